@@ -1,0 +1,86 @@
+// Links summaries, runs the analyses and the rules, and answers questions about the result.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "finding/finding.h"
+#include "ir/unit.h"
+
+namespace stallcheck {
+
+struct RuleInfo {
+  std::string_view id;
+  std::string_view summary;  // one line
+  std::string_view page;     // Markdown
+};
+
+std::span<const RuleInfo> ruleCatalogue();
+
+struct NamedText {
+  std::string name;  // for messages
+  std::string text;
+};
+
+// "`name` never exceeds `max`": a variable or field, in the files that `appliesTo` accepts (all, when empty).
+struct DeclaredSize {
+  std::string name;
+  double max = 0;
+  std::function<bool(std::string_view path)> appliesTo;
+};
+
+// Keeps slow, pure results (regex verdicts) between runs. Called from several threads.
+struct Memo {
+  std::function<std::optional<std::string>(std::string_view key)> load;
+  std::function<void(std::string_view key, std::string_view value)> store;
+};
+
+struct EngineOptions {
+  double budgetMs = 100;
+  unsigned jobs = 1;
+  std::vector<std::string> rules;  // the rules to run
+  std::vector<bool> entryFiles;    // by unit: its exported functions are request handlers; empty for none
+  std::vector<bool> focus;         // by unit: it is under PATH; empty for all
+  std::vector<NamedText> models;   // the project's own, in TOML
+  std::optional<NamedText> costs;  // overrides of rules/costs.toml
+  std::vector<DeclaredSize> declaredSizes;
+  // Entry kinds whose level the project lowered. A path from any other kind is preferred for a finding.
+  std::vector<std::string> quietEntryKinds;
+  Memo memo;
+  std::function<void(std::string_view stage)> onStageEnd;  // for --timings; may be empty
+};
+
+struct EngineProblem {
+  Location location;
+  std::string message;
+};
+
+class Engine {
+ public:
+  // `units` must outlive the engine. Throws UserError for a bad model or cost file.
+  Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  // Sorted by file, offset and rule; one for each site and rule.
+  [[nodiscard]] const std::vector<Finding>& findings() const;
+  // Limits that the analysis met, and patterns that it could not judge. Units' own problems are in their summaries.
+  [[nodiscard]] const std::vector<EngineProblem>& problems() const;
+  [[nodiscard]] const std::vector<EntryPoint>& entryPoints() const;
+  [[nodiscard]] size_t unresolvedCalls() const;
+  // `line` spans the line in question. Empty when it holds no code.
+  [[nodiscard]] std::optional<Explanation> why(Location line) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace stallcheck

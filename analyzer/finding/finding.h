@@ -1,0 +1,85 @@
+// What the analysis says, in byte offsets. Reports turn offsets into lines and columns.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/summary.h"
+
+namespace stallcheck {
+
+enum class Severity : uint8_t { Note, Warning, Error };
+
+std::string_view nameOf(Severity severity);
+
+struct Location {
+  uint32_t file = 0;  // index of the unit
+  ir::Span span;
+  bool operator==(const Location&) const = default;
+};
+
+struct Step {
+  Location location;
+  std::string message;
+};
+
+struct EntryPoint {
+  std::string kind;       // http, socket, rpc, queue, lambda, timer, callback…
+  std::string name;       // "GET /report"
+  std::string framework;  // the model that recognised it
+  Location location;
+};
+
+struct Cost {
+  std::string growth;                     // "1", "n", "n log n", "n^2", "2^n"…
+  std::optional<double> budgetReachedAt;  // in `unit`s
+  std::string unit;
+};
+
+struct Witness {
+  struct Pump {
+    std::string prefix;
+    std::string pump;
+  };
+  std::vector<Pump> pumps;
+  std::string suffix;
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Note;
+  Location location;
+  std::string message;
+  std::string help;
+  std::vector<Step> labels;  // secondary spans: the outer loop, where the data comes from, a pattern's faulty part
+  std::optional<EntryPoint> entry;
+  std::vector<Step> trace;  // from the entry point to the finding
+  std::optional<Cost> cost;
+  std::optional<Witness> witness;
+  std::string api;       // the library call at fault as users write it ("fs.existsSync"), if there is one
+  std::string function;  // the nearest named function around it, or ""
+  // The flagged code without layout, comments or the names of locals. Fingerprints are made from it.
+  std::string shape;
+  double weightMs = 0;  // the estimated stall, for ranking
+  bool cheap = false;   // a metadata call, which the text report folds
+  bool inFocus = true;  // its location, or a step of a serving path to it, is in a focused file
+};
+
+struct Problem {
+  std::string file;  // from the root; it need not be a unit
+  uint32_t line = 1;
+  std::string message;
+};
+
+// The answer of `why`.
+struct Explanation {
+  std::string when;  // "runs while serving"…
+  std::optional<EntryPoint> entry;
+  std::vector<Step> trace;
+  std::vector<Step> sizes;  // one sentence for each value or piece of work on the line
+};
+
+}  // namespace stallcheck

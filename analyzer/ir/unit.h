@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/summary.h"
+
+namespace stallcheck::ir {
+
+// One file of the program. Units are sorted by path, and a file is known by its index among them.
+struct Unit {
+  std::string path;  // from the root, with `/`
+  std::shared_ptr<const Summary> summary;
+  // The `dependencies` and `devDependencies` of the nearest package.json, and that file's folder ("" at the root).
+  std::shared_ptr<const std::vector<std::string>> dependencies;
+  std::string packageFolder;
+};
+
+// The unit that `specifier` names when unit `from` imports it, or kNone. Called from one thread at a time.
+using ImportResolver = std::function<uint32_t(uint32_t from, std::string_view specifier)>;
+
+}  // namespace stallcheck::ir

@@ -1,0 +1,1 @@
+stallcheck_stage(support DEPENDS Threads::Threads fmt::fmt)

@@ -1,0 +1,10 @@
+# Writes FILES into the C++ source OUTPUT as raw strings, named by their paths below BASE.
+set(code "#include \"support/embedded.h\"\nnamespace stallcheck {\nusing namespace std::string_view_literals;\n")
+string(APPEND code "std::span<const EmbeddedFile> ${FUNCTION}() {\n  static constexpr EmbeddedFile files[] = {\n")
+foreach(path IN LISTS FILES)
+  file(RELATIVE_PATH name ${BASE} ${path})
+  file(READ ${path} text)
+  string(APPEND code "    {\"${name}\"sv, R\"embedded(${text})embedded\"sv},\n")
+endforeach()
+string(APPEND code "  };\n  return files;\n}\n}\n")
+file(WRITE ${OUTPUT} "${code}")

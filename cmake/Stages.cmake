@@ -1,0 +1,46 @@
+function(stallcheck_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+endfunction()
+
+# stallcheck_stage(NAME [DEPENDS targets...]): the library stallcheck_NAME, from every .cpp in the current folder.
+function(stallcheck_stage name)
+  cmake_parse_arguments(PARSE_ARGV 1 stage "" "" DEPENDS)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(stallcheck_${name} STATIC ${sources})
+  target_include_directories(stallcheck_${name} PUBLIC ${PROJECT_SOURCE_DIR}/analyzer)
+  target_link_libraries(stallcheck_${name} PUBLIC ${stage_DEPENDS})
+  stallcheck_warnings(stallcheck_${name})
+endfunction()
+
+# stallcheck_embed(TARGET FUNCTION BASE files...): defines `std::span<const EmbeddedFile> stallcheck::FUNCTION()`.
+function(stallcheck_embed target function base)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} -DBASE=${base} "-DFILES=${ARGN}" -P
+            ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${ARGN} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# stallcheck_unit_tests(NAME [DEPENDS targets...]): the GoogleTest program NAME_test, from *_test.cpp in this folder.
+function(stallcheck_unit_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" DEPENDS)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE ${tests_DEPENDS} GTest::gtest_main)
+  stallcheck_warnings(${name}_test)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+# stallcheck_node_tests(): one test for each *.test.mjs in this folder. They find the programs through STALLCHECK_BUILD.
+function(stallcheck_node_tests)
+  file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
+  foreach(script IN LISTS scripts)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/tests ${script})
+    add_test(NAME ${name} COMMAND node --test ${script})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT STALLCHECK_BUILD=${PROJECT_BINARY_DIR})
+  endforeach()
+endfunction()
