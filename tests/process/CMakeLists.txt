@@ -1,0 +1,1 @@
+stallcheck_unit_tests(process DEPENDS stallcheck_process)
