@@ -1,0 +1,47 @@
+// A file's bytes as saved, and the lines and columns that people and editors count in them.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stallcheck::source {
+
+// Both start at 1. Columns count UTF-16 code units; a byte that is not UTF-8 takes one and a byte order mark none.
+struct Position {
+  uint32_t line = 1;
+  uint32_t column = 1;
+  auto operator<=>(const Position&) const = default;
+};
+
+// A line ends at LF, CRLF or a lone CR. Lines are found on first use, so only one thread may ask at a time.
+class Text {
+ public:
+  explicit Text(std::string bytes = {}) : bytes_(std::move(bytes)) {}
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  [[nodiscard]] uint32_t lineCount() const;
+  // An offset past the end counts as the end.
+  [[nodiscard]] uint32_t lineOf(uint32_t offset) const;
+  [[nodiscard]] Position positionOf(uint32_t offset) const;
+  // For lines from 1 to lineCount(). The text has no line ending and no byte order mark.
+  [[nodiscard]] uint32_t lineStart(uint32_t line) const;
+  [[nodiscard]] std::string_view lineText(uint32_t line) const;
+
+ private:
+  const std::vector<uint32_t>& lineStarts() const;
+
+  std::string bytes_;
+  mutable std::vector<uint32_t> lineStarts_;
+};
+
+inline constexpr char32_t kReplacementCharacter = 0xFFFD;
+
+// Removes the first character of `bytes`, which is not empty. A byte that is not UTF-8 gives kReplacementCharacter.
+char32_t takeCharacter(std::string_view& bytes);
+
+std::string_view withoutByteOrderMark(std::string_view bytes);
+
+}  // namespace stallcheck::source

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stallcheck::workspace {
+
+// What the command line says; stallcheck.toml fills in the rest. Relative paths start at the current folder, and an
+// empty one means "not given".
+struct Options {
+  std::vector<std::filesystem::path> paths;  // PATH; none means the root if that is given, else the current folder
+  bool pathsMayBeUnsaved = false;            // a PATH that does not exist is a file that will get an overlay
+  std::filesystem::path root;
+  std::filesystem::path configFile;
+  std::optional<double> budgetMs;
+  std::vector<std::string> rules;
+  std::vector<std::string> skippedRules;
+  std::vector<std::string> entryGlobs;
+  std::vector<std::string> excludeGlobs;
+  bool forceExclude = false;
+  std::filesystem::path baselineFile;
+  bool useBaseline = true;
+  std::string since;
+  std::filesystem::path buildFolder;  // -p
+  unsigned jobs = 0;                  // 0 for one on each core
+  bool useCache = true;
+  std::filesystem::path cacheDirectory;
+  // Called as each stage ends. It may throw to drop a superseded check; the workspace stays usable.
+  std::function<void(std::string_view stage)> onStageEnd;
+  // Called from any thread as files are read.
+  std::function<void(size_t done, size_t total)> onProgress;
+};
+
+}  // namespace stallcheck::workspace

@@ -1,0 +1,44 @@
+// A project on disk, analysed on demand. It keeps summaries in memory, so a second check lowers only what changed.
+// One thread may use it at a time. Wrong usage and bad configuration throw UserError.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "report/report.h"
+#include "workspace/options.h"
+
+namespace stallcheck::workspace {
+
+class Workspace {
+ public:
+  // Finds the root and reads the configuration. After stallcheck.toml changes, make a new workspace.
+  explicit Workspace(Options options);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
+
+  // Absolute, with symbolic links resolved.
+  [[nodiscard]] const std::filesystem::path& root() const;
+  // The name that reports give to `file`, which need not exist. Empty when it lies outside the root.
+  [[nodiscard]] std::optional<std::string> nameOf(const std::filesystem::path& file) const;
+
+  // Unsaved text stands in for the file of that name. C and C++ are always read from disk.
+  void setOverlay(const std::string& name, std::string text);
+  void removeOverlay(const std::string& name);
+  // The next check searches for files and reads them again. Without this, it looks only at changed overlays.
+  void rescan();
+
+  // The findings under PATH at every severity, after the configured levels, ignore comments, baseline and --since.
+  report::Report check();
+  // Empty when that line, counted from 1, holds no code. It reuses the last analysis if nothing has changed.
+  std::optional<report::Why> why(const std::string& name, uint32_t line);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace stallcheck::workspace
