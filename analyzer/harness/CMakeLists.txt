@@ -1,0 +1,1 @@
+stallcheck_stage(harness DEPENDS stallcheck_support)

@@ -1,0 +1,40 @@
+// The commands that run code: `measure` and `trace`. Each returns its exit status, and throws UserError for status 2.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stallcheck::harness {
+
+struct MeasureOptions {
+  std::vector<std::string> folders;  // DIR...; empty for the shipped fixtures
+  std::string format = "text";       // --format text|json|html
+  std::string output;                // --output FILE; empty for standard output
+  std::vector<std::string> rules;    // --rule ID: only the fixtures of these rules
+  std::string language;              // --language js|cxx; empty for both
+  double budgetMs = 100;             // --budget MS
+  bool calibrate = false;            // --calibrate: write the constants of rules/costs.toml instead
+  std::string from;                  // --from FILE: report an earlier run's JSON instead of measuring
+};
+
+int runMeasure(const MeasureOptions& options);
+
+// The measured before and after of a rule's shipped fixtures, as a Markdown section; empty when it has none.
+std::string measuredCostOf(std::string_view rule);
+
+struct TraceOptions {
+  std::vector<std::string> command;  // what follows `--`
+  std::string format = "text";       // --format text|json
+  std::string output;                // --output FILE; empty for standard error
+  double budgetMs = 100;             // --budget MS, or the project's
+  std::filesystem::path root;        // the project's root, found from the current folder
+  // What `check --format json` prints for the root. Called once, after the command has ended.
+  std::function<std::string()> checkAsJson;
+};
+
+int runTrace(const TraceOptions& options);
+
+}  // namespace stallcheck::harness
