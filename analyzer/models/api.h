@@ -1,0 +1,168 @@
+// What one library call or value does. docs/models.md describes each key.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stallcheck::models {
+
+using PathId = uint32_t;
+inline constexpr PathId kNoPath = UINT32_MAX;
+
+struct Access {
+  enum class Kind : uint8_t { Field, AnyField, Element, Position, Call };
+  Kind kind = Kind::Field;
+  std::string field;
+  uint32_t position = 0;
+};
+
+struct Operand {
+  enum class Base : uint8_t { This, Argument, ArgumentsFrom, Last, Result, Type };
+  Base base = Base::This;
+  uint32_t index = 0;  // of the argument, or the PathId of the type
+  std::vector<Access> steps;
+};
+using Operands = std::vector<Operand>;
+
+enum class Shape : uint8_t { Unknown, List, Keyed, Object, Text, Number };
+
+enum class When : uint8_t { Now, Each, Microtask, Later, Timer, Event, Thread, Shutdown };
+
+struct Condition {
+  Operand operand;
+  std::vector<std::string> tests;
+};
+
+struct Callback {
+  Operands function;
+  When when = When::Now;
+  Operands over;
+  std::string entry;
+  std::string name;
+  std::vector<Operands> params;
+  Operands schema;
+};
+
+struct Makes {
+  Shape type = Shape::Unknown;
+  Operands count;
+  Operands length;
+  Operands measures;
+  Operands items;
+  Operands copies;
+  bool smallest = false;
+  bool selects = false;
+};
+
+struct Flow {
+  Operands to;
+  Operands from;
+  Operands key;
+  bool instances = false;
+};
+
+struct Data {
+  enum class Origin : uint8_t { Client, Rows, File, Folder, Inflated, Config, Remote };
+  Origin origin = Origin::Client;
+  Shape type = Shape::Unknown;
+  std::vector<Access> at;
+  std::optional<double> bytes;
+  std::string limit;
+  std::string part;
+  Operands from;
+};
+
+struct Work {
+  enum class Kind : uint8_t { Scan, Pass, Copy, Move, Sort, Json };
+  Kind kind = Kind::Scan;
+  Operands over;
+  std::string cost;
+  bool listsOnly = false;
+};
+
+struct Blocks {
+  enum class Kind : uint8_t { Metadata, File, Network, Database, Process, Wait, Cpu };
+  Kind kind = Kind::File;
+  std::string instead;
+  std::string cost;
+  Operands over;
+  Operands times;
+};
+
+struct Pattern {
+  Operands pattern;
+  Operands flags;
+  Operands subject;
+  bool whole = false;
+};
+
+struct Limit {
+  std::string name;
+  Operands bytes;
+  std::optional<double> fallback;
+  bool parses = false;
+};
+
+struct Schema {
+  Operands fields;
+  Operands items;
+  Operands max;
+  Operands wraps;
+  Operands checks;
+};
+
+struct Decorates {
+  Callback handler;
+  std::vector<std::string> methods;
+  Operands prefix;
+  Operands into;
+  Operands value;
+};
+
+enum class Pool : uint8_t { None, Light, Heavy };
+enum class Starts : uint8_t { None, Thread, Process };
+enum class Trait : uint8_t { None, Clock, Reads, Polls, Exits, Asserts, Escapes, Replaces, List, Thread };
+
+struct Api {
+  std::string library;
+  std::vector<Condition> conditions;
+  Operands returns;
+  std::optional<Makes> makes;
+  Operands max;
+  std::optional<double> fixedMax;
+  std::optional<Flow> adds;
+  std::optional<Flow> inherits;
+  std::optional<Flow> writes;
+  std::optional<Flow> mounts;  // `from` below the prefix `key`
+  std::optional<Data> data;
+  std::vector<Callback> calls;
+  Operands emits;
+  bool wrapsOnce = false;
+  std::optional<Work> work;
+  std::optional<Blocks> blocks;
+  std::optional<Operands> yieldsWith;  // empty: never yields
+  Pool pool = Pool::None;
+  Starts starts = Starts::None;
+  Trait trait = Trait::None;
+  std::optional<Pattern> compiles;
+  std::optional<Pattern> matches;
+  std::optional<Limit> limit;
+  std::optional<Schema> schema;
+  std::optional<Decorates> decorates;
+};
+
+// An entry point that is found by where a function is exported, or by its parameters.
+struct Convention {
+  std::string library;
+  Callback handler;
+  std::vector<std::string> files;
+  std::vector<std::string> names;
+  std::vector<std::string> dependencies;
+  bool action = false;
+  std::vector<std::vector<std::string>> named;
+  std::vector<std::string> uses;
+};
+
+}  // namespace stallcheck::models

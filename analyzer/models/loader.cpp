@@ -1,0 +1,246 @@
+// Reads one model file into a Library.
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "models/library.h"
+#include "models/table.h"
+
+namespace stallcheck::models {
+namespace {
+
+void expandBraces(const std::string& text, std::vector<std::string>& paths) {
+  const size_t open = text.find('{');
+  const size_t close = text.find('}', open);
+  if (close == std::string::npos) {
+    paths.push_back(text);
+    return;
+  }
+  for (size_t begin = open + 1; begin <= close;) {
+    const size_t end = std::min(text.find(',', begin), close);
+    expandBraces(text.substr(0, open) + text.substr(begin, end - begin) + text.substr(close + 1), paths);
+    begin = end + 1;
+  }
+}
+
+Shape shapeOf(const Table& table) {
+  return table.choice<Shape>("type", {"", "list", "keyed", "object", "text", "number"});
+}
+
+}  // namespace
+
+class Loader {
+ public:
+  Loader(Library& library, std::string_view file) : library_(library), file_(file) {}
+
+  void load(std::string_view text) {
+    const toml::table document = parseToml(file_, text);
+    const Table top(file_, document, {"version", "library", "api", "exports", "shape"});
+    if (top.number("version").value_or(1) != 1)
+      top.fail("this model needs a newer stallcheck; only version 1 is known");
+    name_ = top.text("library");
+    if (name_.empty()) top.fail("`library` must name the library");
+    for (const toml::node* node : top.each("api")) readEntry(*node);
+    for (const toml::node* node : top.each("exports")) library_.exports_.push_back(convention(*node));
+    for (const toml::node* node : top.each("shape")) library_.shapes_.push_back(convention(*node));
+  }
+
+ private:
+  template <typename Parse>
+  static auto parsed(const Table& table, std::string_view text, const Parse& parse) {
+    try {
+      return parse();
+    } catch (const std::invalid_argument& error) {
+      table.fail(fmt::format("cannot read `{}`: {}", text, error.what()));
+    }
+  }
+
+  PathId path(const Table& table, std::string_view text) {
+    return parsed(table, text, [&] { return library_.define(text); });
+  }
+
+  Operand operand(const Table& table, std::string_view text) {
+    std::string_view type;
+    Operand result = parsed(table, text, [&] { return parseOperand(text, type); });
+    if (result.base == Operand::Base::Type) result.index = path(table, type);
+    return result;
+  }
+
+  Operands operandsAt(const Table& table, const toml::node* node) {
+    std::vector<std::string> texts;
+    for (const std::string& text : table.texts(node)) {
+      if (!text.empty()) expandBraces(text, texts);
+    }
+    Operands result;
+    for (const std::string& text : texts) result.push_back(operand(table, text));
+    return result;
+  }
+
+  Operands operands(const Table& table, std::string_view key) { return operandsAt(table, table.find(key)); }
+
+  Callback callback(const Table& table) {
+    Callback result{
+        .function = operands(table, "function"),
+        .when =
+            table.choice<When>("when", {"now", "each", "microtask", "later", "timer", "event", "thread", "shutdown"}),
+        .over = operands(table, "over"),
+        .entry = table.text("entry"),
+        .name = table.text("name"),
+        .schema = operands(table, "schema"),
+    };
+    if (result.when == When::Each && result.over.empty()) result.over.emplace_back();
+    if (!result.entry.empty() && result.when == When::Now) result.when = When::Later;
+    for (const toml::node* node : table.each("params")) result.params.push_back(operandsAt(table, node));
+    return result;
+  }
+
+  Convention convention(const toml::node& node) {
+    const Table table(file_, node,
+                      {"entry", "name", "params", "files", "names", "requires", "action", "named", "uses"});
+    Convention result{.library = name_,
+                      .handler = callback(table),
+                      .names = table.texts("names"),
+                      .dependencies = table.texts("requires"),
+                      .action = table.flag("action"),
+                      .uses = table.texts("uses")};
+    if (result.handler.entry.empty()) table.fail("`entry` must give the kind of entry point");
+    for (const std::string& pattern : table.texts("files")) expandBraces(pattern, result.files);
+    for (const toml::node* names : table.each("named")) result.named.push_back(table.texts(names));
+    return result;
+  }
+
+  void readEntry(const toml::node& node) {
+    const Table table(file_, node,
+                      {"path", "if",     "is",       "promise",  "returns", "makes",  "max",    "adds",     "writes",
+                       "data", "calls",  "inherits", "emits",    "wraps",   "mounts", "work",   "blocks",   "yields",
+                       "pool", "starts", "trait",    "compiles", "matches", "limit",  "schema", "decorates"});
+    std::vector<std::string> paths;
+    for (const std::string& text : table.texts("path")) expandBraces(text, paths);
+    if (paths.empty()) table.fail("`path` is missing");
+    const size_t aboutTheValue = 1 + (table.find("is") != nullptr ? 1 : 0) + (table.find("promise") != nullptr ? 1 : 0);
+    const bool describesCall = aboutTheValue == 1 || node.as_table()->size() > aboutTheValue;
+    const Api* api = describesCall ? &library_.apis_.emplace_back(readApi(table)) : nullptr;
+    for (const std::string& text : paths) {
+      Path& target = library_.paths_[path(table, text)];
+      for (const std::string& base : table.texts("is")) target.bases.push_back(path(table, base));
+      target.promise |= table.flag("promise");
+      if (api != nullptr) target.apis.push_back(api);
+    }
+  }
+
+  Api readApi(const Table& table) {
+    Api api{.library = name_};
+    if (const toml::node* tests = table.find("if")) {
+      if (!tests->is_table()) table.fail(*tests, "`if` must be a table");
+      for (const auto& [key, value] : *tests->as_table()) {
+        api.conditions.push_back({operand(table, key.str()), table.texts(&value)});
+      }
+    }
+    readValues(table, api);
+    readControl(table, api);
+    readCosts(table, api);
+    readValidation(table, api);
+    return api;
+  }
+
+  void readValues(const Table& table, Api& api) {
+    api.returns = operands(table, "returns");
+    if (const auto makes =
+            table.table("makes", {"type", "count", "length", "measures", "items", "copies", "smallest", "selects"})) {
+      api.makes = {shapeOf(*makes),
+                   operands(*makes, "count"),
+                   operands(*makes, "length"),
+                   operands(*makes, "measures"),
+                   operands(*makes, "items"),
+                   operands(*makes, "copies"),
+                   makes->flag("smallest"),
+                   makes->flag("selects")};
+    }
+    if (const toml::node* max = table.find("max"); max != nullptr && max->is_number()) {
+      api.fixedMax = table.number("max");
+    } else {
+      api.max = operands(table, "max");
+    }
+    if (const auto adds = table.table("adds", {"to", "items", "key"})) {
+      api.adds = {operands(*adds, "to"), operands(*adds, "items"), operands(*adds, "key")};
+    }
+    if (const auto link = table.table("inherits", {"object", "from", "instances"})) {
+      api.inherits = {operands(*link, "object"), operands(*link, "from"), {}, link->flag("instances")};
+    }
+    if (const auto writes = table.table("writes", {"to", "from"})) {
+      api.writes = {operands(*writes, "to"), operands(*writes, "from")};
+    }
+    if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from"})) {
+      const std::string at = data->text("at");
+      api.data = {
+          data->choice<Data::Origin>("origin", {"client", "rows", "file", "folder", "inflated", "config", "remote"}),
+          shapeOf(*data),
+          parsed(*data, at, [&] { return parseSteps(at); }),
+          data->number("bytes"),
+          data->text("limit"),
+          data->text("part"),
+          operands(*data, "from")};
+    }
+  }
+
+  void readControl(const Table& table, Api& api) {
+    for (const toml::node* node : table.each("calls")) {
+      api.calls.push_back(
+          callback(Table(file_, *node, {"function", "when", "over", "entry", "name", "params", "schema"})));
+    }
+    api.emits = operands(table, "emits");
+    api.wrapsOnce = table.choice<bool>("wraps", {"", "once"});
+    if (const auto mounts = table.table("mounts", {"child", "prefix"})) {
+      api.mounts = {{}, operands(*mounts, "child"), operands(*mounts, "prefix")};
+    }
+    if (const toml::node* yields = table.find("yields"); yields != nullptr && !yields->value_or(false)) {
+      api.yieldsWith = yields->is_boolean() ? Operands() : operands(table, "yields");
+    }
+    api.trait = table.choice<Trait>(
+        "trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces", "list", "thread"});
+    if (const auto decorates =
+            table.table("decorates", {"entry", "name", "when", "params", "methods", "prefix", "into", "value"})) {
+      api.decorates = {callback(*decorates), decorates->texts("methods"), operands(*decorates, "prefix"),
+                       operands(*decorates, "into"), operands(*decorates, "value")};
+    }
+  }
+
+  void readCosts(const Table& table, Api& api) {
+    if (const auto work = table.table("work", {"kind", "over", "cost", "lists"})) {
+      api.work = {work->choice<Work::Kind>("kind", {"scan", "pass", "copy", "move", "sort", "json"}),
+                  operands(*work, "over"), work->text("cost"), work->flag("lists")};
+      if (api.work->over.empty()) api.work->over.emplace_back();
+    }
+    if (const auto blocks = table.table("blocks", {"kind", "instead", "cost", "over", "times"})) {
+      api.blocks = {
+          blocks->choice<Blocks::Kind>("kind", {"metadata", "file", "network", "database", "process", "wait", "cpu"}),
+          blocks->text("instead"), blocks->text("cost"), operands(*blocks, "over"), operands(*blocks, "times")};
+    }
+    api.pool = table.choice<Pool>("pool", {"", "light", "heavy"});
+    api.starts = table.choice<Starts>("starts", {"", "thread", "process"});
+  }
+
+  void readValidation(const Table& table, Api& api) {
+    if (const auto compiles = table.table("compiles", {"pattern", "flags"})) {
+      api.compiles = {operands(*compiles, "pattern"), operands(*compiles, "flags")};
+    }
+    if (const auto matches = table.table("matches", {"pattern", "subject", "whole"})) {
+      api.matches = {operands(*matches, "pattern"), {}, operands(*matches, "subject"), matches->flag("whole")};
+    }
+    if (const auto limit = table.table("limit", {"name", "bytes", "default", "parses"})) {
+      api.limit = {limit->text("name"), operands(*limit, "bytes"), limit->number("default"), limit->flag("parses")};
+    }
+    if (const auto schema = table.table("schema", {"fields", "items", "max", "wraps", "checks"})) {
+      api.schema = {operands(*schema, "fields"), operands(*schema, "items"), operands(*schema, "max"),
+                    operands(*schema, "wraps"), operands(*schema, "checks")};
+    }
+  }
+
+  Library& library_;
+  std::string_view file_;
+  std::string name_;
+};
+
+void Library::load(std::string_view file, std::string_view text) { Loader(*this, file).load(text); }
+
+}  // namespace stallcheck::models
