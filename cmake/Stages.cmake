@@ -32,7 +32,25 @@ function(stallcheck_unit_tests name)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE ${tests_DEPENDS} GTest::gtest_main)
   stallcheck_warnings(${name}_test)
+  # Optimising GoogleTest's macros costs far more time than the tests take.
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
   add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+# stallcheck_fuzzers([DEPENDS targets...]): a libFuzzer program for each *_fuzz.cpp in this folder. Without
+# STALLCHECK_FUZZ they are not built, but clang-tidy still learns their flags.
+function(stallcheck_fuzzers)
+  cmake_parse_arguments(PARSE_ARGV 0 fuzzer "" "" DEPENDS)
+  file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${name} PRIVATE ${fuzzer_DEPENDS} -fsanitize=fuzzer)
+    stallcheck_warnings(${name})
+    if(STALLCHECK_FUZZ)
+      add_dependencies(fuzzers ${name})
+    endif()
+  endforeach()
 endfunction()
 
 # stallcheck_node_tests(): one test for each *.test.mjs in this folder. They find the programs through STALLCHECK_BUILD.
