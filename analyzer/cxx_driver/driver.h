@@ -21,20 +21,14 @@ bool isHeader(std::string_view path);
 
 struct Request {
   std::filesystem::path root;  // absolute
-  // Every source and header that the search found, from the root, with `/`. With a compilation database, a source that it
-  // does not list is left out, unless it is also in `named`.
+  // Every source and header that the search found, from the root, with `/`. With a compilation database, a source that
+  // it does not list is left out, unless it is also in `named`.
   std::vector<std::string> files;
   // Those that were named as PATH. Such a header is parsed on its own when no unit includes it.
   std::vector<std::string> named;
   std::filesystem::path buildFolder;  // -p; empty to look in the usual places
   unsigned jobs = 1;
   cache::Cache* cache = nullptr;  // null for none
-  // Unsaved text that stands in for files on disk.
-  struct Overlay {
-    std::string path;  // from the root
-    std::string text;
-  };
-  std::vector<Overlay> overlays;
 };
 
 struct Result {

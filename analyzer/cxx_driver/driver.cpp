@@ -1,0 +1,152 @@
+#include "cxx_driver/driver.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "cxx_driver/commands.h"
+#include "cxx_driver/merge.h"
+#include "cxx_driver/unit_store.h"
+#include "ir/serialize.h"
+#include "process/process.h"
+#include "support/parallel.h"
+
+namespace stallcheck::cxx_driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kHelperName = "stallcheck-cxx";
+
+std::optional<fs::path> findHelper() {
+  std::vector<fs::path> candidates;
+  if (const char* chosen = std::getenv("STALLCHECK_CXX"); chosen != nullptr && *chosen != '\0') {
+    candidates = {fs::absolute(chosen)};
+  } else {
+    const fs::path folder = process::programPath().parent_path();
+    candidates = {folder / kHelperName, folder / "../libexec/stallcheck" / kHelperName};
+  }
+  std::error_code error;
+  const auto found = std::ranges::find_if(candidates, [&](const fs::path& path) { return fs::exists(path, error); });
+  return found == candidates.end() ? std::nullopt : std::optional(*found);
+}
+
+// The cache is already kept apart by our sources. This catches a helper from another build, and unlike a time stamp it
+// survives being installed again.
+std::string versionOf(const fs::path& helper) {
+  std::error_code error;
+  return std::to_string(fs::file_size(helper, error));
+}
+
+Problem missingHelper(const std::vector<std::string>& files) {
+  return {*std::ranges::min_element(files), 1,
+          fmt::format("{} C and C++ file{} not checked, because `stallcheck-cxx` is not installed; install Clang 19 "
+                      "(on Debian: clang-19 libclang-19-dev libclang-cpp19-dev llvm-19-dev) and build stallcheck again",
+                      files.size(), files.size() == 1 ? " was" : "s were")};
+}
+
+std::string_view firstLine(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+class Run {
+ public:
+  Run(const Request& request, const fs::path& helper)
+      : request_(request),
+        helper_(helper),
+        commands_(request, result_.problems),
+        store_(request.cache, request.root, versionOf(helper)) {}
+
+  Result finish() && {
+    summariseUnits(commands_.units());
+    std::vector<std::string> loneHeaders;
+    for (const std::string& file : std::set(request_.named.begin(), request_.named.end())) {
+      if (isHeader(file) && !versions_.contains(file)) loneHeaders.push_back(file);
+    }
+    summariseUnits(loneHeaders);
+    mergeVersions();
+    return std::move(result_);
+  }
+
+ private:
+  struct Outcome {
+    UnitStore::Files files;
+    bool cached = false;
+    std::string failure;
+  };
+
+  Outcome summariseUnit(const std::string& file) {
+    const UnitCommand command = commands_.commandFor(file);
+    if (std::optional<UnitStore::Files> files = store_.load(command)) return {std::move(*files), true};
+
+    process::Command child{.arguments = {helper_, request_.root, request_.root / file}, .directory = command.directory};
+    child.arguments.insert(child.arguments.end(), command.arguments.begin(), command.arguments.end());
+    // It makes Clang's driver edit its own command line.
+    child.environment["CCC_OVERRIDE_OPTIONS"] = std::nullopt;
+    const process::Result ended = process::run(child);
+    if (!ended.succeeded()) {
+      return {.failure = ended.describe() + (ended.err.empty() ? "" : fmt::format(" ({})", firstLine(ended.err)))};
+    }
+    std::optional<UnitReport> report = decode(ended.out);
+    if (!report) return {.failure = "gave an answer that this version cannot read"};
+    return {store_.store(command, std::move(*report))};
+  }
+
+  void summariseUnits(const std::vector<std::string>& units) {
+    std::vector<Outcome> outcomes(units.size());
+    parallelFor(units.size(), request_.jobs,
+                [&](size_t unit, unsigned) { outcomes[unit] = summariseUnit(units[unit]); });
+    for (size_t unit = 0; unit < units.size(); ++unit) {
+      const Outcome& outcome = outcomes[unit];
+      ++(outcome.cached ? result_.cachedUnits : result_.parsedUnits);
+      if (!outcome.failure.empty()) {
+        result_.problems.push_back({units[unit], 1, fmt::format("not checked: {} {}", kHelperName, outcome.failure)});
+      }
+      for (const UnitReport::File& file : outcome.files) {
+        std::vector<std::string>& digests = versions_[file.path];
+        if (std::ranges::count(digests, file.summary) == 0) digests.push_back(file.summary);
+      }
+    }
+  }
+
+  void mergeVersions() {
+    for (const std::string& file : std::set(request_.files.begin(), request_.files.end())) {
+      if (versions_.contains(file)) result_.units.push_back({.path = file});
+    }
+    parallelFor(result_.units.size(), request_.jobs, [&](size_t index, unsigned) {
+      ir::Unit& unit = result_.units[index];
+      std::vector<ir::Summary> versions;
+      for (const std::string& digest : versions_.at(unit.path)) {
+        if (std::optional<ir::Summary> version = ir::deserialize(store_.summary(digest))) {
+          versions.push_back(std::move(*version));
+        }
+      }
+      if (versions.empty()) return;
+      unit.summary = std::make_shared<ir::Summary>(versions.size() == 1 ? std::move(versions[0]) : merge(versions));
+    });
+    for (const ir::Unit& unit : result_.units) {
+      if (unit.summary) continue;
+      result_.problems.push_back({unit.path, 1, fmt::format("not checked: {} is from another version", kHelperName)});
+    }
+    std::erase_if(result_.units, [](const ir::Unit& unit) { return !unit.summary; });
+  }
+
+  const Request& request_;
+  fs::path helper_;
+  Result result_;
+  Commands commands_;
+  UnitStore store_;
+  std::map<std::string, std::vector<std::string>> versions_;  // each file's summaries by digest, in the units' order
+};
+
+}  // namespace
+
+Result summarise(const Request& request) {
+  if (request.files.empty()) return {};
+  const std::optional<fs::path> helper = findHelper();
+  if (!helper) return {.problems = {missingHelper(request.files)}};
+  return Run(request, *helper).finish();
+}
+
+}  // namespace stallcheck::cxx_driver
