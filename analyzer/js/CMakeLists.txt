@@ -1,0 +1,1 @@
+stallcheck_stage(js DEPENDS stallcheck_ir stallcheck_grammars)

@@ -1,0 +1,42 @@
+#include "js/lower.h"
+
+#include <algorithm>
+
+#include "js/lowering.h"
+#include "js/reader.h"
+
+namespace stallcheck::js {
+namespace {
+
+constexpr std::string_view kIgnoreMarker = "stallcheck-ignore";
+
+Dialect dialectOf(std::string_view path) {
+  if (path.ends_with(".tsx")) return Dialect::Tsx;
+  const bool isTypeScript = path.ends_with(".ts") || path.ends_with(".cts") || path.ends_with(".mts");
+  return isTypeScript ? Dialect::TypeScript : Dialect::JavaScript;
+}
+
+std::vector<ir::Comment> ignoreComments(std::string_view text, const std::vector<Span>& spans) {
+  std::vector<ir::Comment> comments;
+  for (const Span span : spans) {
+    std::string_view comment = text.substr(span.begin, span.end - span.begin);
+    if (comment.find(kIgnoreMarker) == std::string_view::npos) continue;
+    if (comment.starts_with("/*") && comment.ends_with("*/")) comment.remove_suffix(2);
+    comment.remove_prefix(comment.find_first_not_of("/*"));
+    comments.push_back({span, std::string(comment)});
+  }
+  return comments;
+}
+
+}  // namespace
+
+ir::Summary lower(std::string_view path, std::string_view text) {
+  Reading reading = read(dialectOf(path), text);
+  ir::Summary summary = Lowering(text).run(reading.tree.nodes[0]);
+  if (text.starts_with("#!") || text.starts_with("\xEF\xBB\xBF#!")) summary.flags |= ir::kShebang;
+  summary.comments = ignoreComments(text, reading.tree.comments);
+  if (reading.problem) summary.problems.insert(summary.problems.begin(), std::move(*reading.problem));
+  return summary;
+}
+
+}  // namespace stallcheck::js

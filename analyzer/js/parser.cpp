@@ -1,0 +1,100 @@
+#include "js/parser.h"
+
+#include <src/unicode.h>
+#include <tree_sitter/api.h>
+
+#include <algorithm>
+
+#include "js/arena.h"
+#include "js/flatten.h"
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" const TSLanguage* tree_sitter_javascript();
+extern "C" const TSLanguage* tree_sitter_typescript();
+extern "C" const TSLanguage* tree_sitter_tsx();
+// NOLINTEND(readability-identifier-naming)
+
+namespace stallcheck::js {
+namespace {
+
+// The parser's work is counted three ways, since each can grow quadratically while the others do not. The allowances
+// are for each byte of text, and small files get those of kLeastBytes.
+constexpr size_t kLeastBytes = 50'000;
+constexpr size_t kOperationsPerByte = 10;
+constexpr size_t kReadsPerByte = 50;
+constexpr size_t kAllocatedPerByte = 2000;
+
+constexpr size_t kOperationsPerReport = 100;  // fixed by the runtime
+constexpr size_t kChunkBytes = 1024;
+constexpr int32_t kReplacementCharacter = 0xFFFD;
+
+struct Run {
+  std::string_view text;
+  Arena arena;
+  size_t operations = 0;
+  size_t bytesRead = 0;
+
+  [[nodiscard]] bool exhausted() const {
+    const size_t bytes = std::max(text.size(), kLeastBytes);
+    return operations > bytes * kOperationsPerByte || bytesRead > bytes * kReadsPerByte ||
+           arena.requestedBytes() > bytes * kAllocatedPerByte;
+  }
+};
+
+template <const TSLanguage* (*kLanguage)()>
+const Grammar& loaded() {
+  static const Grammar kGrammar(kLanguage());
+  return kGrammar;
+}
+
+const Grammar& grammarOf(Dialect dialect) {
+  if (dialect == Dialect::JavaScript) return loaded<tree_sitter_javascript>();
+  return dialect == Dialect::TypeScript ? loaded<tree_sitter_typescript>() : loaded<tree_sitter_tsx>();
+}
+
+const char* readChunk(void* payload, uint32_t offset, TSPoint /*position*/, uint32_t* length) {
+  Run& run = *static_cast<Run*>(payload);
+  const std::string_view rest = run.exhausted() ? "" : run.text.substr(std::min<size_t>(offset, run.text.size()));
+  size_t size = std::min(rest.size(), kChunkBytes);
+  // Neither a character nor a CRLF is cut in two.
+  while (size < std::min(rest.size(), kChunkBytes + 3) && (U8_IS_TRAIL(rest[size]) || rest[size] == '\n')) ++size;
+  run.bytesRead += size;
+  *length = static_cast<uint32_t>(size);
+  return rest.data();
+}
+
+// The grammars reject NUL and bytes that are not UTF-8 even in strings, and end a line only at LF.
+uint32_t decode(const uint8_t* bytes, uint32_t length, int32_t* character) {
+  if (length == 0 || bytes[0] < 0x80) {
+    *character = length == 0 ? 0 : bytes[0];
+    if (*character > '\r' || length == 0) return 1;
+    if (*character == 0) *character = kReplacementCharacter;
+    if (*character == '\r' && (length == 1 || bytes[1] != '\n')) *character = '\n';
+    return 1;
+  }
+  const uint32_t size = ts_decode_utf8(bytes, length, character);
+  if (*character >= 0) return size;
+  *character = kReplacementCharacter;
+  return 1;
+}
+
+bool shouldStop(TSParseState* state) {
+  Run& run = *static_cast<Run*>(state->payload);
+  run.operations += kOperationsPerReport;
+  return run.exhausted();
+}
+
+}  // namespace
+
+std::optional<Tree> parse(Dialect dialect, std::string_view text) {
+  const Grammar& grammar = grammarOf(dialect);
+  Run run{.text = text};
+  TSParser* parser = ts_parser_new();
+  ts_parser_set_language(parser, grammar.language());
+  const TSTree* tree = ts_parser_parse_with_options(parser, nullptr, {&run, readChunk, TSInputEncodingCustom, decode},
+                                                    {&run, shouldStop});
+  if (tree == nullptr || run.exhausted()) return std::nullopt;
+  return grammar.flatten(*tree);
+}
+
+}  // namespace stallcheck::js

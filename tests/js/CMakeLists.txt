@@ -1,0 +1,3 @@
+add_executable(js_dump dump/main.cpp)
+target_link_libraries(js_dump PRIVATE stallcheck_js)
+stallcheck_warnings(js_dump)
