@@ -44,4 +44,9 @@ char32_t takeCharacter(std::string_view& bytes);
 
 std::string_view withoutByteOrderMark(std::string_view bytes);
 
+std::string_view trimmed(std::string_view text, std::string_view blanks = " \t\r\n");
+
+// Empty parts are left out.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 }  // namespace stallcheck::source

@@ -1,0 +1,1 @@
+stallcheck_stage(source DEPENDS stallcheck_finding stallcheck_process)
