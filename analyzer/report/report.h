@@ -56,7 +56,9 @@ struct Report {
   std::vector<Problem> problems;  // by file and line; `file` is empty for one of the whole run
   std::vector<Entry> entries;     // of the whole project, by file and place
   size_t files = 0;
+  size_t minifiedFiles = 0;  // skipped
   size_t unresolvedCalls = 0;
+  double budgetMs = 0;
   size_t silenced = 0;       // by comments
   size_t baselined = 0;      // by the baseline or --since
   size_t staleBaseline = 0;  // entries of the baseline, under PATH, that match nothing

@@ -3,10 +3,11 @@
 #include <string>
 
 #include "report/report.h"
+#include "report/terminal.h"
 
 namespace stallcheck::report {
 
-// Plain lines of text, with terminal escapes only when `color` is set.
-std::string renderWhy(const Why& why, bool color = false);
+// Plain lines of text, with terminal escapes only when `terminal` has colour.
+std::string renderWhy(const Why& why, const Terminal& terminal = {});
 
 }  // namespace stallcheck::report

@@ -1,0 +1,162 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "report/formats.h"
+#include "report/json_values.h"
+#include "report/wording.h"
+
+namespace stallcheck::report {
+namespace {
+
+constexpr int kVersion = 1;
+
+// Whole numbers are written without a fraction.
+Json number(double value) {
+  constexpr double kLargestExact = 9e15;
+  return std::abs(value) < kLargestExact && value == std::floor(value) ? Json(static_cast<int64_t>(value))
+                                                                       : Json(value);
+}
+
+// Members are added one by one, since a braced list would build each of them twice.
+Json objectWithRoom(size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(members);
+  return object;
+}
+
+void addStart(Json& object, const Place& place) {
+  object["file"] = place.file;
+  object["line"] = place.begin.line;
+  object["column"] = place.begin.column;
+}
+
+Json stepsToJson(const std::vector<Step>& steps) {
+  Json list = Json::array();
+  for (const Step& step : steps) {
+    Json& object = list.emplace_back(objectWithRoom(4));
+    addStart(object, step.place);
+    object["message"] = step.message;
+  }
+  return list;
+}
+
+Json entryToJson(const Entry& entry) {
+  Json object = objectWithRoom(6);
+  object["kind"] = entry.kind;
+  object["name"] = entry.name;
+  addStart(object, entry.place);
+  object["framework"] = entry.framework;
+  return object;
+}
+
+Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json findingToJson(const Finding& finding) {
+  Json object = objectWithRoom(17);
+  object["rule"] = finding.rule;
+  object["severity"] = nameOf(finding.severity);
+  addStart(object, finding.place);
+  object["endLine"] = finding.place.end.line;
+  object["endColumn"] = finding.place.end.column;
+  object["message"] = finding.message;
+  object["help"] = finding.help;
+  object["fingerprint"] = finding.fingerprint;
+  object["entry"] = finding.entry ? entryToJson(*finding.entry) : Json();
+  object["trace"] = stepsToJson(finding.trace);
+  object["cost"] = toJson(finding.cost);
+  object["witness"] = toJson(finding.witness);
+  object["labels"] = stepsToJson(finding.labels);
+  object["api"] = textOrNull(finding.api);
+  object["function"] = textOrNull(finding.function);
+  return object;
+}
+
+Json problemToJson(const Problem& problem) {
+  return {{"file", problem.file.empty() ? "." : problem.file}, {"line", problem.line}, {"message", problem.message}};
+}
+
+Json summaryToJson(const Report& report) {
+  Json frameworks = Json::object();
+  for (const auto& [framework, count] : countByFramework(report.entries)) frameworks[framework] = count;
+  return {{"files", report.files},
+          {"entryPoints", report.entries.size()},
+          {"unresolvedCalls", report.unresolvedCalls},
+          {"frameworks", frameworks},
+          {"problems", report.problems.size()},
+          {"minifiedFiles", report.minifiedFiles},
+          {"silenced", report.silenced},
+          {"baselined", report.baselined},
+          {"staleBaseline", report.staleBaseline}};
+}
+
+std::string document(const Report& report, std::string_view listName, std::string_view list) {
+  return fmt::format("{{\n  \"version\": {},\n  \"{}\": {},\n  \"problems\": {},\n  \"summary\": {}\n}}\n", kVersion,
+                     listName, list, listByLines(report.problems, problemToJson), compact(summaryToJson(report)));
+}
+
+std::string_view gitlabSeverity(Severity severity) {
+  if (severity == Severity::Error) return "critical";
+  return severity == Severity::Warning ? "major" : "info";
+}
+
+}  // namespace
+
+std::string compact(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+Json toJson(const std::optional<Cost>& cost) {
+  if (!cost) return nullptr;
+  Json object = objectWithRoom(3);
+  object["growth"] = cost->growth;
+  object["budgetReachedAt"] = cost->budgetReachedAt ? number(*cost->budgetReachedAt) : Json();
+  object["unit"] = cost->unit;
+  return object;
+}
+
+Json toJson(const std::optional<Witness>& witness) {
+  if (!witness) return nullptr;
+  Json pumps = Json::array();
+  for (const Witness::Pump& pump : witness->pumps) pumps.push_back({{"prefix", pump.prefix}, {"pump", pump.pump}});
+  return {{"pumps", pumps}, {"suffix", witness->suffix}};
+}
+
+std::string renderJson(const Report& report) {
+  return document(report, "findings", listByLines(report.findings, findingToJson));
+}
+
+std::string renderEntriesJson(const Report& report) {
+  return document(report, "entries", listByLines(report.entries, entryToJson));
+}
+
+std::string renderWhyJson(const Why& why) {
+  return compact({{"version", kVersion},
+                  {"file", why.line.file},
+                  {"line", why.line.begin.line},
+                  {"when", why.when},
+                  {"entry", why.entry ? entryToJson(*why.entry) : Json()},
+                  {"trace", stepsToJson(why.trace)},
+                  {"sizes", stepsToJson(why.sizes)}}) +
+         '\n';
+}
+
+std::string renderRulesJson(std::span<const RuleInfo> rules) {
+  const auto convert = [](const RuleInfo& rule) { return Json{{"id", rule.id}, {"summary", rule.summary}}; };
+  return fmt::format("{{\n  \"version\": {},\n  \"rules\": {}\n}}\n", kVersion, listByLines(rules, convert));
+}
+
+std::string renderGitlab(const Report& report, std::string_view rootPrefix) {
+  const auto convert = [&](const Finding& finding) {
+    const Place& place = finding.place;
+    // GitLab merges items with one fingerprint, even from the reports of two roots in one repository.
+    return Json{{"description", fmt::to_string(fmt::join(sentencesOf(finding, report.budgetMs), " "))},
+                {"check_name", finding.rule},
+                {"fingerprint", std::string(rootPrefix) + finding.fingerprint},
+                {"severity", gitlabSeverity(finding.severity)},
+                {"location",
+                 {{"path", std::string(rootPrefix) + place.file},
+                  {"lines", {{"begin", place.begin.line}, {"end", place.end.line}}}}}};
+  };
+  return listByLines(report.findings, convert) + '\n';
+}
+
+}  // namespace stallcheck::report

@@ -1,0 +1,209 @@
+#include "report/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <span>
+
+#include "report/excerpt.h"
+#include "report/wording.h"
+
+namespace stallcheck::report {
+namespace {
+
+// So few cheap findings bury nothing, and a hook that finds a new one should show its path.
+constexpr size_t kMostUnfolded = 3;
+
+constexpr std::string_view kNoEntryAdvice =
+    "No entry point was recognised, so nothing is known to run while serving.\n"
+    "Name the files whose exported functions handle requests with `--entry GLOB`, or `entry` in stallcheck.toml.\n";
+
+using Findings = std::span<const Finding* const>;
+
+std::string headline(const Terminal& terminal, const Finding& finding, std::string_view message) {
+  return terminal.paint(inkOf(finding.severity), fmt::format("{}[{}]", nameOf(finding.severity), finding.rule)) +
+         terminal.paint(Ink::Bold, ": " + printable(message)) + '\n';
+}
+
+std::string renderFinding(const Finding& finding, double budgetMs, const TextOptions& options) {
+  Excerpt excerpt(options.terminal, inkOf(finding.severity), finding.place, finding.labels);
+  excerpt.path(finding.entry, finding.trace, options.unfold);
+  excerpt.remark("cost", describe(finding.cost, budgetMs));
+  if (finding.witness) excerpt.remark("slow input", describe(*finding.witness));
+  excerpt.remark("help", finding.help);
+  return headline(options.terminal, finding, finding.message) + excerpt.text() + '\n';
+}
+
+std::string renderFolded(Findings findings, const Terminal& terminal) {
+  std::map<std::string, std::map<std::string, std::vector<uint32_t>>> linesByFileAndApi;
+  for (const Finding* finding : findings) {
+    linesByFileAndApi[finding->place.file][finding->api].push_back(finding->place.begin.line);
+  }
+  std::string text =
+      headline(terminal, *findings[0],
+               fmt::format("{} in {}, each quick unless the disk is slow or remote",
+                           counted(findings.size(), "cheap blocking call"), counted(linesByFileAndApi.size(), "file")));
+  for (auto& [file, linesByApi] : linesByFileAndApi) {
+    std::vector<std::string> calls;
+    for (auto& [api, lines] : linesByApi) {
+      std::ranges::sort(lines);
+      calls.push_back(
+          fmt::format("{} on line{} {}", printable(api), lines.size() > 1 ? "s" : "", fmt::join(lines, ", ")));
+    }
+    text += fmt::format("  {} {}: {}\n", terminal.paint(Ink::Frame, "-"), terminal.file(file), fmt::join(calls, "; "));
+  }
+  return text + fmt::format("  {} {} `--unfold` shows each with its path; [apis] in stallcheck.toml can lower them\n\n",
+                            terminal.paint(Ink::Frame, "="), terminal.paint(Ink::Bold, "help:"));
+}
+
+std::string renderFindings(Findings findings, double budgetMs, const TextOptions& options) {
+  std::string text;
+  while (!findings.empty()) {
+    const Finding& first = *findings[0];
+    const auto foldsWithFirst = [&](const Finding* other) {
+      return other->cheap && other->severity == first.severity && other->rule == first.rule;
+    };
+    const size_t run = options.unfold ? 0 : std::ranges::find_if_not(findings, foldsWithFirst) - findings.begin();
+    const bool folds = run > kMostUnfolded;
+    text += folds ? renderFolded(findings.first(run), options.terminal) : renderFinding(first, budgetMs, options);
+    findings = findings.subspan(folds ? run : 1);
+  }
+  return text;
+}
+
+// "2 errors, 1 note"
+std::string describeCounts(Findings findings) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    const size_t count = std::ranges::count(findings, severity, &Finding::severity);
+    if (count > 0) parts.push_back(counted(count, nameOf(severity)));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string renderCountsByRule(Findings findings) {
+  std::map<std::string_view, std::vector<const Finding*>> byRule;
+  std::vector<std::string_view> gravestFirst;
+  size_t width = 0;
+  for (const Finding* finding : findings) {
+    if (!byRule.contains(finding->rule)) gravestFirst.push_back(finding->rule);
+    byRule[finding->rule].push_back(finding);
+    width = std::max(width, finding->rule.size());
+  }
+  std::string text;
+  for (const std::string_view rule : gravestFirst) {
+    text += fmt::format("  {}  {}\n", padded(rule, width), describeCounts(byRule[rule]));
+  }
+  return text;
+}
+
+std::string renderLeftOut(const Report& report, Findings hidden) {
+  std::vector<std::string> parts;
+  if (!hidden.empty()) {
+    parts.push_back(fmt::format("{} (see `--level {}`)", describeCounts(hidden), nameOf(hidden.back()->severity)));
+  }
+  if (report.silenced > 0) parts.push_back(fmt::format("{} silenced by comments", report.silenced));
+  if (report.baselined > 0) parts.push_back(fmt::format("{} baselined", report.baselined));
+  std::string text = parts.empty() ? "" : fmt::format("Not shown: {}.\n", fmt::join(parts, ", "));
+  if (report.staleBaseline > 0) {
+    text += fmt::format("The baseline lists {} that no longer exist{}; drop with `stallcheck baseline --prune`.\n",
+                        counted(report.staleBaseline, "finding"), report.staleBaseline == 1 ? "s" : "");
+  }
+  return text;
+}
+
+std::string describeEntries(const Report& report) {
+  std::vector<std::string> frameworks;
+  for (const auto& [framework, count] : countByFramework(report.entries)) {
+    frameworks.push_back(fmt::format("{} {}", printable(framework), count));
+  }
+  return counted(report.entries.size(), "entry point") +
+         (frameworks.empty() ? "" : fmt::format(" ({})", fmt::join(frameworks, ", ")));
+}
+
+std::string renderCoverage(const Report& report) {
+  std::string text = fmt::format("Analysed {}: {}, {}.", counted(report.files, "file"), describeEntries(report),
+                                 counted(report.problems.size(), "problem"));
+  if (report.minifiedFiles > 0) text += fmt::format(" Skipped {}.", counted(report.minifiedFiles, "minified file"));
+  text += '\n';
+  if (report.files == 0) return text + "No JavaScript, TypeScript, C or C++ file was found to analyse.\n";
+  return text.append(report.entries.empty() ? kNoEntryAdvice : "");
+}
+
+}  // namespace
+
+std::string renderText(const Report& report, const TextOptions& options) {
+  const Severity lowest = options.lowestShown.value_or(report.entries.empty() ? Severity::Note : Severity::Warning);
+  const std::vector<const Finding*> all = ranked(report.findings);
+  const auto firstHidden =
+      std::ranges::find_if(all, [&](const Finding* finding) { return finding->severity < lowest; });
+  const Findings shown(all.begin(), firstHidden);
+
+  std::string text = renderFindings(shown, report.budgetMs, options);
+  if (shown.empty()) {
+    text += options.terminal.paint(Ink::Bold, all.empty() ? "No findings." : "No findings at this level.") + '\n';
+  } else {
+    text += options.terminal.paint(inkOf(shown[0]->severity), describeCounts(shown)) + '\n' + renderCountsByRule(shown);
+    text += fmt::format("For a rule's causes and remedies, run `stallcheck explain {}`.\n", shown[0]->rule);
+  }
+  return text + renderLeftOut(report, {firstHidden, all.end()}) + renderCoverage(report);
+}
+
+std::string renderEntries(const Report& report, const Terminal& terminal) {
+  constexpr size_t kWidestColumn = 60;
+  std::vector<std::array<std::string, 3>> rows;
+  std::array<size_t, 3> widths{};
+  for (const Entry& entry : report.entries) {
+    rows.push_back({printable(entry.kind), printable(entry.framework), printable(entry.name)});
+    for (size_t column = 0; column < widths.size(); ++column) {
+      widths[column] = std::min(std::max(widths[column], widthOf(rows.back()[column])), kWidestColumn);
+    }
+  }
+  std::string text;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (size_t column = 0; column < widths.size(); ++column) text += padded(rows[row][column], widths[column]) + "  ";
+    text += terminal.paint(Ink::Faint, terminal.place(report.entries[row].place)) + '\n';
+  }
+  return text + (text.empty() ? "" : "\n") + renderCoverage(report);
+}
+
+std::string renderRules(std::span<const RuleInfo> rules, const Terminal& terminal) {
+  size_t width = 0;
+  for (const RuleInfo& rule : rules) width = std::max(width, rule.id.size());
+  std::string text;
+  for (const RuleInfo& rule : rules) {
+    text += fmt::format("{}  {}\n", terminal.paint(Ink::Bold, padded(rule.id, width)), rule.summary);
+  }
+  return text;
+}
+
+std::string renderProblems(const Report& report, const Terminal& terminal) {
+  std::string text;
+  for (const Problem& problem : report.problems) {
+    const std::string place =
+        problem.file.empty() ? "" : fmt::format("{}:{}: ", terminal.file(problem.file), problem.line);
+    text += fmt::format("{} {}{}\n", terminal.paint(Ink::Warning, "problem:"), place, printable(problem.message));
+  }
+  return text;
+}
+
+std::string renderPage(std::string_view markdown, const Terminal& terminal) {
+  const source::Text page{std::string(source::trimmed(markdown))};
+  std::string text;
+  bool inCode = false;
+  for (uint32_t number = 1; number <= page.lineCount(); ++number) {
+    const std::string_view line = page.lineText(number);
+    if (line.starts_with("```")) {
+      inCode = !inCode;
+    } else if (inCode) {
+      text.append(line.empty() ? "" : "    ").append(line) += '\n';
+    } else {
+      text += (line.starts_with('#') ? terminal.paint(Ink::Bold, line) : std::string(line)) + '\n';
+    }
+  }
+  return text;
+}
+
+}  // namespace stallcheck::report

@@ -1,0 +1,14 @@
+#include "report/why.h"
+
+#include "report/excerpt.h"
+
+namespace stallcheck::report {
+
+std::string renderWhy(const Why& why, const Terminal& terminal) {
+  Excerpt excerpt(terminal, Ink::Note, why.line, {});
+  excerpt.path(why.entry, why.trace, true);
+  excerpt.steps("size", why.sizes);
+  return terminal.paint(Ink::Bold, printable(why.when)) + '\n' + excerpt.text();
+}
+
+}  // namespace stallcheck::report
