@@ -7,10 +7,18 @@
 #include <optional>
 #include <string>
 
+#include "config/config.h"
 #include "report/report.h"
 #include "workspace/options.h"
 
 namespace stallcheck::workspace {
+
+struct BaselineUpdate {
+  std::filesystem::path file;
+  size_t written = 0;
+  size_t dropped = 0;
+  report::Report report;  // its findings are those that the baseline does not cover
+};
 
 class Workspace {
  public:
@@ -22,10 +30,12 @@ class Workspace {
 
   // Absolute, with symbolic links resolved.
   [[nodiscard]] const std::filesystem::path& root() const;
+  // The file's settings, with those of the command line laid over them.
+  [[nodiscard]] const config::Config& config() const;
   // The name that reports give to `file`, which need not exist. Empty when it lies outside the root.
   [[nodiscard]] std::optional<std::string> nameOf(const std::filesystem::path& file) const;
 
-  // Unsaved text stands in for the file of that name. C and C++ are always read from disk.
+  // Unsaved text stands in for the file of that name. For C and C++, each change runs Clang again.
   void setOverlay(const std::string& name, std::string text);
   void removeOverlay(const std::string& name);
   // The next check searches for files and reads them again. Without this, it looks only at changed overlays.
@@ -35,6 +45,10 @@ class Workspace {
   report::Report check();
   // Empty when that line, counted from 1, holds no code. It reuses the last analysis if nothing has changed.
   std::optional<report::Why> why(const std::string& name, uint32_t line);
+  // The entry points under PATH, and no findings.
+  report::Report entries();
+  // Replaces the baseline's entries under PATH with today's findings, or only drops the stale ones.
+  BaselineUpdate writeBaseline(bool pruneOnly);
 
  private:
   struct State;

@@ -1,0 +1,135 @@
+#include "workspace/analysis.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "support/parallel.h"
+
+namespace stallcheck::workspace {
+namespace {
+
+std::vector<std::string> pathsOf(const Program& program) {
+  std::vector<std::string> paths;
+  paths.reserve(program.files.size());
+  for (const Program::File& file : program.files) paths.push_back(file.unit.path);
+  return paths;
+}
+
+}  // namespace
+
+Analysis::Analysis(Program program, const std::filesystem::path& manifestRoot, EngineOptions options)
+    : program_(std::move(program)),
+      paths_(pathsOf(program_)),
+      resolver_(manifestRoot, paths_),
+      resolve_([this](uint32_t from, std::string_view specifier) { return resolver_.resolve(from, specifier); }) {
+  units_.reserve(program_.files.size());
+  for (const Program::File& file : program_.files) resolver_.describe(units_.emplace_back(file.unit));
+  onLargeStack([&] { engine_.emplace(units_, resolve_, std::move(options)); });
+}
+
+report::Place Analysis::placeOf(const Location& location) const {
+  const Program::File& file = program_.files[location.file];
+  return {.file = file.unit.path,
+          .begin = file.text->positionOf(location.span.begin),
+          .end = file.text->positionOf(std::max(location.span.begin, location.span.end)),
+          .span = location.span,
+          .text = file.text};
+}
+
+std::vector<report::Step> Analysis::stepsOf(const std::vector<Step>& steps) const {
+  std::vector<report::Step> placed;
+  placed.reserve(steps.size());
+  for (const Step& step : steps) placed.push_back({placeOf(step.location), step.message});
+  return placed;
+}
+
+report::Entry Analysis::entryOf(const EntryPoint& entry) const {
+  return {.kind = entry.kind, .name = entry.name, .framework = entry.framework, .place = placeOf(entry.location)};
+}
+
+report::Finding Analysis::findingOf(const Finding& finding) const {
+  return {.rule = finding.rule,
+          .severity = finding.severity,
+          .place = placeOf(finding.location),
+          .message = finding.message,
+          .help = finding.help,
+          .labels = stepsOf(finding.labels),
+          .entry = finding.entry ? std::optional(entryOf(*finding.entry)) : std::nullopt,
+          .trace = stepsOf(finding.trace),
+          .cost = finding.cost,
+          .witness = finding.witness,
+          .api = finding.api,
+          .function = finding.function,
+          .weightMs = finding.weightMs,
+          .cheap = finding.cheap};
+}
+
+std::vector<report::Finding> Analysis::findings() const {
+  constexpr size_t kCodeDigits = 16;
+  std::vector<report::Finding> findings;
+  findings.reserve(engine_->findings().size());
+  // Twins out of focus are counted too, so that PATH changes no fingerprint.
+  std::map<std::pair<uint32_t, cache::Key>, size_t> twins;
+  for (const Finding& finding : engine_->findings()) {
+    const cache::Key code = cache::keyOf({finding.rule, finding.function, finding.shape});
+    const size_t occurrence = twins[{finding.location.file, code}]++;
+    if (!finding.inFocus) continue;
+    report::Finding& placed = findings.emplace_back(findingOf(finding));
+    placed.code = cache::toHex(code).substr(0, kCodeDigits);
+    placed.fingerprint =
+        cache::toHex(cache::keyOf({placed.place.file, cache::toHex(code), std::to_string(occurrence)}));
+  }
+  return findings;
+}
+
+std::vector<Problem> Analysis::problems() const {
+  std::vector<Problem> problems = program_.problems;
+  const auto add = [&](const Program::File& file, uint32_t offset, const std::string& message) {
+    problems.push_back({file.unit.path, file.text->lineOf(offset), message});
+  };
+  for (const Program::File& file : program_.files) {
+    for (const ir::Problem& problem : file.unit.summary->problems) add(file, problem.offset, problem.message);
+  }
+  for (const auto& [location, message] : engine_->problems())
+    add(program_.files[location.file], location.span.begin, message);
+  for (const auto& [file, line, message] : resolver_.problems()) problems.push_back({file, line, message});
+  return problems;
+}
+
+report::Report Analysis::report() const {
+  std::vector<const EntryPoint*> entries;
+  for (const EntryPoint& entry : engine_->entryPoints()) entries.push_back(&entry);
+  std::ranges::sort(entries, {}, [](const EntryPoint* entry) {
+    return std::tie(entry->location.file, entry->location.span.begin, entry->name, entry->kind, entry->framework);
+  });
+  report::Report report{.findings = findings(),
+                        .problems = problems(),
+                        .files = program_.files.size(),
+                        .minifiedFiles = program_.minifiedFiles,
+                        .unresolvedCalls = engine_->unresolvedCalls()};
+  report.entries.reserve(entries.size());
+  for (const EntryPoint* entry : entries) report.entries.push_back(entryOf(*entry));
+  return report;
+}
+
+std::optional<report::Why> Analysis::why(const std::string& name, uint32_t line) const {
+  const auto found = std::ranges::lower_bound(paths_, name);
+  if (found == paths_.end() || *found != name) return std::nullopt;
+  const auto file = static_cast<uint32_t>(found - paths_.begin());
+  const source::Text& text = *program_.files[file].text;
+  if (line == 0 || line > text.lineCount()) return std::nullopt;
+
+  const uint32_t begin = text.lineStart(line);
+  const auto length = static_cast<uint32_t>(text.lineText(line).size());
+  std::optional<Explanation> explanation;
+  onLargeStack([&] { explanation = engine_->why({file, {begin, begin + length}}); });
+  if (!explanation) return std::nullopt;
+  return report::Why{.line = placeOf({file, {begin, begin}}),
+                     .when = explanation->when,
+                     .entry = explanation->entry ? std::optional(entryOf(*explanation->entry)) : std::nullopt,
+                     .trace = stepsOf(explanation->trace),
+                     .sizes = stepsOf(explanation->sizes)};
+}
+
+}  // namespace stallcheck::workspace

@@ -1,0 +1,41 @@
+// One run of the engine over one program, with its answers turned into lines and columns.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "modules/resolver.h"
+#include "report/report.h"
+#include "workspace/loader.h"
+
+namespace stallcheck::workspace {
+
+class Analysis {
+ public:
+  Analysis(Program program, const std::filesystem::path& manifestRoot, EngineOptions options);
+
+  [[nodiscard]] const Program& program() const { return program_; }
+  // The findings in focus at the engine's own levels, and the problems of every file.
+  [[nodiscard]] report::Report report() const;
+  [[nodiscard]] std::optional<report::Why> why(const std::string& name, uint32_t line) const;
+
+ private:
+  [[nodiscard]] report::Place placeOf(const Location& location) const;
+  [[nodiscard]] std::vector<report::Step> stepsOf(const std::vector<Step>& steps) const;
+  [[nodiscard]] report::Entry entryOf(const EntryPoint& entry) const;
+  [[nodiscard]] report::Finding findingOf(const Finding& finding) const;
+  [[nodiscard]] std::vector<report::Finding> findings() const;
+  [[nodiscard]] std::vector<Problem> problems() const;
+
+  Program program_;
+  std::vector<std::string> paths_;
+  std::vector<ir::Unit> units_;
+  modules::Resolver resolver_;
+  ir::ImportResolver resolve_;
+  std::optional<Engine> engine_;
+};
+
+}  // namespace stallcheck::workspace

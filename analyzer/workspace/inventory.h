@@ -1,0 +1,51 @@
+// Which files a run reads: all under the root that are in PATH's languages.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "source/search.h"
+#include "source/text.h"
+#include "workspace/scope.h"
+
+namespace stallcheck::workspace {
+
+using Overlays = std::map<std::string, std::shared_ptr<const source::Text>>;
+
+// One state of the project: today's, or that of a commit.
+struct Tree {
+  std::filesystem::path manifestRoot;  // where its package.json and tsconfig.json files are
+  Names files;
+  Names named;        // those of `files` that are read even when minified
+  Overlays overlays;  // these stand in for what is on disk
+};
+
+bool isCxx(std::string_view name);
+
+class Inventory {
+ public:
+  // Searches the disk.
+  Inventory(const Scope& scope, const config::Config& config);
+
+  [[nodiscard]] Tree withOverlays(const Overlays& overlays) const;
+  // Whether the search would list a file of this name, which need not exist.
+  [[nodiscard]] bool admits(std::string_view name) const { return search_.admits(name); }
+  [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
+
+ private:
+  void add(const source::Search& search);
+  void addNamedFolder(const std::string& folder);
+  void addNamedFile(const std::string& name);
+
+  const Scope& scope_;
+  source::Search search_;
+  Names files_;
+  Names named_;
+  std::vector<Problem> problems_;
+};
+
+}  // namespace stallcheck::workspace

@@ -1,0 +1,36 @@
+// The project as a commit holds it, read from git's objects. The work tree and the index are left alone.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "workspace/inventory.h"
+
+namespace stallcheck::workspace {
+
+// The id of the commit that `reference` names. Throws UserError.
+std::string resolveCommit(const std::filesystem::path& root, const std::string& reference);
+
+class Past {
+ public:
+  // It has the languages of `today`, and today's submodules. Throws UserError.
+  Past(const std::filesystem::path& root, const std::string& commit, const Inventory& inventory, const Tree& today);
+
+  [[nodiscard]] const Tree& tree() const { return tree_; }
+
+ private:
+  struct TemporaryFolder {
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+    std::filesystem::path path;
+  };
+
+  void add(const std::filesystem::path& root, const std::string& name, std::string_view bytes);
+
+  TemporaryFolder manifests_;
+  Tree tree_;
+};
+
+}  // namespace stallcheck::workspace

@@ -1,0 +1,220 @@
+#include "workspace/workspace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "workspace/analysis.h"
+#include "workspace/baseline.h"
+#include "workspace/past.h"
+#include "workspace/settings.h"
+
+namespace stallcheck::workspace {
+
+namespace fs = std::filesystem;
+
+struct Workspace::State {
+  explicit State(Options options)
+      : scope(options),
+        settings(std::move(options), scope),
+        cache(settings.cacheFolder()),
+        loader(settings.options, cache) {
+    if (!settings.options.since.empty()) sinceCommit = resolveCommit(scope.root(), settings.options.since);
+  }
+
+  std::unique_ptr<Analysis> analyse(Program program, const Tree& tree, bool focused) {
+    EngineOptions options = settings.engineOptions(program);
+    options.memo = {.load = [this](std::string_view key) { return cache.load(cache::keyOf({"memo", key})); },
+                    .store = [this](std::string_view key,
+                                    std::string_view value) { cache.store(cache::keyOf({"memo", key}), value); }};
+    if (focused && !scope.isEverything()) {
+      for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
+    }
+    auto result = std::make_unique<Analysis>(std::move(program), tree.manifestRoot, std::move(options));
+    cache.flush();
+    return result;
+  }
+
+  const Analysis& current() {
+    if (analysis) return *analysis;
+    if (!inventory) inventory.emplace(scope, settings.config);
+    today = inventory->withOverlays(overlays);
+    settings.options.onStageEnd("search");
+    analysis = analyse(loader.load(today), today, true);
+    return *analysis;
+  }
+
+  // After ignore comments and the configured levels.
+  [[nodiscard]] report::Report reportOf(const Analysis& result) const {
+    report::Report report = result.report();
+    report.budgetMs = settings.config.budgetMs;
+    applyIgnoreComments(result.program(), settings.rules, report);
+    const auto levelOf = [&](const report::Finding& finding) {
+      return settings.config.levels.of({.file = finding.place.file,
+                                        .rule = finding.rule,
+                                        .api = finding.api,
+                                        .entryKind = finding.entry ? finding.entry->kind : std::string_view(),
+                                        .severity = finding.severity});
+    };
+    std::erase_if(report.findings, [&](const report::Finding& finding) { return !levelOf(finding); });
+    for (report::Finding& finding : report.findings) finding.severity = levelOf(finding).value_or(finding.severity);
+    return report;
+  }
+
+  report::Report reportOfToday() {
+    report::Report report = reportOf(current());
+    std::vector<Problem>& problems = report.problems;
+    problems.insert(problems.end(), inventory->problems().begin(), inventory->problems().end());
+    std::erase_if(problems, [&](const Problem& problem) { return !concernsScope(problem.file); });
+    for (const std::string& pattern : settings.options.entryGlobs) {
+      const source::Glob glob(pattern);
+      if (!today.files.empty() && std::ranges::none_of(today.files, [&](auto& name) { return glob.matches(name); })) {
+        problems.push_back({"", 1, fmt::format("--entry `{}` matches no file; globs start at the root", pattern)});
+      }
+    }
+    const auto fields = [](const Problem& problem) { return std::tie(problem.file, problem.line, problem.message); };
+    std::ranges::sort(problems, {}, fields);
+    problems.erase(std::ranges::unique(problems, {}, fields).begin(), problems.end());
+    return report;
+  }
+
+  // A broken tsconfig.json or compilation database matters to all the sources that it governs.
+  [[nodiscard]] bool concernsScope(const std::string& file) const {
+    if (file.empty() || scope.contains(file)) return true;
+    return !today.files.contains(file) &&
+           (scope.reachesInto(folderOf(file)) || file.ends_with("compile_commands.json"));
+  }
+
+  Comparison compareWith(const std::vector<Known>& known, report::Report& report) const {
+    const size_t before = report.findings.size();
+    Comparison comparison = compare(std::move(report.findings), known, [&](const std::string& file) {
+      std::error_code ignored;
+      return !today.files.contains(file) && !fs::exists(scope.root() / file, ignored);
+    });
+    report.findings = std::move(comparison.fresh);
+    report.baselined += before - report.findings.size();
+    return comparison;
+  }
+
+  // Whether this run would have found it, if it were still there.
+  [[nodiscard]] bool judges(const Known& known) const {
+    return scope.contains(known.file) && settings.asksFor(known.rule);
+  }
+
+  [[nodiscard]] bool hasBaseline() const {
+    std::error_code ignored;
+    return fs::exists(settings.config.baseline, ignored);
+  }
+
+  std::vector<Known> findInPast() {
+    const Past past(scope.root(), sinceCommit, *inventory, today);
+    Loader pastLoader = loader;  // it has the summaries of all that did not change
+    std::vector<Known> known;
+    for (const report::Finding& finding :
+         reportOf(*analyse(pastLoader.load(past.tree()), past.tree(), false)).findings) {
+      known.push_back(knownAs(finding));
+    }
+    return known;
+  }
+
+  Scope scope;
+  Settings settings;
+  cache::Cache cache;
+  Loader loader;
+  std::string sinceCommit;
+  Overlays overlays;
+  std::optional<Inventory> inventory;  // empty when the disk must be searched
+  Tree today;
+  std::unique_ptr<Analysis> analysis;  // of `today`; null when that is out of date
+  std::optional<std::vector<Known>> knownInPast;
+};
+
+Workspace::Workspace(Options options) : state_(std::make_unique<State>(std::move(options))) {}
+
+Workspace::~Workspace() = default;
+
+const fs::path& Workspace::root() const { return state_->scope.root(); }
+
+const config::Config& Workspace::config() const { return state_->settings.config; }
+
+std::optional<std::string> Workspace::nameOf(const fs::path& file) const { return state_->scope.nameOf(file); }
+
+void Workspace::setOverlay(const std::string& name, std::string text) {
+  std::shared_ptr<const source::Text>& overlay = state_->overlays[name];
+  if (overlay && overlay->bytes() == text) return;
+  overlay = std::make_shared<source::Text>(std::move(text));
+  state_->analysis.reset();
+}
+
+void Workspace::removeOverlay(const std::string& name) {
+  if (state_->overlays.erase(name) > 0) state_->analysis.reset();
+}
+
+void Workspace::rescan() {
+  state_->inventory.reset();
+  state_->analysis.reset();
+  state_->loader.distrustDisk();
+}
+
+report::Report Workspace::check() {
+  State& state = *state_;
+  const Options& options = state.settings.options;
+  std::vector<Known> baseline;
+  if (options.useBaseline && (state.hasBaseline() || !options.baselineFile.empty()))
+    baseline = readBaseline(config().baseline);
+
+  report::Report report = state.reportOfToday();
+  std::vector<report::Finding> all;
+  if (!state.sinceCommit.empty()) all = report.findings;
+  if (!baseline.empty()) {
+    report.staleBaseline = std::ranges::count_if(state.compareWith(baseline, report).unmatched,
+                                                 [&](const Known& known) { return state.judges(known); });
+  }
+  if (!state.sinceCommit.empty() && !report.findings.empty()) {
+    if (!state.knownInPast) state.knownInPast = state.findInPast();
+    // All are compared, lest a baselined finding's past self answer for a new twin.
+    report::Report sincePast{.findings = std::move(all)};
+    state.compareWith(*state.knownInPast, sincePast);
+    Names fresh;
+    for (const report::Finding& finding : sincePast.findings) fresh.insert(finding.fingerprint);
+    report.baselined +=
+        std::erase_if(report.findings, [&](auto& finding) { return !fresh.contains(finding.fingerprint); });
+  }
+  return report;
+}
+
+std::optional<report::Why> Workspace::why(const std::string& name, uint32_t line) {
+  return state_->current().why(name, line);
+}
+
+report::Report Workspace::entries() {
+  report::Report report = state_->reportOfToday();
+  report.findings.clear();
+  report.silenced = 0;
+  std::erase_if(report.entries, [&](const report::Entry& entry) { return !state_->scope.contains(entry.place.file); });
+  return report;
+}
+
+BaselineUpdate Workspace::writeBaseline(bool pruneOnly) {
+  State& state = *state_;
+  BaselineUpdate update{.file = config().baseline};
+  const std::vector<Known> old = pruneOnly || state.hasBaseline() ? readBaseline(update.file) : std::vector<Known>();
+  update.report = state.reportOfToday();
+  std::vector<Known> known;
+  for (const report::Finding& finding : update.report.findings) known.push_back(knownAs(finding));
+
+  Comparison comparison = state.compareWith(old, update.report);
+  if (pruneOnly) {
+    known = std::move(comparison.kept);
+  } else {
+    update.report.findings.clear();
+  }
+  update.dropped = std::erase_if(comparison.unmatched, [&](const Known& entry) { return state.judges(entry); });
+  known.insert(known.end(), comparison.unmatched.begin(), comparison.unmatched.end());
+  update.written = known.size();
+  writeBaselineFile(update.file, std::move(known));
+  return update;
+}
+
+}  // namespace stallcheck::workspace
