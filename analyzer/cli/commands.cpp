@@ -1,0 +1,160 @@
+#include "cli/commands.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "cli/manual.h"
+#include "cli/session.h"
+#if __has_include("lsp/server.h")
+#include "lsp/server.h"
+#endif
+#include "report/formats.h"
+#include "report/text.h"
+#include "report/why.h"
+#include "report/wording.h"
+#include "source/git.h"
+#include "support/error.h"
+
+namespace stallcheck::cli {
+namespace {
+
+std::string prefixInRepository(const std::filesystem::path& root) {
+  const std::optional<std::filesystem::path> top = source::gitTopLevel(root);
+  return top && *top != root ? root.lexically_relative(*top).generic_string() + '/' : "";
+}
+
+std::string renderForPrograms(const report::Report& report, std::string_view format,
+                              const std::filesystem::path& root) {
+  if (format == "sarif") return report::renderSarif(report, prefixInRepository(root), ruleCatalogue());
+  if (format == "github") return report::renderGithub(report, prefixInRepository(root));
+  if (format == "gitlab") return report::renderGitlab(report, prefixInRepository(root));
+  return report::renderJson(report);
+}
+
+// Removes a final ":123".
+std::optional<uint32_t> takeNumber(std::string& place) {
+  const size_t colon = place.rfind(':');
+  if (colon == std::string::npos) return std::nullopt;
+  uint32_t number = 0;
+  const char* const end = place.data() + place.size();
+  const auto [stop, error] = std::from_chars(place.data() + colon + 1, end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  place.resize(colon);
+  return number;
+}
+
+}  // namespace
+
+int runCheck(const Arguments& arguments, Session& session) {
+  workspace::Workspace& workspace = session.open(arguments.operands);
+  const config::Config& config = workspace.config();
+  report::Report& report = session.finish(workspace.check());
+
+  const config::Level failOn = arguments.failOn.value_or(config.failOn);
+  const auto fails = [&](const report::Finding& finding) { return failOn && finding.severity >= *failOn; };
+  const bool failed =
+      std::ranges::any_of(report.findings, fails) || ((arguments.strict || config.strict) && !report.problems.empty());
+
+  const std::optional<Severity> level = arguments.level ? arguments.level : config.lowestShown;
+  if (arguments.format == "text") {
+    session.deliver(
+        report::renderText(report, {.terminal = session.terminal(), .lowestShown = level, .unfold = arguments.unfold}));
+  } else {
+    std::erase_if(report.findings, [&](const report::Finding& finding) { return finding.severity < level; });
+    session.deliver(renderForPrograms(report, arguments.format, workspace.root()));
+  }
+  return failed ? 1 : 0;
+}
+
+int runEntries(const Arguments& arguments, Session& session) {
+  const report::Report& report = session.finish(session.open(arguments.operands).entries());
+  session.deliver(arguments.format == "json" ? report::renderEntriesJson(report)
+                                             : report::renderEntries(report, session.terminal()));
+  return 0;
+}
+
+int runWhy(const Arguments& arguments, Session& session) {
+  std::string file = arguments.operands[0];
+  std::optional<uint32_t> line = takeNumber(file);
+  if (!line) throw UserError(fmt::format("`{}` names no line; write FILE:LINE, as in src/app.js:14", file));
+  // A place copied from a report ends with a column.
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) line = takeNumber(file).value_or(*line);
+
+  workspace::Workspace& workspace = session.open({file});
+  const std::optional<report::Why> why = workspace.why(workspace.nameOf(file).value_or(""), *line);
+  if (!why) {
+    session.finish(workspace.entries());  // its problems may say why
+    throw UserError(fmt::format("line {} of {} holds no code that was analysed", *line, file));
+  }
+  session.deliver(arguments.format == "json" ? report::renderWhyJson(*why)
+                                             : report::renderWhy(*why, session.terminal()));
+  return 0;
+}
+
+int runRules(const Arguments& arguments, Session& session) {
+  session.deliver(arguments.format == "json" ? report::renderRulesJson(ruleCatalogue())
+                                             : report::renderRules(ruleCatalogue(), session.terminal()));
+  return 0;
+}
+
+int runExplain(const Arguments& arguments, Session& session) {
+  const RuleInfo& rule = *std::ranges::find(ruleCatalogue(), arguments.operands[0], &RuleInfo::id);
+  const std::string page =
+      fmt::format("{}\n\n{}", source::trimmed(rule.page), source::trimmed(harness::measuredCostOf(rule.id)));
+  session.deliver(report::renderPage(page, session.terminal()));
+  return 0;
+}
+
+int runBaseline(const Arguments& arguments, Session& session) {
+  workspace::Workspace& workspace = session.open(arguments.operands);
+  workspace::BaselineUpdate update = workspace.writeBaseline(arguments.prune);
+  const report::Report& report = session.finish(std::move(update.report));
+  const std::optional<std::string> name = workspace.nameOf(update.file);
+  std::string text = fmt::format("Wrote {} to {}", report::counted(update.written, "finding"),
+                                 name ? session.terminal().file(*name) : report::printable(update.file.string()));
+  if (update.dropped > 0) text += fmt::format("; dropped {}", report::counted(update.dropped, "stale one"));
+  if (!report.findings.empty())
+    text += fmt::format("; left out {}", report::counted(report.findings.size(), "new one"));
+  session.deliver(text + ".\n");
+  return 0;
+}
+
+int runMeasure(const Arguments& arguments, Session& /*session*/) {
+  harness::MeasureOptions options = arguments.measure;
+  options.folders = arguments.operands;
+  options.format = arguments.format;
+  options.output = arguments.output;
+  options.rules = arguments.workspace.rules;
+  options.budgetMs = arguments.workspace.budgetMs.value_or(options.budgetMs);
+  return harness::runMeasure(options);
+}
+
+int runTrace(const Arguments& arguments, Session& /*session*/) {
+  // The command may run anything in the project, and a baselined finding still predicts its stall.
+  workspace::Options options = arguments.workspace;
+  options.root = workspace::Workspace(options).root();
+  options.useBaseline = false;
+  workspace::Workspace workspace(options);
+  return harness::runTrace({.command = arguments.operands,
+                            .format = arguments.format,
+                            .output = arguments.output,
+                            .budgetMs = workspace.config().budgetMs,
+                            .root = workspace.root(),
+                            .checkAsJson = [&] { return report::renderJson(workspace.check()); }});
+}
+
+#if __has_include("lsp/server.h")
+int runLsp(const Arguments& arguments, Session& /*session*/) { return lsp::serve(arguments.workspace); }
+#else
+int runLsp(const Arguments&, Session&) { throw UserError("this build has no language server"); }
+#endif
+
+int runGenerate(const Arguments& arguments, Session& session) {
+  const std::string& what = arguments.operands[0];
+  session.deliver(what == "man" ? renderManPage() : renderCompletions(what));
+  return 0;
+}
+
+}  // namespace stallcheck::cli
