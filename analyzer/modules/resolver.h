@@ -23,8 +23,8 @@ struct Problem {
 // once and on first need. Not thread-safe.
 class Resolver {
  public:
-  // `sortedPaths` are the program's files, from `root` and with `/`. They must outlive the resolver.
-  Resolver(std::filesystem::path root, std::span<const std::string> sortedPaths);
+  // `sortedPaths` are the program's files, from `root` and with `/`.
+  Resolver(const std::filesystem::path& root, std::span<const std::string> sortedPaths);
   Resolver(const Resolver&) = delete;
   Resolver& operator=(const Resolver&) = delete;
   ~Resolver();

@@ -1,0 +1,1 @@
+stallcheck_unit_tests(modules DEPENDS stallcheck_modules)
