@@ -1,7 +1,6 @@
 #include "regex/ambiguity.h"
 
 #include <algorithm>
-#include <functional>
 #include <limits>
 #include <map>
 #include <numeric>
@@ -34,6 +33,18 @@ AmbiguityFinder::AmbiguityFinder(const Automaton& automaton, Crowds& crowds, Bud
     for (const Edge& edge : automaton.from(state)) atoms |= ahead[all_.of[edge.to]];
   }
   for (const StateId state : order) loopAtomsAhead_[state] = ahead[all_.of[state]];
+
+  for (std::size_t state = 0; state < order.size(); ++state) {
+    cycleEdgeStarts_.push_back(cycleEdges_.size());
+    for (const Edge& edge : automaton.from(static_cast<StateId>(state))) {
+      if (all_.of[edge.to] == all_.of[state]) cycleEdges_.push_back(edge);
+    }
+  }
+  cycleEdgeStarts_.push_back(cycleEdges_.size());
+}
+
+std::span<const Edge> AmbiguityFinder::cycleEdges(StateId state) const {
+  return {cycleEdges_.data() + cycleEdgeStarts_[state], cycleEdges_.data() + cycleEdgeStarts_[state + 1]};
 }
 
 std::vector<Ambiguity> AmbiguityFinder::exponential() {
@@ -51,6 +62,8 @@ std::vector<Ambiguity> AmbiguityFinder::exponential() {
       found.push_back({state, state, std::move(route)});
     }
   }
+  // The shortest word makes the slowest input, and blames the innermost loop.
+  std::ranges::stable_sort(found, {}, [](const Ambiguity& fork) { return fork.route.word.size(); });
   return found;
 }
 
@@ -76,9 +89,9 @@ std::vector<Ambiguity> AmbiguityFinder::polynomial() {
 // One path stays on its cycle. The other must fail once the two have parted, or the matcher would never come back.
 template <class Visit>
 void AmbiguityFinder::forEachPairOfEdges(StateId looping, StateId leaving, Atoms wanted, Visit visit) {
-  budget_.spend(automaton_.from(looping).size());
-  for (const Edge& first : automaton_.from(looping)) {
-    if (all_.of[first.to] != all_.of[looping] || (first.label & wanted) == 0) continue;
+  budget_.spend(cycleEdges(looping).size());
+  for (const Edge& first : cycleEdges(looping)) {
+    if ((first.label & wanted) == 0) continue;
     budget_.spend(automaton_.from(leaving).size());
     for (const Edge& second : automaton_.from(leaving)) {
       const Atoms atoms =
@@ -116,11 +129,10 @@ std::vector<Route> AmbiguityFinder::twoCycles(StateId state, WalkOptions options
   Walk walk(crowds_, budget_, options);
   // The third number says whether the paths have parted.
   return walk.find({state, state, 0}, {state, state, 1}, [&](Trio at) {
-    budget_.spend(automaton_.from(at[0]).size());
-    for (const Edge& first : automaton_.from(at[0])) {
+    budget_.spend(cycleEdges(at[0]).size() * cycleEdges(at[1]).size());
+    for (const Edge& first : cycleEdges(at[0])) {
       if (!staysInside(first)) continue;
-      budget_.spend(automaton_.from(at[1]).size());
-      for (const Edge& second : automaton_.from(at[1])) {
+      for (const Edge& second : cycleEdges(at[1])) {
         if (!staysInside(second)) continue;
         const StateId parted = &first != &second ? 1 : at[2];
         walk.step(first.failing & second.failing,
@@ -134,8 +146,8 @@ std::vector<Route> AmbiguityFinder::twoCycles(StateId state, WalkOptions options
 std::vector<Route> AmbiguityFinder::twoLoops(StateId from, StateId to, WalkOptions options) {
   Walk walk(crowds_, budget_, options);
   return walk.find({from, from, to}, {from, to, to}, [&](Trio at) {
-    budget_.spend(automaton_.from(at[2]).size());
-    for (const Edge& third : automaton_.from(at[2])) {
+    budget_.spend(cycleEdges(at[2]).size());
+    for (const Edge& third : cycleEdges(at[2])) {
       if (failing_.of[third.to] != failing_.of[to]) continue;
       forEachPairOfEdges(at[0], at[1], third.failing, [&](Atoms atoms, const Edge& first, const Edge& second) {
         if (all_.of[second.to] < all_.of[to]) return;

@@ -1,7 +1,7 @@
 // The shapes of an automaton that let a matcher read the same text again and again.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "regex/walk.h"
@@ -33,6 +33,7 @@ class AmbiguityFinder {
   std::vector<Route> paths(StateId from, StateId to, WalkOptions options = {});
 
  private:
+  [[nodiscard]] std::span<const Edge> cycleEdges(StateId state) const;
   std::vector<Route> twoCycles(StateId state, WalkOptions options);
   std::vector<Route> twoLoops(StateId from, StateId to, WalkOptions options);
   std::vector<StateId> partnersOf(StateId state);
@@ -45,8 +46,10 @@ class AmbiguityFinder {
   Budget& budget_;
   Components all_;
   Components failing_;
-  std::vector<Atoms> loopAtomsAhead_;  // by state: what the failing cycles that it can reach read
-  std::vector<bool> isAmbiguous_;      // by failing component
+  std::vector<Edge> cycleEdges_;
+  std::vector<std::size_t> cycleEdgeStarts_;  // by state
+  std::vector<Atoms> loopAtomsAhead_;         // by state: what the failing cycles that it can reach read
+  std::vector<bool> isAmbiguous_;             // by failing component
 };
 
 }  // namespace stallcheck::regex

@@ -1,7 +1,6 @@
 #include "regex/flow.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "regex/counts.h"
@@ -47,7 +46,9 @@ class FlowBuilder {
       case Kind::Set:
         return add({.move = Move::Consume, .next = next, .passage = {alphabet_.ofSet(node.index)}});
       case Kind::Sequence:
-        for (std::size_t i = node.children.size(); i-- > 0;) next = translate(node.children[i], next, leads && i == 0);
+        for (std::size_t size = node.children.size(), i = size; i-- > 0;) {
+          next = translate(node.children[backward_ ? size - 1 - i : i], next, leads && i == 0);
+        }
         return next;
       case Kind::Choice: {
         FlowId rest = translate(node.children.back(), next, leads);
@@ -94,8 +95,10 @@ class FlowBuilder {
       const FlowId round = add({.move = Move::Turn, .next = turn, .origin = id});
       flow_.nodes[entry] = offer(round);
       // The last required turn shares the loop's nodes, or nested loops would double at each level.
-      if (required > 0 && !nullable) entry = turn;
-      if (required > 0) --required;
+      if (required > 0 && !nullable) {
+        entry = turn;
+        --required;
+      }
     } else {
       for (std::uint32_t count = node.min; count < node.max; ++count) entry = add(offer(optionalTurn(entry)));
     }
@@ -112,7 +115,11 @@ class FlowBuilder {
       if (node.negated) passage = {~passage.surely, ~passage.possibly};
     }
     FlowId entry = test(passage, next);
-    if (containsLoop(body)) entry = fork(translate(body, add({.move = Move::DeadEnd})), entry);
+    if (containsLoop(body)) {
+      const bool outer = std::exchange(backward_, node.kind == Kind::Lookbehind);
+      entry = fork(translate(body, add({.move = Move::DeadEnd})), entry);
+      backward_ = outer;
+    }
     // Reading what a leading lookbehind asks for gives the same inputs as looking back at it.
     if (leads && node.kind == Kind::Lookbehind && !node.negated && !containsLoop(body)) entry = translate(body, entry);
     return entry;
@@ -171,7 +178,8 @@ class FlowBuilder {
   const Alphabet& alphabet_;
   Budget& budget_;
   Flow flow_;
-  bool copying_ = false;  // a group for a reference, which repeats its text but not its assertions
+  bool backward_ = false;  // in a lookbehind, whose body is read from its end
+  bool copying_ = false;   // a group for a reference, which repeats its text but not its assertions
 };
 
 }  // namespace

@@ -94,7 +94,7 @@ std::optional<Growth> Gauge::exponential(const Attack& attack) {
 std::optional<Growth> Gauge::polynomial(const Attack& attack, int highestDegree) {
   constexpr std::size_t kPastSmallCounts = 12;
   constexpr std::size_t kCheckedLength = 96;
-  constexpr std::uint64_t kMostSteps = 100'000;
+  constexpr std::uint64_t kMostSteps = 40'000;
   const auto highest = static_cast<std::size_t>(highestDegree);
   const std::size_t first = std::max<std::size_t>(2, timesFor(attack, kPastSmallCounts / (highest - 1)));
   const std::size_t stride = highest > 3 ? 1 : 2;
@@ -125,7 +125,9 @@ std::optional<Growth> Gauge::polynomial(const Attack& attack, int highestDegree)
   if (growth.degree == 1) return std::nullopt;
 
   // A fixed count can bend the curve for a while, so it must still bend further on.
-  const std::size_t strides = std::max<std::size_t>(4, timesFor(attack, kCheckedLength) / stride);
+  const auto steepness = static_cast<std::size_t>(growth.degree - 1);
+  const std::size_t checkedLength = kCheckedLength / (steepness * steepness);
+  const std::size_t strides = std::max<std::size_t>(3, timesFor(attack, checkedLength) / stride);
   const auto further = static_cast<double>(strides);
   const double expected =
       steps.back() + (further * slopes.back()) + (0.35 * std::ranges::min(bends) * further * further);

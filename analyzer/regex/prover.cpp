@@ -1,6 +1,7 @@
 #include "regex/prover.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 #include <vector>
@@ -78,6 +79,9 @@ class Prover {
     for (const Chain& chain : chains) {
       if (mayGoOn(chain)) tryEndings(draftOf(chain));
     }
+    for (const Chain& chain : chains) {
+      if (mayGoOn({chain[0]})) tryEndings(draftOf({chain[0]}));
+    }
     if (!best_) deadline_ = budget_.spent() + kVariationAllowance;
     for (const Chain& chain : chains) {
       if (mayGoOn(chain)) tryOtherPumps(chain);
@@ -149,23 +153,22 @@ class Prover {
 
   // First an ending that fails the slow paths; then one that fails every path, in case another is tried before them.
   void tryEndings(const Draft& draft) {
-    if (!mayGoOn(draft.chain) || !tried_.insert(draft.parts).second) return;
-    std::optional<AtomText> previous;
     for (const bool everyPath : {false, true}) {
+      if (!mayGoOn(draft.chain)) return;
       CrowdId crowd = crowds_.of({everyPath ? kStartState : draft.chain[0]->to});
       for (const Draft::Part& part : draft.parts) {
         if (everyPath || &part != draft.parts.data()) crowd = crowds_.after(crowd, part.prefix);
         crowd = crowds_.after(crowds_.after(crowd, part.pump), part.pump);
       }
-      const AtomText suffix = crowds_.spoiler(crowd).value_or(everyPath ? AtomText{0} : AtomText{});
-      if (suffix != previous) tryAttack(draft, suffix);
-      if (!mayGoOn(draft.chain)) return;
-      previous = suffix;
+      const auto [spoiler, isNew] = spoilers_.try_emplace(crowd);
+      if (isNew) spoiler->second = crowds_.spoiler(crowd);
+      tryAttack(draft, spoiler->second.value_or(everyPath ? AtomText{0} : AtomText{}));
     }
   }
 
   void tryAttack(const Draft& draft, const AtomText& suffix) {
-    if (!mayGoOn(draft.chain)) return;
+    budget_.spend(20 * draft.parts.size());
+    if (!mayGoOn(draft.chain) || !tried_.emplace(draft.parts, suffix).second) return;
     Attack attack{.suffix = spell(suffix)};
     for (const Draft::Part& part : draft.parts) attack.parts.push_back({spell(part.prefix), spell(part.pump)});
     if (!gauge_) gauge_.emplace(claim_.measured, claim_.scan, budget_);
@@ -195,7 +198,8 @@ class Prover {
   Crowds crowds_;
   AmbiguityFinder finder_;
   std::optional<Gauge> gauge_;  // most patterns never need one
-  std::set<std::vector<Draft::Part>> tried_;
+  std::set<std::pair<std::vector<Draft::Part>, AtomText>> tried_;
+  std::map<CrowdId, std::optional<AtomText>> spoilers_;
   std::uint64_t deadline_ = kNone;  // in steps of the budget
   std::optional<Proof> best_;
 };
