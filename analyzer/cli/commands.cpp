@@ -7,9 +7,7 @@
 
 #include "cli/manual.h"
 #include "cli/session.h"
-#if __has_include("lsp/server.h")
 #include "lsp/server.h"
-#endif
 #include "report/formats.h"
 #include "report/text.h"
 #include "report/why.h"
@@ -145,11 +143,7 @@ int runTrace(const Arguments& arguments, Session& /*session*/) {
                             .checkAsJson = [&] { return report::renderJson(workspace.check()); }});
 }
 
-#if __has_include("lsp/server.h")
 int runLsp(const Arguments& arguments, Session& /*session*/) { return lsp::serve(arguments.workspace); }
-#else
-int runLsp(const Arguments&, Session&) { throw UserError("this build has no language server"); }
-#endif
 
 int runGenerate(const Arguments& arguments, Session& session) {
   const std::string& what = arguments.operands[0];

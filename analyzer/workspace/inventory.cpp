@@ -63,7 +63,8 @@ Tree Inventory::withOverlays(const Overlays& overlays) const {
   for (const bool cxx : {false, true}) {
     const auto isOfLanguage = [&](const std::string& name) { return isCxx(name) == cxx; };
     const auto isAskedFor = [&](const std::string& name) { return isOfLanguage(name) && scope_.contains(name); };
-    if (std::ranges::none_of(tree.files, isAskedFor)) std::erase_if(tree.files, isOfLanguage);
+    const bool leftOut = scope_.languages() == (cxx ? Languages::Scripts : Languages::Cxx);
+    if (leftOut || std::ranges::none_of(tree.files, isAskedFor)) std::erase_if(tree.files, isOfLanguage);
   }
   return tree;
 }

@@ -9,11 +9,14 @@
 
 namespace stallcheck::workspace {
 
+enum class Languages { All, Scripts, Cxx };
+
 // What the command line says; stallcheck.toml fills in the rest. Relative paths start at the current folder, and an
 // empty one means "not given".
 struct Options {
   std::vector<std::filesystem::path> paths;  // PATH; none means the root if that is given, else the current folder
   bool pathsMayBeUnsaved = false;            // a PATH that does not exist is a file that will get an overlay
+  Languages languages = Languages::All;      // narrows those of PATH
   std::filesystem::path root;
   std::filesystem::path configFile;
   std::optional<double> budgetMs;

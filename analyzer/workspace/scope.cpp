@@ -41,9 +41,7 @@ fs::path findRoot(const std::vector<fs::path>& paths) {
   for (const fs::path& path : paths) {
     while (!nameBelow(common, path)) common = common.parent_path();
   }
-  if (auto root = source::nearestWith(common, std::string(config::kFileName))) return *root;
-  if (auto root = source::gitTopLevel(common)) return *root;
-  if (auto root = source::nearestWith(common, "package.json")) return *root;
+  if (auto root = markedRoot(common)) return *root;
   if (common != first && !common.has_relative_path()) {
     throw UserError("the paths share no project; check them one by one, or pass --root");
   }
@@ -52,7 +50,13 @@ fs::path findRoot(const std::vector<fs::path>& paths) {
 
 }  // namespace
 
-Scope::Scope(const Options& options) {
+std::optional<fs::path> markedRoot(const fs::path& folder) {
+  if (auto root = source::nearestWith(folder, std::string(config::kFileName))) return root;
+  if (auto root = source::gitTopLevel(folder)) return root;
+  return source::nearestWith(folder, "package.json");
+}
+
+Scope::Scope(const Options& options) : languages_(options.languages) {
   std::vector<fs::path> given = options.paths;
   if (given.empty()) given.push_back(options.root.empty() ? "." : options.root);
   std::vector<fs::path> resolved;

@@ -19,6 +19,7 @@ class Scope {
   explicit Scope(const Options& options);
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] Languages languages() const { return languages_; }
   [[nodiscard]] const Names& files() const { return files_; }
   [[nodiscard]] const Names& folders() const { return folders_; }
 
@@ -29,10 +30,14 @@ class Scope {
   [[nodiscard]] bool reachesInto(std::string_view folder) const;
 
  private:
+  Languages languages_;
   std::filesystem::path root_;
   Names files_;
   Names folders_;
 };
+
+// The root that a stallcheck.toml, a git repository or a package.json at or above `folder` marks.
+std::optional<std::filesystem::path> markedRoot(const std::filesystem::path& folder);
 
 // "" for a name at the root.
 std::string_view folderOf(std::string_view name);
