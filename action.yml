@@ -37,7 +37,7 @@ runs:
 
     - id: cache
       name: Restore the program
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/stallcheck
         key: stallcheck-${{ runner.os }}-${{ runner.arch }}-${{ inputs.cxx }}-${{ steps.source.outputs.hash }}
@@ -57,7 +57,7 @@ runs:
     # Saved here and not at the end of the job, where findings would prevent it.
     - name: Save the program
       if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/stallcheck
         key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -35,7 +35,7 @@ function findProgram() {
 }
 
 const program = findProgram();
-const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });
 for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.kill(signal));
+const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });
 child.on("error", (error) => fail(`cannot start ${program}: ${error.message}`));
 child.on("exit", (status, signal) => process.exit(signal ? 128 + constants.signals[signal] : status));
