@@ -54,6 +54,7 @@ struct Makes {
   Operands copies;
   bool smallest = false;
   bool selects = false;
+  bool pairs = false;
 };
 
 struct Flow {
@@ -161,6 +162,7 @@ struct Convention {
   std::vector<std::string> names;
   std::vector<std::string> dependencies;
   bool action = false;
+  bool entryOption = false;
   std::vector<std::vector<std::string>> named;
   std::vector<std::string> uses;
 };

@@ -96,12 +96,13 @@ class Loader {
 
   Convention convention(const toml::node& node) {
     const Table table(file_, node,
-                      {"entry", "name", "params", "files", "names", "requires", "action", "named", "uses"});
+                      {"entry", "name", "params", "files", "names", "requires", "action", "option", "named", "uses"});
     Convention result{.library = name_,
                       .handler = callback(table),
                       .names = table.texts("names"),
                       .dependencies = table.texts("requires"),
                       .action = table.flag("action"),
+                      .entryOption = table.flag("option"),
                       .uses = table.texts("uses")};
     if (result.handler.entry.empty()) table.fail("`entry` must give the kind of entry point");
     for (const std::string& pattern : table.texts("files")) expandBraces(pattern, result.files);
@@ -145,8 +146,8 @@ class Loader {
 
   void readValues(const Table& table, Api& api) {
     api.returns = operands(table, "returns");
-    if (const auto makes =
-            table.table("makes", {"type", "count", "length", "measures", "items", "copies", "smallest", "selects"})) {
+    if (const auto makes = table.table(
+            "makes", {"type", "count", "length", "measures", "items", "copies", "smallest", "selects", "pairs"})) {
       api.makes = {shapeOf(*makes),
                    operands(*makes, "count"),
                    operands(*makes, "length"),
@@ -154,7 +155,8 @@ class Loader {
                    operands(*makes, "items"),
                    operands(*makes, "copies"),
                    makes->flag("smallest"),
-                   makes->flag("selects")};
+                   makes->flag("selects"),
+                   makes->flag("pairs")};
     }
     if (const toml::node* max = table.find("max"); max != nullptr && max->is_number()) {
       api.fixedMax = table.number("max");

@@ -1,0 +1,58 @@
+#include "link/call.h"
+
+namespace stallcheck::link {
+
+using Base = models::Operand::Base;
+
+Call::Call(const Program& program, NodeId call)
+    : node(call), callee(call + 1), arguments(program.children(call).from(1)) {
+  const Node& target = program[callee];
+  if (target.kind == Kind::Member && !arguments.empty() &&
+      (target.value == program.names().call || target.value == program.names().apply)) {
+    const Kind first = program[arguments.at(0)].kind;
+    // A project's own `rpc.call('name', …)` is not Function.prototype.call.
+    rebindsThis = first != Kind::String && first != Kind::Template && !program.is(callee + 1, Kind::This);
+  }
+  if (rebindsThis) {
+    spreads = target.value == program.names().apply;
+    receiver = arguments.at(0);
+    arguments = arguments.from(1);
+    ++callee;
+  } else if (target.after > callee + 1 && (target.kind == Kind::Member || target.kind == Kind::Index ||
+                                           target.kind == Kind::Variable || target.kind == Kind::Global)) {
+    receiver = callee + 1;
+  }
+}
+
+NodeId Call::base(const models::Operand& operand) const {
+  switch (operand.base) {
+    case Base::This:
+      return receiver;
+    case Base::Argument:
+    case Base::ArgumentsFrom:
+      return arguments.at(operand.index);
+    case Base::Last:
+      return arguments.last();
+    case Base::Result:
+      return node;
+    case Base::Type:
+      break;
+  }
+  return kNone;
+}
+
+std::vector<NodeId> Call::bases(const models::Operand& operand) const {
+  std::vector<NodeId> nodes;
+  if (operand.base == Base::ArgumentsFrom) {
+    for (const NodeId argument : arguments.from(operand.index)) nodes.push_back(argument);
+  } else if (const NodeId only = base(operand); only != kNone) {
+    nodes.push_back(only);
+  }
+  return nodes;
+}
+
+NodeId Call::plain(const models::Operands& operands) const {
+  return operands.empty() || !operands[0].steps.empty() ? kNone : base(operands[0]);
+}
+
+}  // namespace stallcheck::link

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "link/program.h"
+#include "models/api.h"
+
+namespace stallcheck::link {
+
+// The parts of a Call or New node, seen through `f.call(…)` and `f.apply(…)`.
+struct Call {
+  Call(const Program& program, NodeId call);
+
+  // The expressions that an operand starts from, before its steps. None for `<Type>`.
+  [[nodiscard]] std::vector<NodeId> bases(const models::Operand& operand) const;
+  // The first of those, or kNone.
+  [[nodiscard]] NodeId base(const models::Operand& operand) const;
+  // The first operand's expression when it has no steps, or kNone.
+  [[nodiscard]] NodeId plain(const models::Operands& operands) const;
+
+  NodeId node;
+  NodeId callee;
+  NodeId receiver = kNone;
+  Siblings arguments;
+  bool rebindsThis = false;
+  bool spreads = false;  // the one argument is a list of arguments
+};
+
+}  // namespace stallcheck::link

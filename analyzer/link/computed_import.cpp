@@ -1,0 +1,96 @@
+#include "link/computed_import.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+
+#include "link/call.h"
+#include "models/library.h"
+
+namespace stallcheck::link {
+namespace {
+
+std::string patternOf(const Program& program, NodeId node, int depth);
+
+std::string joinParts(const Program& program, Siblings parts, std::string_view separator, int depth) {
+  std::string pattern;
+  for (const NodeId part : parts) {
+    if (!pattern.empty()) pattern += separator;
+    pattern += patternOf(program, part, depth + 1);
+  }
+  return pattern;
+}
+
+// The path with `*` for each unknown part, relative to the importing file.
+std::string patternOf(const Program& program, NodeId node, int depth) {
+  node = program.unwrap(node);
+  if (node == kNone || depth > 8) return "*";
+  switch (program[node].kind) {
+    case Kind::String:
+      return std::string(program.textOf(node));
+    case Kind::Global:
+      return program.textOf(node) == "__dirname" ? "." : "*";
+    case Kind::Variable:
+      if (program.text(program.variable(program[node].value).name) == "__dirname") return ".";
+      return patternOf(program, program.soleValue(node), depth + 1);
+    case Kind::Member:
+      if (program.textOf(node) == "dirname") return ".";
+      return program.textOf(node) == "href" ? patternOf(program, node + 1, depth + 1) : "*";
+    case Kind::Binary:
+      return program[node].op == Op::Add ? joinParts(program, program.children(node), "", depth) : "*";
+    case Kind::Template:
+      return joinParts(program, program.children(node), "", depth);
+    case Kind::Call:
+    case Kind::New: {
+      const Call call(program, node);
+      const std::string_view name = program.is(call.callee, Kind::Variable)
+                                        ? program.text(program.variable(program[call.callee].value).name)
+                                    : program.is(call.callee, Kind::Function) ? ""
+                                                                              : program.textOf(call.callee);
+      if (name == "join" || name == "resolve") return joinParts(program, call.arguments, "/", depth);
+      const bool converts = name == "URL" || name == "pathToFileURL" || name == "fileURLToPath";
+      return converts ? patternOf(program, call.arguments.at(0), depth + 1) : "*";
+    }
+    default:
+      return "*";
+  }
+}
+
+std::string_view withoutExtension(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  const std::string_view extension = dot == std::string_view::npos ? "" : path.substr(dot);
+  return extension.ends_with("js") || extension.ends_with("ts") || extension.ends_with("sx") ? path.substr(0, dot)
+                                                                                             : path;
+}
+
+}  // namespace
+
+std::vector<FileId> computedImports(const Program& program, NodeId import, const ir::ImportResolver& resolve) {
+  const FileId from = program.fileOf(import);
+  const std::string relative = patternOf(program, program.child(import, 0), 0);
+  if (relative.find('*') == std::string::npos) {
+    const FileId file = resolve(from, relative);
+    return file == kNone ? std::vector<FileId>() : std::vector{file};
+  }
+  if (!relative.starts_with('.')) return {};
+
+  const std::span<const ir::Unit> units = program.units();
+  const std::string full =
+      (std::filesystem::path(units[from].path).parent_path() / relative).lexically_normal().string();
+  const std::string pattern(withoutExtension(full));
+  const std::string_view prefix = std::string_view(pattern).substr(0, pattern.find('*'));
+  const auto depth = std::ranges::count(pattern, '/');
+  std::vector<FileId> files;
+  auto unit =
+      std::ranges::lower_bound(units, prefix, {}, [](const ir::Unit& each) { return std::string_view(each.path); });
+  for (; unit != units.end() && unit->path.starts_with(prefix); ++unit) {
+    std::string_view path = withoutExtension(unit->path);
+    if (path.ends_with("/index") && !pattern.ends_with("/index")) path.remove_suffix(6);
+    const auto file = static_cast<FileId>(unit - units.begin());
+    if (file != from && std::ranges::count(path, '/') == depth && models::matchesPattern(pattern, path))
+      files.push_back(file);
+  }
+  return files;
+}
+
+}  // namespace stallcheck::link

@@ -1,0 +1,290 @@
+#include "link/heap.h"
+
+#include <algorithm>
+
+namespace stallcheck::link {
+namespace {
+
+// A slot that holds more than this belongs to a generic helper, and tells nothing about its contents.
+constexpr uint16_t kMaxData = 12;
+constexpr uint16_t kMaxObjects = 600;
+constexpr uint16_t kScannedSlot = 6;
+constexpr size_t kMaxBases = 256;
+constexpr int64_t kStepsPerNode = 200;
+constexpr int64_t kBaseSteps = 5'000'000;
+
+}  // namespace
+
+Heap::Heap(const Program& program, const models::Library& library)
+    : program_(program),
+      library_(library),
+      objects_{{.kind = Object::Kind::Foreign, .behaves = true}},
+      libraryValues_(library.size(), kNone),
+      stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()) {
+  slots_.reserve(program.nodeCount() / 2);
+  watchers_.reserve(program.nodeCount() / 2);
+  objects_.reserve(program.nodeCount() / 8);
+  fieldIndex_.reserve(program.nodeCount() / 8);
+}
+
+Slot Heap::newSlot() {
+  slots_.emplace_back();
+  return static_cast<Slot>(slots_.size() - 1);
+}
+
+ObjectId Heap::newObject(const Object& object) {
+  objects_.push_back(object);
+  return static_cast<ObjectId>(objects_.size() - 1);
+}
+
+ObjectId Heap::libraryValue(models::PathId path) {
+  if (path == models::kNoPath) return kForeign;
+  if (libraryValues_[path] == kNone) {
+    libraryValues_[path] = newObject({.kind = Object::Kind::Library, .behaves = true, .path = path});
+  }
+  return libraryValues_[path];
+}
+
+ObjectId Heap::instanceOf(ObjectId function) {
+  if (objects_[function].instance == kNone) {
+    const bool isInterface = objects_[function].isInterface;
+    const ObjectId instance = newObject({.kind = Object::Kind::Instance,
+                                         .behaves = !isInterface,
+                                         .isInterface = isInterface,
+                                         .site = objects_[function].site});
+    objects_[function].instance = instance;
+  }
+  return objects_[function].instance;
+}
+
+void Heap::add(Slot slot, ObjectId object) {
+  SlotState& state = slots_[slot];
+  const bool isData = !objects_[object].behaves;
+  if (state.count >= kMaxObjects || (isData && state.dataCount >= kMaxData)) return;
+  if (state.count < kScannedSlot) {
+    for (const ObjectId member : members_[state.members]) {
+      if (member == object) return;
+    }
+    if (state.count + 1 == kScannedSlot) {
+      for (const ObjectId member : members_[state.members]) largeSlots_.insert(pairKey(slot, member));
+      largeSlots_.insert(pairKey(slot, object));
+    }
+  } else if (!largeSlots_.insert(pairKey(slot, object)).second) {
+    return;
+  }
+  ++state.count;
+  if (isData) ++state.dataCount;
+  members_.push(state.members, object);
+  arrivals_.push_back(slot);
+}
+
+Slot Heap::holding(ObjectId object) {
+  const Slot slot = newSlot();
+  add(slot, object);
+  return slot;
+}
+
+void Heap::watch(Slot slot, const Watch& watch) {
+  if (slot == kNone) return;
+  watchers_.push_back({watch, slots_[slot].watches});
+  slots_[slot].watches = static_cast<uint32_t>(watchers_.size() - 1);
+  if (delivered_ == 0) return;
+  for (Lists::Range member = members_[slots_[slot].members]; !member.empty(); ++member) {
+    if (member.at < delivered_) fire(watch, *member);
+  }
+}
+
+void Heap::copy(Slot from, Slot to) {
+  if (to != kNone && from != to) watch(from, {Watch::Kind::Copy, to});
+}
+
+Slot Heap::derive(Slot from, Watch::Kind kind, uint32_t key) {
+  if (from == kNone) return kNone;
+  const Slot result = newSlot();
+  watch(from, {kind, result, key});
+  return result;
+}
+
+// One such object stands for unrelated values, so what is stored in it is not kept.
+bool Heap::isOpaque(ObjectId object) const {
+  const Object& at = objects_[object];
+  if (at.kind != Object::Kind::Library || at.site != kNone) return object == kForeign;
+  return library_[at.path].members.empty() && library_[at.path].bases.empty() && library_.data(at.path) != nullptr;
+}
+
+uint32_t Heap::fieldIndex(ObjectId object, Name name, bool own) {
+  const auto index = static_cast<uint32_t>(fields_.size());
+  if (const auto [entry, added] = fieldIndex_.try_emplace(pairKey(object, name), index); !added) return entry->second;
+  const Slot slot = newSlot();
+  fields_.push_back({name, slot, kNone, own});
+  lists_.push(objects_[object].fields, index);
+  copy(slot, objects_[object].anyField);
+  if (own) return index;
+  if (const models::PathId path = objects_[object].path; path != models::kNoPath) {
+    add(slot, libraryValue(library_.member(path, program_.text(name))));
+  } else if (objects_[object].kind == Object::Kind::Function && name == program_.names().prototype) {
+    add(slot, instanceOf(object));
+    watch(slot, {Watch::Kind::BecomeBase, kNone, instanceOf(object)});
+  }
+  for (const ObjectId base : bases(object)) copy(field(base, name), slot);
+  return index;
+}
+
+Slot Heap::field(ObjectId object, Name name) {
+  const uint32_t index = fieldIndex(object, name, false);
+  return fields_[index].slot;
+}
+
+Slot Heap::ownField(ObjectId object, Name name, NodeId definition) {
+  const uint32_t index = fieldIndex(object, name, true);
+  if (definition != kNone) lists_.push(fields_[index].stores, definition);
+  return fields_[index].slot;
+}
+
+Slot Heap::elements(ObjectId object) {
+  if (objects_[object].elements == kNone) objects_[object].elements = newSlot();
+  return objects_[object].elements;
+}
+
+Slot Heap::self(ObjectId object) {
+  if (objects_[object].self == kNone) objects_[object].self = holding(object);
+  return objects_[object].self;
+}
+
+Slot Heap::anyField(ObjectId object) {
+  if (objects_[object].anyField != kNone) return objects_[object].anyField;
+  const Slot any = objects_[object].anyField = newSlot();
+  copy(elements(object), any);
+  for (const uint32_t index : lists_[objects_[object].fields]) {
+    const Name name = fields_[index].name;
+    if (name != program_.names().prototype && name != program_.names().constructor) copy(fields_[index].slot, any);
+  }
+  for (const ObjectId base : bases(object)) copy(anyField(base), any);
+  return any;
+}
+
+void Heap::inherit(ObjectId child, ObjectId base) {
+  if (child == base || isOpaque(child) || isOpaque(base)) return;
+  size_t count = 0;
+  for (const ObjectId known : bases(child)) {
+    if (known == base || ++count == (objects_[base].behaves ? kMaxBases : kMaxData)) return;
+  }
+  lists_.push(objects_[child].bases, base);
+  if (objects_[base].behaves && !objects_[child].isInterface) objects_[child].behaves = true;
+  for (const uint32_t index : lists_[objects_[child].fields]) {
+    if (const Field own = fields_[index]; !own.own && own.name != program_.names().prototype) {
+      copy(field(base, own.name), own.slot);
+    }
+  }
+  if (objects_[child].anyField != kNone) copy(anyField(base), objects_[child].anyField);
+  if (objects_[base].kind == Object::Kind::Instance || objects_[base].self != kNone) {
+    if (objects_[child].kind == Object::Kind::Instance || objects_[child].behaves) copy(self(child), self(base));
+  }
+}
+
+void Heap::store(const Watch& watch, ObjectId object) {
+  if (isOpaque(object) || objects_[object].isInterface) return;
+  if (watch.kind == Watch::Kind::StoreElement) {
+    lists_.push(objects_[object].additions, watch.node);
+    if (watch.slot != kNone) copy(watch.slot, elements(object));
+    return;
+  }
+  const uint32_t index = fieldIndex(object, watch.key, false);
+  if (watch.node != kNone) lists_.push(fields_[index].stores, watch.node);
+  copy(watch.slot, fields_[index].slot);
+}
+
+void Heap::loadInstances(Slot into, ObjectId object) {
+  if (objects_[object].kind == Object::Kind::Function) {
+    copy(self(instanceOf(object)), into);
+  } else if (objects_[object].kind == Object::Kind::Library) {
+    add(into, libraryValue(library_.result(objects_[object].path)));
+  } else if (object == kForeign) {
+    add(into, kForeign);
+  }
+}
+
+void Heap::fire(Watch watch, ObjectId object) {
+  --stepsLeft_;
+  const Object::Kind kind = objects_[object].kind;
+  switch (watch.kind) {
+    case Watch::Kind::Copy:
+      return add(watch.slot, object);
+    case Watch::Kind::CopyFunctions:
+      if (objects_[object].function != kNone) add(watch.slot, object);
+      return;
+    case Watch::Kind::Await:
+      return add(watch.slot,
+                 kind == Object::Kind::Library && library_.isPromise(objects_[object].path) ? kForeign : object);
+    case Watch::Kind::Default:
+      if (!objects_[object].hasDefault) add(watch.slot, object);
+      return;
+    case Watch::Kind::Load:
+      return isOpaque(object) ? add(watch.slot, kForeign) : copy(field(object, watch.key), watch.slot);
+    case Watch::Kind::LoadAny:
+      if (kind == Object::Kind::Plain || kind == Object::Kind::Module ||
+          (watch.key != kNone && (kind == Object::Kind::Instance || kind == Object::Kind::Function))) {
+        return copy(anyField(object), watch.slot);
+      }
+      [[fallthrough]];
+    case Watch::Kind::LoadElements:
+      return isOpaque(object) ? add(watch.slot, kForeign) : copy(elements(object), watch.slot);
+    case Watch::Kind::LoadSelf:
+      if (!isOpaque(object)) copy(self(object), watch.slot);
+      return;
+    case Watch::Kind::LoadInstances:
+      return loadInstances(watch.slot, object);
+    case Watch::Kind::Store:
+    case Watch::Kind::StoreElement:
+      return store(watch, object);
+    case Watch::Kind::BecomeBase:
+      return inherit(watch.key, object);
+    case Watch::Kind::Inherit:
+      return this->watch(watch.slot, {Watch::Kind::BecomeBase, kNone, object});
+    case Watch::Kind::Custom:
+      return (*custom_)(watch.key, object);
+  }
+}
+
+bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
+  custom_ = &custom;
+  while (delivered_ < arrivals_.size() && stepsLeft_ > 0) {
+    const ObjectId object = members_.valueAt(delivered_);
+    const Slot slot = arrivals_[delivered_++];
+    for (uint32_t next = slots_[slot].watches; next != kNone; next = watchers_[next].next)
+      fire(watchers_[next].watch, object);
+  }
+  return stepsLeft_ > 0;
+}
+
+void Heap::eachFieldNamed(ObjectId object, Name name, const std::function<void(const Field&)>& visit) const {
+  std::vector<ObjectId> later;
+  for (size_t next = 0;; object = later[next++]) {
+    const auto found = fieldIndex_.find(pairKey(object, name));
+    if (found != fieldIndex_.end()) visit(fields_[found->second]);
+    if (found == fieldIndex_.end() || !fields_[found->second].own) {
+      for (const ObjectId base : bases(object)) {
+        if (later.size() < kMaxBases && std::ranges::find(later, base) == later.end()) later.push_back(base);
+      }
+    }
+    if (next == later.size()) return;
+  }
+}
+
+void Heap::stores(ObjectId object, Name name, std::vector<NodeId>& out) const {
+  eachFieldNamed(object, name, [&](const Field& found) {
+    for (const NodeId node : lists_[found.stores]) out.push_back(node);
+  });
+}
+
+void Heap::read(ObjectId object, Name name, std::vector<ObjectId>& out) const {
+  eachFieldNamed(object, name, [&](const Field& found) {
+    for (const ObjectId value : contents(found.slot)) out.push_back(value);
+  });
+}
+
+void Heap::eachField(ObjectId object, const std::function<void(Name, Slot)>& visit) const {
+  for (const uint32_t index : lists_[objects_[object].fields]) visit(fields_[index].name, fields_[index].slot);
+}
+
+}  // namespace stallcheck::link

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace stallcheck::link {
+
+// Values grouped by a dense key, built once. Each group keeps the order of its pairs.
+class Index {
+ public:
+  using Pairs = std::vector<std::pair<uint32_t, uint32_t>>;
+
+  Index() = default;
+  Index(size_t keys, const Pairs& pairs) : starts_(keys + 2), values_(pairs.size()) {
+    for (const auto& [key, value] : pairs) ++starts_[key + 2];
+    for (size_t key = 2; key < starts_.size(); ++key) starts_[key] += starts_[key - 1];
+    for (const auto& [key, value] : pairs) values_[starts_[key + 1]++] = value;
+  }
+
+  std::span<const uint32_t> operator[](uint32_t key) const {
+    if (size_t{key} + 2 >= starts_.size()) return {};
+    return std::span(values_).subspan(starts_[key], starts_[key + 1] - starts_[key]);
+  }
+
+ private:
+  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> values_;
+};
+
+}  // namespace stallcheck::link

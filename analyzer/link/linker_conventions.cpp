@@ -1,0 +1,190 @@
+#include <algorithm>
+
+#include "link/linker.h"
+
+namespace stallcheck::link {
+namespace {
+
+using Do = Watch::Kind;
+
+bool fits(const Program& program, FunctionId function, const models::Convention& convention) {
+  for (size_t index = 0; index < convention.named.size(); ++index) {
+    const NodeId parameter = program.parameter(function, index);
+    const std::string_view name =
+        parameter == kNone ? "" : program.text(program.variable(program[parameter].value).name);
+    if (!models::matchesAny(convention.named[index], name)) return false;
+  }
+  const NodeId first = program.parameter(function, 0);
+  if (convention.uses.empty() || first == kNone) return convention.uses.empty();
+  return program.anyOwn(program.function(function).body, [&](NodeId node) {
+    return program.is(node, Kind::Member) && program.parameterRead(node + 1) == first &&
+           models::matchesAny(convention.uses, program.textOf(node));
+  });
+}
+
+bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
+  if (!convention.files.empty() && !models::matchesAny(convention.files, "/" + unit.path)) return false;
+  return convention.dependencies.empty() ||
+         (unit.dependencies && std::ranges::any_of(*unit.dependencies, [&](const std::string& name) {
+            return models::matchesAny(convention.dependencies, name);
+          }));
+}
+
+std::vector<FunctionId> methodsNamed(const Values& values, NodeId type, Name name) {
+  std::vector<ObjectId> found;
+  for (const ObjectId object : values.objects(type)) {
+    if (values.heap[object].kind != Object::Kind::Function) continue;
+    values.heap.read(object, name, found);
+    if (values.heap[object].instance != kNone) values.heap.read(values.heap[object].instance, name, found);
+  }
+  std::vector<FunctionId> functions;
+  for (const ObjectId object : found) {
+    if (values.heap[object].function != kNone) functions.push_back(values.heap[object].function);
+  }
+  std::ranges::sort(functions);
+  functions.erase(std::unique(functions.begin(), functions.end()), functions.end());
+  return functions;
+}
+
+}  // namespace
+
+void Linker::visitDecorate(NodeId node) {
+  for (const NodeId child : program_.children(node)) visit(child);
+  when(values_.slots[program_.is(node + 1, Kind::Type) ? program_.second(node) : node + 1],
+       {Task::Kind::Decorate, node});
+}
+
+// `object` is the class when the decorator is a parameter's Type, and else the project's own decorator function.
+void Linker::decorate(NodeId node, ObjectId object) {
+  const FunctionId function = heap_[object].function;
+  const NodeId position = program_.child(node, 2);
+  const bool onClass = program_[node].value == kNone;
+  if (program_.is(node + 1, Kind::Type)) {
+    const NodeId parameter = onClass && position != kNone
+                                 ? program_.parameter(function, static_cast<size_t>(program_.number(position)))
+                                 : kNone;
+    if (parameter != kNone) heap_.copy(values_.slots[node + 1], values_.slots[parameter]);
+  } else if (const NodeId parameter = program_.parameter(function, 0); parameter != kNone && position == kNone) {
+    const Slot type = values_.slots[program_.second(node)];
+    heap_.copy(onClass ? type : heap_.derive(type, Do::Load, program_.names().prototype), values_.slots[parameter]);
+  }
+}
+
+void Linker::admit(const Unregistered& entry) {
+  linked_.unregistered.push_back(entry);
+  bindCallback(nullptr, *entry.handler, entry.function);
+}
+
+void Linker::applyDecorators() {
+  for (const NodeId node : program_.all(Kind::Decorate)) {
+    if (const models::Api* api = values_.decorator(node); api != nullptr && api->decorates) applyDecorator(node, *api);
+  }
+}
+
+void Linker::applyDecorator(NodeId node, const models::Api& api) {
+  const models::Decorates& model = *api.decorates;
+  const NodeId type = program_.second(node);
+  const Name member = program_[node].value;
+  if (const NodeId position = program_.child(node, 2); position != kNone) {
+    for (const FunctionId method : methodsNamed(values_, type, member)) {
+      const NodeId parameter = program_.parameter(method, static_cast<size_t>(program_.number(position)));
+      if (parameter == kNone || model.value.empty()) continue;
+      flow(nullptr, model.value, values_.slots[parameter]);
+      if (model.value[0].base == models::Operand::Base::Type) linked_.receives[parameter] = model.value[0].index;
+    }
+    return;
+  }
+  std::vector<Name> names;
+  if (member != kNone && model.methods.empty()) names.push_back(member);
+  if (member == kNone) {
+    for (const std::string& method : model.methods) names.push_back(program_.find(method));
+    for (const models::Operand& into : model.into) {
+      if (const Slot slot = operandSlot(nullptr, into); slot != kNone)
+        heap_.watch(values_.slots[type], {Do::LoadInstances, slot});
+    }
+  }
+  for (const Name name : names) {
+    for (const FunctionId method : methodsNamed(values_, type, name))
+      admit({method, &model.handler, api.library, node});
+  }
+}
+
+std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, bool nested) const {
+  std::vector<std::pair<Name, FunctionId>> found;
+  std::vector<ObjectId> holders;
+  const auto take = [&](Name name, Slot slot, bool descend) {
+    for (const ObjectId object : heap_.contents(slot)) {
+      const Object& value = heap_[object];
+      const bool isClass = value.kind == Object::Kind::Function && program_.is(value.site, Kind::Class);
+      if (value.function != kNone && !isClass) found.emplace_back(name, value.function);
+      const ObjectId holder = isClass ? value.instance : object;
+      const bool isOwn =
+          value.site != kNone && value.kind != Object::Kind::Library && program_.fileOf(value.site) == file;
+      if (descend && (isOwn || !nested) && std::ranges::find(holders, holder) == holders.end())
+        holders.push_back(holder);
+    }
+  };
+  take(program_.names().defaultExport, values_.exportSlots[file], true);
+  for (size_t next = 0; next < holders.size(); ++next) {
+    const ObjectId holder = holders[next];
+    heap_.eachField(holder, [&](Name name, Slot slot) {
+      if (name != program_.names().constructor && !program_.text(name).starts_with('#')) take(name, slot, nested);
+    });
+    if (heap_[holder].kind != Object::Kind::Module) continue;
+    for (const ObjectId base : heap_.bases(holder)) {
+      if (std::ranges::find(holders, base) == holders.end()) holders.push_back(base);
+    }
+  }
+  std::ranges::sort(found, {}, [](const auto& entry) { return entry.second; });
+  return found;
+}
+
+void Linker::applyExports(const std::vector<bool>& entryFiles) {
+  for (FileId file = 0; file < program_.units().size(); ++file) {
+    const bool isNamed = !entryFiles.empty() && entryFiles[file];
+    const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
+    const auto exported = exportedFunctions(file, isNamed);
+    for (const models::Convention& convention : library_.exports()) {
+      if (exported.empty() || (convention.action && !isActions) || convention.entryOption != isNamed) continue;
+      const auto wanted = [&](const std::pair<Name, FunctionId>& entry) {
+        return (convention.names.empty() || models::matchesAny(convention.names, program_.text(entry.first))) &&
+               fits(program_, entry.second, convention);
+      };
+      if (std::ranges::none_of(exported, wanted) || !appliesTo(convention, program_.units()[file])) continue;
+      for (const auto& entry : exported) {
+        if (wanted(entry)) admit({entry.second, &convention.handler, convention.library, kNone, entry.first, file});
+      }
+    }
+  }
+  for (const models::Convention& convention : library_.exports()) {
+    for (FunctionId function = 0; convention.action && function < program_.functions().size(); ++function) {
+      const Function& at = program_.function(function);
+      if ((at.flags & ir::kServerAction) != 0 && at.parent != kNone)
+        admit({function, &convention.handler, convention.library, kNone, at.name, at.file});
+    }
+  }
+}
+
+void Linker::applyShapes() {
+  std::vector<bool> isFirstName(program_.nameCount());
+  for (const models::Convention& shape : library_.shapes()) {
+    for (const std::string& text : shape.named.empty() ? std::vector<std::string>() : shape.named[0]) {
+      if (const Name name = program_.find(text); name != kNone) isFirstName[name] = true;
+    }
+  }
+  for (FunctionId function = 0; function < program_.functions().size(); ++function) {
+    const NodeId first = program_.function(function).node == kNone ? kNone : program_.parameter(function, 0);
+    const Name name = first == kNone ? kNone : program_.variable(program_[first].value).name;
+    if (name == kNone || !isFirstName[name] || linked_.receives.contains(first)) continue;
+    const auto shape =
+        std::ranges::find_if(library_.shapes(), [&](const auto& each) { return fits(program_, function, each); });
+    if (shape == library_.shapes().end()) continue;
+    const Unregistered entry{
+        .function = function, .handler = &shape->handler, .library = shape->library, .byShape = true};
+    bool isTyped = false;
+    for (const ObjectId object : values_.objects(first)) isTyped |= heap_[object].kind == Object::Kind::Library;
+    isTyped ? linked_.unregistered.push_back(entry) : admit(entry);
+  }
+}
+
+}  // namespace stallcheck::link

@@ -1,0 +1,253 @@
+#include "link/program.h"
+
+#include <algorithm>
+
+#include "support/parallel.h"
+
+namespace stallcheck::link {
+namespace {
+
+constexpr size_t kKinds = static_cast<size_t>(Kind::Decorate) + 1;
+
+bool isListed(Kind kind) {
+  switch (kind) {
+    case Kind::Call:
+    case Kind::New:
+    case Kind::Assign:
+    case Kind::Binary:
+    case Kind::If:
+    case Kind::Loop:
+    case Kind::ForEach:
+    case Kind::Await:
+    case Kind::Yield:
+    case Kind::Spread:
+    case Kind::Regex:
+    case Kind::Decorate:
+    case Kind::Import:
+    case Kind::Global:
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+NodeId Siblings::at(size_t index) const {
+  const Siblings rest = from(index);
+  return rest.empty() ? kNone : rest.first_;
+}
+
+NodeId Siblings::last() const {
+  NodeId last = kNone;
+  for (const NodeId node : *this) last = node;
+  return last;
+}
+
+Siblings Siblings::from(size_t index) const {
+  NodeId node = first_;
+  for (; index > 0 && node != end_; --index) node = nodes_[node].after;
+  return {nodes_, node, end_};
+}
+
+struct Program::Renumbering {
+  std::vector<Name> names;
+  tsl::robin_map<uint32_t, VariableId> symbols;
+  FunctionId firstFunction;
+  VariableId firstVariable;
+  uint32_t firstNumber;
+};
+
+struct Program::Found {
+  Index::Pairs definitions;
+  Index::Pairs returns;
+  Index::Pairs byKind;
+};
+
+Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units), firstNodes_{0} {
+  size_t strings = 0;
+  for (const ir::Unit& unit : units) strings += unit.summary->stringEnds.size();
+  names_.reserve(strings / 3);
+
+  tsl::robin_map<Name, VariableId> symbols;
+  std::vector<Renumbering> ids;
+  ids.reserve(units.size());
+  for (FileId file = 0; file < units.size(); ++file) ids.push_back(declare(file, symbols));
+
+  nodes_ = std::make_unique_for_overwrite<Node[]>(nodeCount());
+  std::vector<Found> found(units.size());
+  parallelFor(units.size(), jobs, [&](size_t file, unsigned) { found[file] = copyNodes(file, ids[file]); });
+
+  const auto gather = [&](size_t keys, Index::Pairs Found::* member) {
+    Index::Pairs pairs;
+    for (const Found& part : found) pairs.insert(pairs.end(), (part.*member).begin(), (part.*member).end());
+    return Index(keys, pairs);
+  };
+  definitions_ = gather(variables_.size(), &Found::definitions);
+  returns_ = gather(functions_.size(), &Found::returns);
+  byKind_ = gather(kKinds, &Found::byKind);
+  known_ = {intern("apply"),   intern("bind"),   intern("call"),      intern("constructor"),
+            intern("default"), intern("length"), intern("prototype"), intern("size")};
+}
+
+Name Program::intern(std::string_view text) {
+  const auto [entry, added] = names_.try_emplace(text, static_cast<Name>(texts_.size()));
+  if (added) texts_.push_back(text);
+  return entry->second;
+}
+
+Name Program::find(std::string_view text) const {
+  const auto entry = names_.find(text);
+  return entry == names_.end() ? kNone : entry->second;
+}
+
+Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, VariableId>& symbols) {
+  const ir::Summary& summary = *units_[file].summary;
+  Renumbering ids{.firstFunction = static_cast<FunctionId>(functions_.size()),
+                  .firstVariable = static_cast<VariableId>(variables_.size()),
+                  .firstNumber = static_cast<uint32_t>(numbers_.size())};
+  ids.names.reserve(summary.stringEnds.size());
+  for (uint32_t index = 0; index < summary.stringEnds.size(); ++index) ids.names.push_back(intern(summary.text(index)));
+  const auto nameOf = [&](uint32_t index) { return index == kNone ? kNone : ids.names[index]; };
+  for (const ir::Function& function : summary.functions) {
+    functions_.push_back({.name = nameOf(function.name), .flags = function.flags, .file = file});
+  }
+  for (const ir::Variable& variable : summary.variables) {
+    variables_.push_back({nameOf(variable.name), ids.firstFunction + variable.function});
+  }
+  numbers_.insert(numbers_.end(), summary.numbers.begin(), summary.numbers.end());
+  firstNodes_.push_back(firstNodes_.back() + static_cast<NodeId>(summary.nodes.size()));
+  if (summary.language == ir::Language::JavaScript) return ids;  // it has no Symbols to look for
+  for (const ir::Node& node : summary.nodes) {
+    if (node.kind != Kind::Symbol) continue;
+    const std::string_view key = summary.text(node.value);
+    const auto [entry, added] = symbols.try_emplace(ids.names[node.value], static_cast<VariableId>(variables_.size()));
+    if (added) variables_.push_back({intern(key.substr(0, key.find('\x1f'))), kNone});
+    ids.symbols[node.value] = entry->second;
+  }
+  return ids;
+}
+
+Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
+  const std::vector<ir::Node>& source = units_[file].summary->nodes;
+  const NodeId first = firstNodes_[file];
+  Found found;
+  NodeId parent = kNone;
+  for (NodeId id = first; id < firstNodes_[file + 1]; ++id) {
+    const ir::Node& from = source[id - first];
+    while (parent != kNone && nodes_[parent].after <= id) parent = nodes_[parent].parent;
+    Node& node = nodes_[id] = {from.kind, from.op, from.flags, from.value, first + from.after, parent, kNone};
+    if (parent != kNone) node.function = is(parent, Kind::Function) ? nodes_[parent].value : nodes_[parent].function;
+    switch (from.kind) {
+      case Kind::Symbol:
+        node.kind = Kind::Variable;
+        node.value = ids.symbols.at(from.value);
+        break;
+      case Kind::Variable:
+        node.value += ids.firstVariable;
+        break;
+      case Kind::Parameter:
+        node.value += ids.firstVariable;
+        found.definitions.emplace_back(node.value, id);
+        break;
+      case Kind::Function:
+        node.value += ids.firstFunction;
+        functions_[node.value].node = id;
+        functions_[node.value].parent = node.function;
+        break;
+      case Kind::Number:
+        node.value += ids.firstNumber;
+        break;
+      case Kind::Return:
+        if (node.after > id + 1) found.returns.emplace_back(node.function, id + 1);
+        break;
+      case Kind::Boolean:
+      case Kind::Type:
+        break;
+      default:
+        if (from.value != kNone) node.value = ids.names[from.value];
+    }
+    if (is(parent, Kind::Function)) functions_[node.function].body = id;
+    if (node.kind == Kind::Variable && id == parent + 1 && (is(parent, Kind::Assign) || is(parent, Kind::ForEach))) {
+      found.definitions.emplace_back(node.value, parent);
+    }
+    if (isListed(node.kind)) found.byKind.emplace_back(static_cast<uint32_t>(node.kind), id);
+    parent = id;
+  }
+  return found;
+}
+
+NodeId Program::unwrap(NodeId node) const {
+  while (is(node, Kind::Typed) || (is(node, Kind::Await) && nodes_[node].after > node + 1)) ++node;
+  return node;
+}
+
+NodeId Program::consumer(NodeId node) const {
+  do {
+    node = nodes_[node].parent;
+  } while (is(node, Kind::Typed) || is(node, Kind::Await));
+  return node;
+}
+
+NodeId Program::rootOf(NodeId node) const {
+  for (node = unwrap(node); is(node, Kind::Member) || is(node, Kind::Index);) node = unwrap(node + 1);
+  return node;
+}
+
+bool Program::samePlace(NodeId left, NodeId right) const {
+  while (true) {
+    left = unwrap(left);
+    right = unwrap(right);
+    if (left == kNone || right == kNone || nodes_[left].kind != nodes_[right].kind) return false;
+    if (nodes_[left].value != nodes_[right].value) return false;
+    if (is(left, Kind::Index) && !samePlace(second(left), second(right))) return false;
+    if (!is(left, Kind::Member) && !is(left, Kind::Index)) {
+      return is(left, Kind::Variable) || is(left, Kind::This) || is(left, Kind::Exports) || is(left, Kind::Global);
+    }
+    ++left;
+    ++right;
+  }
+}
+
+NodeId Program::parameter(FunctionId function, size_t index) const {
+  if (function == kNone) return kNone;
+  const NodeId node = child(functions_[function].node, index);
+  return is(node, Kind::Parameter) ? node : kNone;
+}
+
+uint32_t Program::positionOf(NodeId child) const {
+  uint32_t position = 0;
+  for (NodeId node = nodes_[child].parent + 1; node != child; node = nodes_[node].after) ++position;
+  return position;
+}
+
+FunctionId Program::thisOwner(FunctionId function) const {
+  while ((functions_[function].flags & ir::kLexicalThis) != 0 && functions_[function].parent != kNone) {
+    function = functions_[function].parent;
+  }
+  return function;
+}
+
+NodeId Program::parameterRead(NodeId node) const {
+  if (!is(node, Kind::Variable)) return kNone;
+  const std::span<const NodeId> found = definitions(nodes_[node].value);
+  return !found.empty() && is(found.front(), Kind::Parameter) ? found.front() : kNone;
+}
+
+NodeId Program::soleValue(NodeId node) const {
+  if (!is(node, Kind::Variable)) return kNone;
+  const std::span<const NodeId> found = definitions(nodes_[node].value);
+  return found.size() == 1 && is(found[0], Kind::Assign) && nodes_[found[0]].op == Op::None ? second(found[0]) : kNone;
+}
+
+FileId Program::fileOf(NodeId node) const {
+  const Node& at = nodes_[node];
+  return functions_[at.function == kNone ? at.value : at.function].file;
+}
+
+ir::Span Program::span(NodeId node) const {
+  const FileId file = fileOf(node);
+  return units_[file].summary->nodes[node - firstNodes_[file]].span;
+}
+
+}  // namespace stallcheck::link

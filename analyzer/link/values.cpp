@@ -1,0 +1,279 @@
+#include "link/values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stallcheck::link {
+namespace {
+
+constexpr int kMaxDepth = 40;
+constexpr size_t kMaxText = 100'000;
+
+template <typename T>
+void sortUnique(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+std::optional<double> arithmetic(Op op, double left, double right) {
+  switch (op) {
+    case Op::Add:
+      return left + right;
+    case Op::Subtract:
+      return left - right;
+    case Op::Multiply:
+      return left * right;
+    case Op::Divide:
+      return right == 0 ? std::nullopt : std::optional(left / right);
+    case Op::Power:
+      return std::pow(left, right);
+    case Op::ShiftLeft:
+      return left * std::exp2(right);
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Values::Values(const Program& program, const models::Library& library)
+    : program(program), library(library), heap(program, library), slots(program.nodeCount(), kNone) {}
+
+std::vector<ObjectId> Values::objects(const Call& call, const models::Operand& operand) const {
+  using Step = models::Access::Kind;
+  std::vector<ObjectId> found;
+  for (const NodeId base : call.bases(operand)) {
+    for (const ObjectId object : objects(base)) found.push_back(object);
+  }
+  for (const models::Access& step : operand.steps) {
+    std::vector<ObjectId> next;
+    const auto take = [&](Slot slot) {
+      for (const ObjectId object : heap.contents(slot)) next.push_back(object);
+    };
+    for (const ObjectId object : found) {
+      if (step.kind == Step::Field) {
+        heap.read(object, program.find(step.field), next);
+      } else if (step.kind == Step::Call) {
+        if (heap[object].function != kNone) take(returnSlots[heap[object].function]);
+      } else {
+        take(heap[object].elements);
+        if (step.kind != Step::AnyField) continue;
+        heap.eachField(object, [&](Name, Slot slot) { take(slot); });
+        for (const ObjectId base : heap.bases(object)) heap.eachField(base, [&](Name, Slot slot) { take(slot); });
+      }
+    }
+    sortUnique(next);
+    found = std::move(next);
+  }
+  sortUnique(found);
+  return found;
+}
+
+std::vector<FunctionId> Values::functions(NodeId node) const {
+  std::vector<FunctionId> found;
+  for (const ObjectId object : objects(node)) {
+    if (heap[object].function != kNone) found.push_back(heap[object].function);
+  }
+  sortUnique(found);
+  return found;
+}
+
+bool Values::shareObject(NodeId left, NodeId right) const {
+  for (const ObjectId object : objects(left)) {
+    if (object == Heap::kForeign) continue;
+    for (const ObjectId other : objects(right)) {
+      if (other == object) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<NodeId> Values::stores(NodeId object, Name name) const {
+  std::vector<NodeId> found;
+  for (const ObjectId holder : objects(object)) heap.stores(holder, name, found);
+  sortUnique(found);
+  return found;
+}
+
+NodeId Values::storedValue(NodeId store) const {
+  return program.is(store, Kind::Assign) ? program.second(store) : store + 1;
+}
+
+NodeId Values::resolve(NodeId node, int depth) const {
+  for (; node != kNone && depth < kMaxDepth; ++depth) {
+    node = program.unwrap(node);
+    NodeId next = program.soleValue(node);
+    if (program.is(node, Kind::Member) && solved) {
+      const std::vector<NodeId> found = stores(node + 1, program[node].value);
+      if (found.size() == 1 && program[found[0]].op == Op::None) next = storedValue(found[0]);
+    } else if (program.is(node, Kind::Assign) && program[node].op == Op::None) {
+      next = program.second(node);
+    } else if (program.is(node, Kind::Call) && program.is(node + 1, Kind::Member) &&
+               program.textOf(node + 1) == "freeze") {
+      next = program.child(node, 1);
+    }
+    if (next == kNone) break;
+    node = next;
+  }
+  return node;
+}
+
+NodeId Values::property(NodeId node, std::string_view name, int depth) const {
+  node = resolve(node);
+  if (!program.is(node, Kind::Object) || depth > 4) return kNone;
+  NodeId found = kNone;
+  for (const NodeId member : program.children(node)) {
+    if (program.is(member, Kind::Property) && program.textOf(member) == name) found = member + 1;
+    if (!program.is(member, Kind::Spread)) continue;
+    if (const NodeId spread = property(member + 1, name, depth + 1); spread != kNone) found = spread;
+  }
+  return found;
+}
+
+NodeId Values::expression(const Call& call, const models::Operand& operand) const {
+  NodeId node = call.base(operand);
+  for (const models::Access& step : operand.steps) {
+    if (step.kind == models::Access::Kind::Field) {
+      node = property(node, step.field);
+    } else {
+      node = resolve(node);
+      node = step.kind == models::Access::Kind::Position && program.is(node, Kind::Array)
+                 ? program.child(node, step.position)
+                 : kNone;
+    }
+  }
+  return node;
+}
+
+NodeId Values::expression(const Call& call, const models::Operands& operands) const {
+  for (const models::Operand& operand : operands) {
+    if (const NodeId node = expression(call, operand); node != kNone) return node;
+  }
+  return kNone;
+}
+
+std::optional<double> Values::number(NodeId node, int depth) const {
+  node = resolve(node);
+  if (node == kNone || depth > kMaxDepth / 4) return std::nullopt;
+  const Node& at = program[node];
+  if (at.kind == Kind::Number) return program.number(node);
+  if (at.kind == Kind::Unary && at.op == Op::Negate) {
+    const std::optional<double> operand = number(node + 1, depth + 1);
+    return operand ? std::optional(-*operand) : std::nullopt;
+  }
+  if (at.kind != Kind::Binary) return std::nullopt;
+  const std::optional<double> left = number(node + 1, depth + 1);
+  if (at.op == Op::Or || at.op == Op::Nullish) return left ? left : number(program.second(node), depth + 1);
+  const std::optional<double> right = left ? number(program.second(node), depth + 1) : std::nullopt;
+  return right ? arithmetic(at.op, *left, *right) : std::nullopt;
+}
+
+std::optional<std::string> Values::joined(Siblings parts, std::string_view separator, int depth) const {
+  std::string result;
+  for (const NodeId part : parts) {
+    const std::optional<std::string> piece = text(part, depth + 1);
+    if (!piece || result.size() > kMaxText) return std::nullopt;
+    if (part != *parts.begin()) result += separator;
+    result += *piece;
+  }
+  return result;
+}
+
+// `[…].join(separator)`, the usual way to write a long pattern.
+std::optional<std::string> Values::textOfCall(NodeId node, int depth) const {
+  const Call call(program, node);
+  if (!program.is(call.callee, Kind::Member)) return std::nullopt;
+  if (program.textOf(call.callee) == "raw") return text(call.arguments.at(0), depth + 1);
+  const NodeId list = resolve(call.receiver);
+  if (program.textOf(call.callee) != "join" || !program.is(list, Kind::Array)) return std::nullopt;
+  const std::optional<std::string> separator = call.arguments.empty() ? "," : text(call.arguments.at(0), depth + 1);
+  return separator ? joined(program.children(list), *separator, depth) : std::nullopt;
+}
+
+std::optional<std::string> Values::text(NodeId node, int depth) const {
+  node = resolve(node);
+  if (node == kNone || depth > kMaxDepth) return std::nullopt;
+  switch (program[node].kind) {
+    case Kind::String:
+      return std::string(program.textOf(node));
+    case Kind::Number:
+      return fmt::format("{}", program.number(node));
+    case Kind::Template:
+      return joined(program.children(node), "", depth);
+    case Kind::Member: {
+      const NodeId pattern = program.textOf(node) == "source" ? resolve(node + 1) : kNone;
+      return program.is(pattern, Kind::Regex) ? std::optional(std::string(program.textOf(pattern))) : std::nullopt;
+    }
+    case Kind::Call:
+      return textOfCall(node, depth);
+    case Kind::Binary:
+      if (program[node].op == Op::Or || program[node].op == Op::Nullish) return std::nullopt;
+      if (const std::optional<double> value = number(node)) return fmt::format("{}", *value);
+      return program[node].op == Op::Add ? joined(program.children(node), "", depth) : std::nullopt;
+    default:
+      return std::nullopt;
+  }
+}
+
+bool Values::isFunction(NodeId node) const {
+  if (node == kNone || slots[node] == kNone || program.is(node, Kind::Object) || program.is(node, Kind::Array))
+    return false;
+  if (!solved) return true;
+  for (const ObjectId object : objects(node)) {
+    const Object& value = heap[object];
+    if (value.kind == Object::Kind::Function) return true;
+    if (value.kind == Object::Kind::Library && value.site == kNone && !library.apis(value.path).empty() &&
+        library.data(value.path) == nullptr) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Values::passes(NodeId node, std::string_view test) const {
+  if (test.starts_with('!')) return !passes(node, test.substr(1));
+  if (test == ":null") return node == kNone || program.is(program.unwrap(node), Kind::Null);
+  if (test == ":present") return !passes(node, ":null");
+  if (test == ":function") return isFunction(node);
+  if (test == ":zero") return number(node) == 0.0;
+  if (test == ":negative") return node != kNone && (program[node].op == Op::Negate || number(node).value_or(0) < 0);
+  if (test.starts_with(":bits=")) {
+    const uint64_t bits = std::strtoull(std::string(test.substr(6)).c_str(), nullptr, 0);
+    const double value = number(node).value_or(0);
+    return value >= 0 && value < 0x1p63 && (static_cast<uint64_t>(value) & bits) == bits;
+  }
+  if (test.starts_with(":type=")) {
+    const NodeId type = program.is(node, Kind::Typed) ? program.second(node) : kNone;
+    return type != kNone && program[type].op == Op::NamedType && program.is(type + 1, Kind::Global) &&
+           models::matchesPattern(std::string(test.substr(6)), program.textOf(type + 1));
+  }
+  if (program.is(node, Kind::Template) && test.ends_with('*')) node = program.child(node, 0);
+  if (program.is(node, Kind::String)) return models::matchesPattern(std::string(test), program.textOf(node));
+  const std::optional<std::string> value = text(node);
+  return value && models::matchesPattern(std::string(test), *value);
+}
+
+const models::Api* Values::choose(const Call& call, models::PathId path) const {
+  const auto holds = [&](const models::Condition& condition) {
+    const NodeId node = expression(call, condition.operand);
+    return std::ranges::any_of(condition.tests, [&](const std::string& test) { return passes(node, test); });
+  };
+  for (const models::Api* api : library.apis(path)) {
+    if (std::ranges::all_of(api->conditions, holds)) return api;
+  }
+  return nullptr;
+}
+
+const models::Api* Values::decorator(NodeId decoration) const {
+  const bool isCalled = program.is(decoration + 1, Kind::Call);
+  for (const ObjectId object : objects(decoration + (isCalled ? 2 : 1))) {
+    if (heap[object].kind != Object::Kind::Library) continue;
+    if (isCalled) return choose(Call(program, decoration + 1), heap[object].path);
+    if (const auto apis = library.apis(heap[object].path); !apis.empty()) return apis.front();
+  }
+  return nullptr;
+}
+
+}  // namespace stallcheck::link
