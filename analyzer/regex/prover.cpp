@@ -12,9 +12,10 @@ namespace stallcheck::regex {
 namespace {
 
 // What may be spent on variations after the obvious inputs have failed, and on a higher degree once one is proved.
-constexpr std::uint64_t kVariationAllowance = 150'000;
+constexpr std::uint64_t kVariationAllowance = 400'000;
 constexpr std::uint64_t kImprovementAllowance = 30'000;
 constexpr std::size_t kOtherRoutes = 6;
+constexpr std::size_t kOtherLetters = 2;
 
 // Takes `preferred` wherever the word allows it.
 AtomText choose(const Word& word, Atom preferred = 0) {
@@ -84,6 +85,9 @@ class Prover {
     }
     if (!best_) deadline_ = budget_.spent() + kVariationAllowance;
     for (const Chain& chain : chains) {
+      if (mayGoOn(chain)) tryOtherLetters(chain);
+    }
+    for (const Chain& chain : chains) {
       if (mayGoOn(chain)) tryOtherPumps(chain);
     }
     if (best_ || claim_.lowestDegree > 2) return;
@@ -103,6 +107,19 @@ class Prover {
       at = link->to;
     }
     return draft;
+  }
+
+  void tryOtherLetters(const Chain& chain) {
+    Draft draft = draftOf(chain);
+    Atoms choices = 0;
+    for (const Ambiguity* link : chain) {
+      for (const Atoms atoms : link->route.word) choices |= atoms & (atoms - 1);
+    }
+    for (std::size_t count = 0; choices != 0 && count < kOtherLetters; choices &= choices - 1, ++count) {
+      for (std::size_t part = 0; part < chain.size(); ++part)
+        draft.parts[part].pump = choose(chain[part]->route.word, firstOf(choices));
+      tryEndings(draft);
+    }
   }
 
   // The shortest pump may complete a match on the side, as `/*/*/` closes a comment. These avoid that.
@@ -172,16 +189,30 @@ class Prover {
     Attack attack{.suffix = spell(suffix)};
     for (const Draft::Part& part : draft.parts) attack.parts.push_back({spell(part.prefix), spell(part.pump)});
     if (!gauge_) gauge_.emplace(claim_.measured, claim_.scan, budget_);
-    const std::optional<Growth> growth =
-        isFork(draft.chain) ? gauge_->exponential(attack) : gauge_->polynomial(attack, degreeOf(draft.chain));
+    const std::optional<Growth> growth = measure(attack, draft.chain);
     if (!growth) return;
     if (!growth->exponential && growth->degree < (best_ ? best_->growth.degree + 1 : claim_.lowestDegree)) return;
     if (claim_.holds && !claim_.holds(attack)) return;
 
+    widen(attack, draft.chain);
     if (!best_) deadline_ = budget_.spent() + kImprovementAllowance;
     const NodeId firstLoop = draft.chain.front()->route.loops[0];
     best_ = Proof{std::move(attack), *growth, firstLoop,
                   growth->exponential ? firstLoop : draft.chain.back()->route.loops[1]};
+  }
+
+  std::optional<Growth> measure(const Attack& attack, const Chain& chain) {
+    return isFork(chain) ? gauge_->exponential(attack) : gauge_->polynomial(attack, degreeOf(chain));
+  }
+
+  // On Latin-1 text V8 skips every branch that needs another character, so the witness then needs one too.
+  void widen(Attack& attack, const Chain& chain) {
+    const auto isWide = [](char32_t c) { return c > kLastLatin1; };
+    const auto needsWide = [&](const CharSet& set) { return !set.empty() && isWide(set.ranges()[0].first); };
+    if (std::ranges::none_of(claim_.model.sets, needsWide) || std::ranges::any_of(attack.pumped(1), isWide)) return;
+    Attack wider = attack;
+    wider.suffix += U'\u20AC';
+    if (measure(wider, chain)) attack = std::move(wider);
   }
 
   // What is measured must be what the witness will say, and UTF-8 cannot say a lone surrogate.

@@ -56,7 +56,8 @@ TEST(Growth, ChainsOfRepeatsGiveTheDegree) {
                 {"n^3", "^a*a*b+b+$"},
                 {"n^5", "^(a+){1,5}$"},
                 {"n^3", "x.*y.*z"},
-                {"n^2", "^(?:a[^b]*b|a)*"}});
+                {"n^2", "^(?:a[^b]*b|a)*"},
+                {"n^2", "(.)*?(a+(a|.{1,2}[^a]*?)*?)+?$"}});
 }
 
 TEST(Growth, TheSearchLoopIsARepeat) {
@@ -156,6 +157,11 @@ TEST(Verdict, MarksTheFaultInBytes) {
   EXPECT_EQ(faultOf(R"(^\s+|\s+?$)"), R"(\s+?)");
   EXPECT_EQ(faultOf("é[z-a]"), "z-a");
   EXPECT_EQ(faultOf(R"(a\p{Nope}b)", "u"), R"(\p{Nope})");
+}
+
+TEST(Verdict, AWitnessLeavesLatin1WhenThePatternDoes) {
+  EXPECT_EQ(judge("a+。", "").witness.suffix, "€");
+  EXPECT_EQ(judge("a+é", "").witness.suffix, "");
 }
 
 TEST(Verdict, AdviceFitsTheFault) {

@@ -12,8 +12,11 @@ const slow = probe(patterns)
 const lengthRatios = [];
 for (const { pattern, verdict } of slow) {
   const exponential = verdict.status === "exponential";
-  const growth = measure(pattern, verdict.witness, exponential);
-  if (!growth || (exponential ? growth.factor < 1.7 : growth.exponent < verdict.degree - 0.5)) {
+  const asClaimed = (growth) => (exponential ? growth?.factor > 1.7 : growth?.exponent > verdict.degree - 0.5);
+  let growth = measure(pattern, verdict.witness, exponential);
+  // Noise and terms of lower degree weigh less in a longer run.
+  if (!asClaimed(growth)) growth = measure(pattern, verdict.witness, exponential, 60);
+  if (!asClaimed(growth)) {
     const claim = exponential ? "2^n" : `n^${verdict.degree}`;
     console.log(`not ${claim}: ${show(pattern)} ${JSON.stringify(verdict.witness)} ${JSON.stringify(growth)}`);
     continue;

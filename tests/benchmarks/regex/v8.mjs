@@ -1,7 +1,7 @@
 // Measures how V8's CPU time grows on a witness.
 import vm from "node:vm";
 
-const kDeadlineMs = 4000;
+const kDeadlineMs = 10_000;
 const kLongestText = 1_000_000;
 const context = vm.createContext();
 const search = new vm.Script("pattern.global ? text.replace(pattern, '') : pattern.exec(text)");
@@ -24,15 +24,15 @@ function cpuMs(text) {
 const leastMs = (text) => Math.min(cpuMs(text), cpuMs(text), cpuMs(text));
 
 /**
- * Pumps until a search takes 4 ms, then further, and compares the two times. Gives the exponent of a polynomial
+ * Pumps until a search takes `startMs`, then further, and compares the two times. Gives the exponent of a polynomial
  * through them, the factor for each pump, and the second point; or null when no text up to 1 MB is that slow.
  */
-export function measure({ source, flags }, witness, exponential) {
+export function measure({ source, flags }, witness, exponential, startMs = 4) {
   context.pattern = new RegExp(source, flags);
   // V8 compiles a pattern to machine code on its second use.
   leastMs("warm");
   let times = 1;
-  while (cpuMs(textOf(witness, times)) < 4 || leastMs(textOf(witness, times)) < 4) {
+  while (cpuMs(textOf(witness, times)) < startMs || leastMs(textOf(witness, times)) < startMs) {
     times = exponential && times < 100 ? times + 1 : Math.ceil(times * 1.3);
     if (textOf(witness, times).length > kLongestText) return null;
   }
