@@ -80,15 +80,18 @@ bool isUnityFile(std::string_view file) { return file.find("/Unity/unity_") != s
 
 }  // namespace
 
+std::optional<fs::path> databaseFor(const Request& request) {
+  const fs::path& chosen = request.buildFolder;
+  return chosen.empty() ? findDatabase(request.root) : fs::absolute(isFile(chosen) ? chosen : chosen / kDatabaseName);
+}
+
 Commands::Commands(const Request& request, std::vector<Problem>& problems)
     : request_(request), guessedIncludes_(guessIncludes(request.files)) {
   const auto isC = [](const std::string& file) { return file.ends_with(".c"); };
   const auto isCxx = [&](const std::string& file) { return isSource(file) && !isC(file); };
   onlyC_ = std::ranges::any_of(request.files, isC) && std::ranges::none_of(request.files, isCxx);
 
-  const fs::path& chosen = request.buildFolder;
-  const std::optional<fs::path> path =
-      chosen.empty() ? findDatabase(request.root) : fs::absolute(isFile(chosen) ? chosen : chosen / kDatabaseName);
+  const std::optional<fs::path> path = databaseFor(request);
   if (!path) return;
   const std::string name = nameUnder(request.root, path->lexically_normal()).value_or(path->string());
   try {
@@ -97,7 +100,7 @@ Commands::Commands(const Request& request, std::vector<Problem>& problems)
       problems.push_back({name, 1, "it lists no source of this project, so flags were guessed; generate it again"});
     }
   } catch (const std::exception& error) {
-    if (!chosen.empty()) throw UserError(fmt::format("-p: cannot read {}: {}", name, error.what()));
+    if (!request.buildFolder.empty()) throw UserError(fmt::format("-p: cannot read {}: {}", name, error.what()));
     database_.clear();
     problems.push_back({name, 1, fmt::format("not a compilation database, so flags were guessed: {}", error.what())});
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,9 @@ struct Result {
   size_t parsedUnits = 0;         // translation units that went through Clang
   size_t cachedUnits = 0;         // and those that came from the cache
 };
+
+// The compilation database that summarise() would read, if any.
+std::optional<std::filesystem::path> databaseFor(const Request& request);
 
 // Throws UserError when `buildFolder` holds no readable compilation database.
 Result summarise(const Request& request);

@@ -8,12 +8,30 @@
 #include "js/lower.h"
 #include "source/files.h"
 #include "support/parallel.h"
+#include "workspace/mirror.h"
 
 namespace stallcheck::workspace {
 namespace {
 
 Problem unreadable(const std::string& name, const std::string& failure) {
   return {name, 1, "not analysed: " + failure};
+}
+
+cxx_driver::Result summariseCxx(cxx_driver::Request request, const Overlays& overlays) {
+  if (overlays.empty()) return cxx_driver::summarise(request);
+  Mirror mirror(request.root);
+  for (const std::string& name : request.files) {
+    const auto overlay = overlays.find(name);
+    mirror.write(name,
+                 overlay == overlays.end() ? source::readFile(request.root / name).bytes : overlay->second->bytes());
+  }
+  if (const auto database = cxx_driver::databaseFor(request); database && std::filesystem::exists(*database)) {
+    const std::filesystem::path copy = mirror.writeDatabase(*database);
+    if (!request.buildFolder.empty()) request.buildFolder = copy;
+  }
+  mirror.linkTheRest();
+  request.root = mirror.root();
+  return cxx_driver::summarise(request);
 }
 
 }  // namespace
@@ -128,8 +146,7 @@ const Program& Loader::loadCxx(const Tree& tree) {
                               .jobs = options_.jobs,
                               .cache = cache_.enabled() ? &cache_ : nullptr};
   std::ranges::set_intersection(part.files, tree.named, std::back_inserter(request.named));
-  for (const auto& [name, text] : part.overlays) request.overlays.push_back({name, std::string(text->bytes())});
-  cxx_driver::Result result = cxx_driver::summarise(request);
+  cxx_driver::Result result = summariseCxx(std::move(request), part.overlays);
 
   Program program{.problems = std::move(result.problems)};
   for (ir::Unit& unit : result.units) {

@@ -1,10 +1,8 @@
 #include "workspace/past.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 
 #include "source/files.h"
@@ -43,13 +41,11 @@ std::vector<GitEntry> listCommit(const fs::path& root, const std::string& commit
   return entries;
 }
 
-// What import resolution may read. A tsconfig.json can extend a file of any name, but "config" is in its path by
-// custom.
+// What import resolution reads. A file of another name that a tsconfig.json extends is taken as it is today.
 bool isManifest(const std::string& name) {
-  const fs::path path(name);
-  if (path.is_absolute() || std::count(path.begin(), path.end(), "..") > 0) return false;
-  return path.filename() == "package.json" || path.filename() == "pnpm-workspace.yaml" ||
-         (path.extension() == ".json" && name.find("config") != std::string::npos);
+  const std::string file = fs::path(name).filename();
+  return file == "package.json" || file == "pnpm-workspace.yaml" ||
+         ((file.starts_with("tsconfig") || file.starts_with("jsconfig")) && file.ends_with(".json"));
 }
 
 }  // namespace
@@ -65,21 +61,8 @@ std::string resolveCommit(const fs::path& root, const std::string& reference) {
   return std::string(source::trimmed(answer.output));
 }
 
-Past::TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::temp_directory_path() / "stallcheck-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw UserError(fmt::format("cannot create {}: {}", name, source::describe({errno, std::generic_category()})));
-  }
-  path = name;
-}
-
-Past::TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path, ignored);
-}
-
 Past::Past(const fs::path& root, const std::string& commit, const Inventory& inventory, const Tree& today)
-    : tree_{.manifestRoot = manifests_.path, .named = today.named} {
+    : manifests_(root), tree_{.manifestRoot = manifests_.root(), .named = today.named} {
   const bool hasCxx = std::ranges::any_of(today.files, isCxx);
   const bool hasScripts = !std::ranges::all_of(today.files, isCxx);
   const auto isWanted = [&](const std::string& name) {
@@ -105,22 +88,16 @@ Past::Past(const fs::path& root, const std::string& commit, const Inventory& inv
     if (!rest.starts_with(header) || rest.size() <= header.size() + entry.size) {
       throw UserError(fmt::format("--since: git does not have {} as of {}", entry.name, commit));
     }
-    add(root, entry.name, rest.substr(header.size(), entry.size));
+    const std::string_view bytes = rest.substr(header.size(), entry.size);
     rest.remove_prefix(header.size() + entry.size + 1);
+    if (isManifest(entry.name)) {
+      manifests_.write(entry.name, bytes);
+    } else {
+      tree_.files.insert(entry.name);
+      tree_.overlays[entry.name] = std::make_shared<source::Text>(std::string(bytes));
+    }
   }
-}
-
-void Past::add(const fs::path& root, const std::string& name, std::string_view bytes) {
-  if (isManifest(name)) {
-    fs::create_directories((manifests_.path / name).parent_path());
-    source::writeWhole(manifests_.path / name, bytes);
-    return;
-  }
-  tree_.files.insert(name);
-  // An overlay would cost a translation unit its place in the cache.
-  if (!isCxx(name) || bytes.empty() || source::readFile(root / name).bytes != bytes) {
-    tree_.overlays[name] = std::make_shared<source::Text>(std::string(bytes));
-  }
+  manifests_.linkTheRest();
 }
 
 }  // namespace stallcheck::workspace

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "workspace/inventory.h"
+#include "workspace/mirror.h"
 
 namespace stallcheck::workspace {
 
@@ -19,17 +20,7 @@ class Past {
   [[nodiscard]] const Tree& tree() const { return tree_; }
 
  private:
-  struct TemporaryFolder {
-    TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
-    std::filesystem::path path;
-  };
-
-  void add(const std::filesystem::path& root, const std::string& name, std::string_view bytes);
-
-  TemporaryFolder manifests_;
+  Mirror manifests_;
   Tree tree_;
 };
 

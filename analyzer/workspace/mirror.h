@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "workspace/scope.h"
+
+namespace stallcheck::workspace {
+
+// A temporary stand-in for the root, for readers that take files only from disk: Clang, and import resolution.
+// Its methods throw when the temporary folder cannot be written.
+class Mirror {
+ public:
+  explicit Mirror(std::filesystem::path original);
+  Mirror(const Mirror&) = delete;
+  Mirror& operator=(const Mirror&) = delete;
+  ~Mirror();
+
+  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+
+  // A name that would leave the mirror is passed over.
+  void write(const std::string& name, std::string_view bytes);
+  // Copies the compilation database with its paths led into the mirror, and gives the copy's path.
+  std::filesystem::path writeDatabase(const std::filesystem::path& database);
+  // Links to all else in the folders that were written to, such as generated headers. Nothing may be written after.
+  void linkTheRest();
+
+ private:
+  std::filesystem::path original_;
+  std::filesystem::path root_;
+  Names folders_{""};
+};
+
+}  // namespace stallcheck::workspace
