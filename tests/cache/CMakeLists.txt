@@ -1,0 +1,3 @@
+stallcheck_unit_tests(cache DEPENDS stallcheck_cache)
+stallcheck_fuzzers(DEPENDS stallcheck_cache)
+stallcheck_node_tests()

@@ -1,0 +1,1 @@
+stallcheck_unit_tests(source DEPENDS stallcheck_source)
