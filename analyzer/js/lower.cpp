@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::string_view kIgnoreMarker = "stallcheck-ignore";
 
-Dialect dialectOf(std::string_view path) {
-  if (path.ends_with(".tsx")) return Dialect::Tsx;
-  const bool isTypeScript = path.ends_with(".ts") || path.ends_with(".cts") || path.ends_with(".mts");
-  return isTypeScript ? Dialect::TypeScript : Dialect::JavaScript;
-}
-
 std::vector<ir::Comment> ignoreComments(std::string_view text, const std::vector<Span>& spans) {
   std::vector<ir::Comment> comments;
   for (const Span span : spans) {

@@ -8,12 +8,6 @@
 #include "js/arena.h"
 #include "js/flatten.h"
 
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" const TSLanguage* tree_sitter_javascript();
-extern "C" const TSLanguage* tree_sitter_typescript();
-extern "C" const TSLanguage* tree_sitter_tsx();
-// NOLINTEND(readability-identifier-naming)
-
 namespace stallcheck::js {
 namespace {
 
@@ -41,15 +35,15 @@ struct Run {
   }
 };
 
-template <const TSLanguage* (*kLanguage)()>
+template <Dialect kDialect>
 const Grammar& loaded() {
-  static const Grammar kGrammar(kLanguage());
+  static const Grammar kGrammar(languageOf(kDialect));
   return kGrammar;
 }
 
 const Grammar& grammarOf(Dialect dialect) {
-  if (dialect == Dialect::JavaScript) return loaded<tree_sitter_javascript>();
-  return dialect == Dialect::TypeScript ? loaded<tree_sitter_typescript>() : loaded<tree_sitter_tsx>();
+  if (dialect == Dialect::JavaScript) return loaded<Dialect::JavaScript>();
+  return dialect == Dialect::TypeScript ? loaded<Dialect::TypeScript>() : loaded<Dialect::Tsx>();
 }
 
 const char* readChunk(void* payload, uint32_t offset, TSPoint /*position*/, uint32_t* length) {

@@ -1,13 +1,135 @@
 #include "js/reader.h"
 
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "js/repairs.h"
+
 namespace stallcheck::js {
+namespace {
+
+constexpr std::string_view kSyntaxError = "syntax error; the rest of the file was analysed";
+
+Reading refusal(std::string message) {
+  return {{.nodes = {{.type = Syntax::Program}}}, ir::Problem{0, std::move(message)}};
+}
+
+// Source code may hold a control character or two in a string. One byte in ten of compressed data is one.
+bool looksBinary(std::string_view text) {
+  const std::string_view start = text.substr(0, 4096);
+  const auto isControl = [](unsigned char byte) {
+    return byte < '\t' || (byte > '\r' && byte < ' ' && byte != '\x1B');
+  };
+  return static_cast<size_t>(std::ranges::count_if(start, isControl)) > 8 + start.size() / 32;
+}
+
+struct Attempt {
+  Dialect dialect;
+  std::string text;
+  std::optional<Tree> tree;
+
+  [[nodiscard]] uint32_t cost() const { return tree ? tree->errorCost : UINT32_MAX; }
+};
+
+// Keeps the better of `best` and a parse of `text`.
+void consider(Attempt& best, Dialect dialect, std::string text) {
+  if (best.cost() == 0 || (dialect == best.dialect && text == best.text)) return;
+  std::optional<Tree> tree = parse(dialect, text);
+  Attempt next{dialect, std::move(text), std::move(tree)};
+  if (next.cost() < best.cost()) best = std::move(next);
+}
+
+void considerGaps(Attempt& best) {
+  if (best.cost() == 0) return;
+  consider(best, best.dialect,
+           closeGrammarGaps(best.text, best.dialect, best.tree ? best.tree->errors : std::vector<ir::Span>{}));
+}
+
+// Types are worth keeping, so they are only given up when that leaves no error at all.
+void considerErasure(Attempt& best) {
+  if (best.cost() == 0 || !best.tree) return;
+  Attempt erased = best;
+  consider(erased, best.dialect, eraseTypes(best.text, &best.tree->errors));
+  if (erased.cost() < best.cost()) consider(erased, best.dialect, eraseTypes(erased.text, &erased.tree->errors));
+  if (erased.cost() == 0) best = std::move(erased);
+}
+
+// The TSX grammar reads what is left of Flow without its annotations.
+void considerFlow(Attempt& best) {
+  if (best.cost() == 0) return;
+  const std::string original = best.text;
+  consider(best, Dialect::Tsx, original);
+  considerGaps(best);
+  if (best.cost() == 0) return;
+  if (std::string erased = eraseTypes(best.text, nullptr); erased != original)
+    consider(best, Dialect::Tsx, std::move(erased));
+}
+
+// Without this, everything after a half-typed function would be inside it, and would seem never to run.
+std::optional<Tree> parseClosed(Dialect dialect, std::string_view text, const std::vector<Insertion>& insertions) {
+  std::string closed;
+  std::vector<uint32_t> added;  // offsets in `closed`
+  for (const Insertion& insertion : insertions) {
+    const size_t copied = closed.size() - added.size();
+    closed.append(text.substr(copied, insertion.offset - copied));
+    added.push_back(static_cast<uint32_t>(closed.size()));
+    closed += insertion.closer;
+  }
+  closed.append(text.substr(closed.size() - added.size()));
+  std::optional<Tree> tree = parse(dialect, closed);
+  if (!tree) return tree;
+  const auto restore = [&](ir::Span& span) {
+    for (uint32_t* offset : {&span.begin, &span.end}) {
+      *offset -= static_cast<uint32_t>(std::ranges::lower_bound(added, *offset) - added.begin());
+    }
+  };
+  for (Node& node : tree->nodes) restore(node.span);
+  std::ranges::for_each(tree->comments, restore);
+  std::ranges::for_each(tree->errors, restore);
+  return tree;
+}
+
+Reading mend(Attempt best) {
+  const Dialect dialect = best.dialect;
+  std::string bothSides = best.text;
+  std::optional<uint32_t> firstFault = blankConflicts(bothSides, true);
+  if (firstFault) {
+    std::string firstSide = std::exchange(best.text, std::move(bothSides));
+    best.tree = parse(dialect, best.text);
+    blankConflicts(firstSide, false);
+    consider(best, dialect, std::move(firstSide));
+  }
+  considerGaps(best);
+  if (dialect == Dialect::JavaScript) {
+    considerFlow(best);
+  } else {
+    considerErasure(best);
+  }
+
+  const auto noteFault = [&](uint32_t offset) { firstFault = std::min(firstFault.value_or(offset), offset); };
+  if (const std::vector<Insertion> closers = best.cost() == 0 ? std::vector<Insertion>{} : missingClosers(best.text);
+      !closers.empty()) {
+    if (std::optional<Tree> closed = parseClosed(best.dialect, best.text, closers)) {
+      best.tree = std::move(closed);
+      noteFault(closers[0].offset);
+    }
+  }
+  if (!best.tree) return refusal("too many syntax errors; the file was not analysed");
+  if (best.cost() != 0) noteFault(best.tree->errors.empty() ? 0 : best.tree->errors[0].begin);
+  if (!firstFault) return {std::move(*best.tree), std::nullopt};
+  return {std::move(*best.tree), ir::Problem{*firstFault, std::string(kSyntaxError)}};
+}
+
+}  // namespace
 
 Reading read(Dialect dialect, std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return refusal("UTF-16 text; save it as UTF-8 to have it analysed");
+  if (looksBinary(text)) return refusal("binary data, not source code; the file was not analysed");
   std::optional<Tree> tree = parse(dialect, text);
-  if (!tree) return {{.nodes = {{.type = Syntax::Program}}}, ir::Problem{0, "too many syntax errors; not analysed"}};
-  if (tree->errorCost == 0) return {std::move(*tree), std::nullopt};
-  const uint32_t offset = tree->errors.empty() ? 0 : tree->errors[0].begin;
-  return {std::move(*tree), ir::Problem{offset, "syntax error; the rest of the file was analysed"}};
+  if (tree && tree->errorCost == 0) return {std::move(*tree), std::nullopt};
+  return mend({dialect, std::string(text), std::move(tree)});
 }
 
 }  // namespace stallcheck::js

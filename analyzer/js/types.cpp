@@ -107,6 +107,10 @@ Ref Lowering::typeName(const Node& node) {
     return owner == kNone ? kNone : member(node.span, owner, intern(node.last()));
   }
   if (node.is(Syntax::Call)) return importOf(node.span, node[Field::Arguments].at(0), ir::kTypeOnly);
+  // What closeGrammarGaps() has made one name of.
+  if (const std::string_view word = text(node); word.starts_with("import(") && word.size() >= 10) {
+    return withFlags(ir::kTypeOnly, out_.add(Kind::Import, node.span, out_.intern(word.substr(8, word.size() - 10))));
+  }
   const uint32_t name = intern(node);
   uint32_t index = scopes_.find(name, Space::Type);
   // In JavaScript with Flow, `const A = require('a')` names a type too.

@@ -1,0 +1,33 @@
+// Edits that help the parser through text that it has rejected. They are made on a copy that only the parser reads:
+// names and strings still come from the file, so an edit has only to give the right shape, and to keep every offset.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "js/languages.h"
+#include "js/syntax.h"
+
+namespace stallcheck::js {
+
+// Rewrites valid syntax that the grammars lack. `errors` are those of the failed parse.
+std::string closeGrammarGaps(std::string_view text, Dialect dialect, const std::vector<ir::Span>& errors);
+
+// Blanks the annotations and type declarations that touch `errors`, or all of them when it is null.
+std::string eraseTypes(std::string_view text, const std::vector<ir::Span>* errors);
+
+// Blanks the markers of merge conflicts, with or without the second side. Returns the offset of the first marker.
+std::optional<uint32_t> blankConflicts(std::string& text, bool keepBothSides);
+
+struct Insertion {
+  uint32_t offset;
+  char closer;
+};
+
+// The brackets that were opened and never closed, and where the indentation says that they end, in rising order.
+std::vector<Insertion> missingClosers(std::string_view text);
+
+}  // namespace stallcheck::js

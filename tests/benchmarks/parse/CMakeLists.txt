@@ -1,0 +1,3 @@
+add_executable(parse_benchmark main.cpp)
+target_link_libraries(parse_benchmark PRIVATE stallcheck_js)
+stallcheck_warnings(parse_benchmark)
