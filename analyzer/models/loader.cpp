@@ -11,15 +11,19 @@ namespace {
 
 void expandBraces(const std::string& text, std::vector<std::string>& paths) {
   const size_t open = text.find('{');
-  const size_t close = text.find('}', open);
-  if (close == std::string::npos) {
+  std::vector<size_t> cuts{open};
+  int depth = 0;
+  for (size_t at = open; at < text.size() && (at == open || depth > 0); ++at) {
+    depth += text[at] == '{' ? 1 : text[at] == '}' ? -1 : 0;
+    if (depth == 0 || (depth == 1 && text[at] == ',')) cuts.push_back(at);
+  }
+  if (open == std::string::npos || depth > 0) {
     paths.push_back(text);
     return;
   }
-  for (size_t begin = open + 1; begin <= close;) {
-    const size_t end = std::min(text.find(',', begin), close);
-    expandBraces(text.substr(0, open) + text.substr(begin, end - begin) + text.substr(close + 1), paths);
-    begin = end + 1;
+  for (size_t cut = 1; cut < cuts.size(); ++cut) {
+    const std::string choice = text.substr(cuts[cut - 1] + 1, cuts[cut] - cuts[cut - 1] - 1);
+    expandBraces(text.substr(0, open) + choice + text.substr(cuts.back() + 1), paths);
   }
 }
 

@@ -20,8 +20,8 @@ export const blockingLoop = `#include <poll.h>
 #include <stddef.h>
 #include <unistd.h>
 int main(void) {
-  struct pollfd input = {0, POLLIN, 0};
-  while (poll(&input, 1, -1) > 0) {
+  struct pollfd inputs[] = {{0, POLLIN, 0}, {3, POLLIN, 0}};
+  while (poll(inputs, 2, -1) > 0) {
     sleep(1);
   }
 }
