@@ -81,7 +81,7 @@ Alphabet::Alphabet(const Pattern& pattern, Budget& budget) {
   if (breaks != nullptr) sets.push_back(breaks);
 
   const Intervals intervals(sets, pattern.unicode ? kLastCodePoint : kLastUnit);
-  budget.spend(intervals.size() * sets.size() / 2);
+  budget.spend(2 * intervals.size() * sets.size());
   // Each set moves its intervals out of their groups and into new ones.
   std::vector<Group> groups(1);
   std::vector<std::uint32_t> successors(1);

@@ -8,6 +8,8 @@
 namespace stallcheck::regex {
 namespace {
 
+std::size_t sizeOf(const CharacterClass& value) { return value.characters.ranges().size() + value.strings.size(); }
+
 CharacterClass parseProperty(Reader& reader) {
   const std::size_t start = reader.position() - 1;
   const bool negated = reader.take() == 'P';
@@ -131,7 +133,7 @@ class ClassParser {
       }
       const CharacterClass other = valueOf(setOperand());
       result.characters = result.characters.intersect(intersects ? other.characters : other.characters.complement());
-      reader_.countRanges(result.characters);
+      reader_.countClassWork(sizeOf(result));
       std::erase_if(result.strings, [&](const Text& text) { return other.strings.contains(text) != intersects; });
       if (intersects && !other.mayHaveStrings) result.mayHaveStrings = false;
     }
@@ -221,14 +223,14 @@ class ClassParser {
 
 CharacterClass parseClass(Reader& reader) {
   CharacterClass result = ClassParser(reader).parse();
-  reader.countRanges(result.characters);
+  reader.countClassWork(sizeOf(result));
   return result;
 }
 
 std::optional<CharacterClass> parseClassEscape(Reader& reader) {
   if (reader.nextIsOneOf("pP") && reader.syntax.unicode) {
     CharacterClass result = parseProperty(reader);
-    reader.countRanges(result.characters);
+    reader.countClassWork(sizeOf(result));
     return result;
   }
   if (!reader.nextIsOneOf(reader.syntax.cxx ? "dDsSwWhH" : "dDsSwW")) return std::nullopt;

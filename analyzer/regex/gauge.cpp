@@ -71,7 +71,7 @@ std::optional<Growth> Gauge::exponential(const Attack& attack) {
   while (steps.size() < kMostTimes && !exploded) {
     const Outcome outcome = run(attack, steps.size(), kMostSteps);
     exploded = outcome.stopped;
-    if (!exploded || steps.size() < 2) steps.push_back(static_cast<double>(outcome.steps));
+    if (!exploded) steps.push_back(static_cast<double>(outcome.steps));
     const std::size_t count = steps.size();
     if (count < kFewestSamples || outcome.steps < kEnoughSteps) continue;
     // A polynomial's ratios fall towards 1.
@@ -80,8 +80,8 @@ std::optional<Growth> Gauge::exponential(const Attack& attack) {
     if (ratioAt(count - 2) >= 1.9 && ratioAt(count - 2) >= 0.96 * ratioAt(count - 3)) break;
     if (exploded || count == kMostTimes) return std::nullopt;
   }
-  if (steps.size() < 2 || (!exploded && steps.back() < kEnoughSteps)) return std::nullopt;
-  if (exploded && linearAllowance(attack, steps.size()) > kMostSteps) return std::nullopt;
+  if (exploded ? linearAllowance(attack, steps.size()) > kMostSteps : steps.back() < kEnoughSteps) return std::nullopt;
+  if (steps.size() < 2) steps.resize(2, kMostSteps);
 
   const auto length = static_cast<double>(attack.pumpLength());
   const double ratio = std::max(2.0, steps.back() / std::max(steps[steps.size() - 2], 1.0));

@@ -14,7 +14,7 @@
 namespace stallcheck::regex {
 namespace {
 
-constexpr std::size_t kLongestPattern = 200'000;
+constexpr std::size_t kLongestPattern = 100'000;
 
 struct Counts {
   std::uint32_t min;

@@ -74,10 +74,11 @@ void Reader::descend() {
   }
 }
 
-void Reader::countRanges(const CharSet& set) {
-  constexpr std::size_t kMostRanges = 200'000;
-  ranges_ += set.ranges().size();
-  if (ranges_ > kMostRanges) throw PatternTooComplex("its character classes are too large");
+void Reader::countClassWork(std::size_t ranges) {
+  constexpr std::size_t kMostWork = 200'000;
+  constexpr std::size_t kFoldingWork = 40;
+  classWork_ += ranges + (modifiers.ignoreCase ? kFoldingWork : 0);
+  if (classWork_ > kMostWork) throw PatternTooComplex("its character classes are too large");
 }
 
 std::optional<std::uint32_t> Reader::decimal() {

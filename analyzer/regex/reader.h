@@ -56,7 +56,7 @@ class Reader {
   void descend();
   void ascend() { --depth_; }
   // Five bytes such as \p{L} stand for hundreds of ranges, so these are limited apart from the pattern's length.
-  void countRanges(const CharSet& set);
+  void countClassWork(std::size_t ranges);
 
   // Saturates below kUnbounded.
   std::optional<std::uint32_t> decimal();
@@ -76,7 +76,7 @@ class Reader {
   std::vector<std::uint32_t> offsets_;  // of each character, and of the end
   std::size_t position_ = 0;
   int depth_ = 0;
-  std::size_t ranges_ = 0;
+  std::size_t classWork_ = 0;
 };
 
 }  // namespace stallcheck::regex

@@ -36,8 +36,8 @@ struct Witness {
   bool operator==(const Witness&) const = default;
 };
 
-// V8's time for one step of the model.
-inline constexpr double kNanosecondsPerStep = 3.6;
+// V8's usual time for one step, which is about one comparison of a character.
+inline constexpr double kNanosecondsPerStep = 1.2;
 
 struct Verdict {
   Status status = Status::Linear;

@@ -45,7 +45,6 @@ json verdictOf(const std::string& source, const std::string& flags, const std::s
           {"message", verdict.message},
           {"advice", verdict.advice},
           {"witness", {{"pumps", pumps}, {"suffix", verdict.witness.suffix}}},
-          {"lengthFor1Ms", verdict.lengthFor(1e6 / kNanosecondsPerStep)},
           {"lengthFor100Ms", verdict.lengthFor(1e8 / kNanosecondsPerStep)},
           {"cpuMs", cpuMs}};
 }

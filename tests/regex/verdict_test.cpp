@@ -216,10 +216,12 @@ TEST(Limits, AnInvalidPatternSaysWhy) {
 }
 
 TEST(Limits, WhatCannotBeJudgedIsNeverCalledLinear) {
+  std::string strings = R"([\q{)";
+  for (int i = 0; i < 1000; ++i) strings += "a" + std::to_string(i) + "|";
   for (const std::string& pattern :
        {repeat("(", 5000) + repeat(")", 5000), repeat("a", 300'000), std::string("^(?:a{1000}){1000}(b+)+$"),
-        "^" + repeat("a*", 3000) + "$", repeat(R"([\p{L}\p{N}])", 1000)}) {
-    const Verdict verdict = judge(pattern, "u");
+        "^" + repeat("a*", 3000) + "$", repeat(R"([\p{L}\p{N}])", 1000), strings + "}" + repeat("--a", 1000) + "]"}) {
+    const Verdict verdict = judge(pattern, "v");
     EXPECT_EQ(verdict.status, Status::TooComplex) << pattern.substr(0, 40);
     EXPECT_FALSE(verdict.message.empty());
   }
@@ -231,6 +233,7 @@ TEST(Limits, LargeButPlainPatternsAreJudged) {
   expectGrowth({{"n", "^(?:" + words + ")\\s*$"},
                 {"n^2", "(?:" + words + ").*;"},
                 {"n", "a{4000000000}"},
+                {"2^n", "^(a+)+" + repeat("(?:|)", 30) + "b"},
                 {"2^n", repeat("(", 90) + "a+" + repeat(")", 89) + ")+$"}});
 }
 
