@@ -44,6 +44,12 @@ class Explainer {
 
   static bool encloses(Span outer, Span inner) { return outer.begin <= inner.begin && inner.end <= outer.end; }
 
+  [[nodiscard]] bool opensBranch(Span span) const {
+    std::string_view before = source_.substr(0, span.begin);
+    while (before.ends_with('(') || before.ends_with("(?:")) before = before.substr(0, before.rfind('('));
+    return before.empty() || before.ends_with('|');
+  }
+
   // A repeat inside the faulty one that reads the pump.
   [[nodiscard]] const Node* innerRepeat() const {
     for (NodeId id = 0; id < proof_.lastLoop; ++id) {
@@ -70,21 +76,22 @@ class Explainer {
 
   void describeSearch(Verdict& verdict) const {
     const std::string loop = quote(last_.span);
-    const auto precedes = [&](const Node& node) { return node.kind == Kind::Set && node.span.end == last_.span.begin; };
     const auto endsAfter = [&](const Node& node) {
       return (node.kind == Kind::TextEnd || node.kind == Kind::LineEnd) && node.span.begin == last_.span.end;
     };
     const Node& body = pattern_[last_.children[0]];
     const bool isRun = body.kind == Kind::Set && proof_.attack.pumpLength() == 1;
-    const bool opensPattern = isRun && std::ranges::none_of(pattern_.nodes, precedes);
+    const bool opensPattern = isRun && opensBranch(last_.span);
+    const bool trimsEnd = std::ranges::any_of(pattern_.nodes, endsAfter);
     verdict.message = loop + " scans the same text again from every place where a match could start";
     if (!verdict.searchLoopOnly) {
       verdict.message += ", and shares it with a repeat before it";
       verdict.advice =
           "anchor the pattern with `^`, and keep each repeat from matching what must follow it, or bound it";
+    } else if (opensPattern && last_.min == 0 && !trimsEnd) {
+      verdict.advice = "drop the leading " + loop + " and trim around each match in code, or give it an upper bound";
     } else if (opensPattern) {
-      verdict.advice = std::ranges::any_of(pattern_.nodes, endsAfter) ? "trim the end with `trimEnd()` or a loop"
-                                                                      : "anchor the pattern with `^`";
+      verdict.advice = trimsEnd ? "trim the end with `trimEnd()` or a loop" : "anchor the pattern with `^`";
       verdict.advice += ", or put `(?<!" + excerpt(body.span) + ")` before " + loop + " so that each run is tried once";
     } else {
       verdict.advice = "anchor the pattern with `^`, keep " + loop +
@@ -97,9 +104,9 @@ class Explainer {
       verdict.message = quote(last_.span) + " scans ahead again on every turn of " + quote(first);
       verdict.advice = "make " + quote(last_.span) + " stop where the next turn could begin, or give it an upper bound";
     } else {
-      verdict.message = quote(first) + " and " + quote(last_.span) +
+      verdict.message = quote(first) + " and the later " + quote(last_.span) +
                         " can match the same text, so every way to divide it between them is tried";
-      verdict.advice = "merge the two repeats, or put between them a character that one of them cannot match";
+      verdict.advice = "keep the first repeat from matching what must follow it, or merge the two";
     }
   }
 

@@ -189,9 +189,10 @@ class Prover {
     Attack attack{.suffix = spell(suffix)};
     for (const Draft::Part& part : draft.parts) attack.parts.push_back({spell(part.prefix), spell(part.pump)});
     if (!gauge_) gauge_.emplace(claim_.measured, claim_.scan, budget_);
-    const std::optional<Growth> growth = measure(attack, draft.chain);
+    std::optional<Growth> growth = measure(attack, draft.chain);
     if (!growth) return;
     if (!growth->exponential && growth->degree < (best_ ? best_->growth.degree + 1 : claim_.lowestDegree)) return;
+    if (!claim_.holds) sharpen(attack, *growth, draft.chain);
     if (claim_.holds && !claim_.holds(attack)) return;
 
     widen(attack, draft.chain);
@@ -203,6 +204,21 @@ class Prover {
 
   std::optional<Growth> measure(const Attack& attack, const Chain& chain) {
     return isFork(chain) ? gauge_->exponential(attack) : gauge_->polynomial(attack, degreeOf(chain));
+  }
+
+  // A pump often ends in a character that only serves to enter a `+`, and without it the same length is slower.
+  void sharpen(Attack& attack, Growth& growth, const Chain& chain) {
+    constexpr std::size_t kLongestWorthIt = 3;
+    Attack sharper = attack;
+    for (Attack::Part& part : sharper.parts) {
+      if (part.pump.size() > 1 && part.pump.size() <= kLongestWorthIt && !isTrailSurrogate(part.pump.back()))
+        part.pump.pop_back();
+    }
+    if (growth.exponential || sharper.pumpLength() == attack.pumpLength()) return;
+    const std::optional<Growth> other = measure(sharper, chain);
+    if (!other || other->degree != growth.degree || other->scale <= growth.scale) return;
+    attack = std::move(sharper);
+    growth = *other;
   }
 
   // On Latin-1 text V8 skips every branch that needs another character, so the witness then needs one too.

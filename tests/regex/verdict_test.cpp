@@ -164,11 +164,14 @@ TEST(Verdict, AWitnessLeavesLatin1WhenThePatternDoes) {
   EXPECT_EQ(judge("a+é", "").witness.suffix, "");
 }
 
+TEST(Verdict, APumpHoldsNoIdleCharacter) { EXPECT_EQ(judge(R"(^\S+@\S+$)", "").witness.pumps.at(0).pump, "@"); }
+
 TEST(Verdict, AdviceFitsTheFault) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"^(a+)+$", "nested repeats"},   {R"(^(\w|\d)+$)", "exclusive"},
-      {R"(\s+$)", "trimEnd()"},        {R"(\d+%)", R"(`(?<!\d)` before `\d+`)"},
-      {"<[^>]*>", "opens a match"},    {R"(^\d+\d+$)", "merge"},
+      {"^(a+)+$", "nested repeats"},      {R"(^(\w|\d)+$)", "exclusive"},
+      {R"(\s+$)", "trimEnd()"},           {R"(\d+%)", R"(`(?<!\d)` before `\d+`)"},
+      {"<[^>]*>", "opens a match"},       {R"((\s)\s+$)", "opens a match"},
+      {R"(\s*;\s*)", "drop the leading"}, {R"(^\d+\d+$)", "merge"},
       {"^(?:a[^b]*b|a)*", "next turn"}};
   for (const auto& [pattern, words] : cases) {
     const std::string advice = judge(pattern, "").advice;
