@@ -121,8 +121,9 @@ Lowering::Ref Lowering::call(const CallExpr* written) {
     return libraryCallOf("grpc::Stub::method", site);
   }
 
+  const bool dispatches = access == nullptr || !access->hasQualifier();
   const Ref made = project_.owns(callee)
-                       ? callOf(functionValue(callee, access == nullptr || !access->hasQualifier(), site.name), site)
+                       ? withOutputs(callOf(functionValue(callee, dispatches, site.name), site), callee, site)
                    : site.receiver != nullptr ? libraryMethod(method, site)
                                               : libraryFunction(callee, site);
   return callee->isNoReturn() ? node(Kind::Throw, site.span, {made}) : made;

@@ -142,7 +142,7 @@ Lowering::Ref Lowering::memberInitialiser(const CXXCtorInitializer* initialiser)
   if (field == nullptr) return expression(initialiser->getInit());
   const ir::Span span = initialiser->isWritten() ? spanOf(initialiser->getSourceLocation()) : definitionSpan_;
   const Ref target = withChild(symbol(field, span), node(Kind::This, span));
-  return assign(target, fieldValue(field, initialiser->getInit()), span);
+  return assign(target, orEmptyList(fieldValue(field, initialiser->getInit()), field->getType()), span);
 }
 
 // A default that stands in another file is computed by a function of that file's summary, where its spans belong.
@@ -213,13 +213,13 @@ Lowering::Ref Lowering::initialValue(const VarDecl* variable) {
   const ir::Span span = spanOf(variable->getLocation());
   const QualType declared = variable->getType();
   if (variable->hasInit()) {
-    const Ref value = expression(variable->getInit());
+    const Ref value = orEmptyList(expression(variable->getInit()), declared);
     return fixedLength(declared) ? typed(value, declared) : value;
   }
   if (declared->isArrayType()) return typed(node(Kind::Array, span), declared);
   if (declared->isRecordType()) return aggregate(declared, {}, nullptr, span);
   if (variable->hasGlobalStorage() && declared->isArithmeticType()) return number(0, span);
-  return node(Kind::Null, span);
+  return variable->hasGlobalStorage() ? orEmptyList(node(Kind::Null, span), declared) : node(Kind::Null, span);
 }
 
 std::optional<Lowering::Ref> Lowering::type(QualType annotated, ir::Span span) {

@@ -223,9 +223,10 @@ Lowering::Ref Lowering::element(Ref collection, ir::Span span) {
 }
 
 Lowering::Ref Lowering::increment(const Expr* operand, bool upwards, ir::Span span) {
+  if (const std::optional<Ref> count = upwards ? countOfArray(operand, span) : std::nullopt) return *count;
   const Ref target = expression(operand);
   if (project_.shapeOf(operand->getType()) == Shape::Iterator) return target;
-  return assign(target, number(1, span), span, upwards ? ir::Op::Add : ir::Op::Subtract);
+  return store(operand, target, number(1, span), span, upwards ? ir::Op::Add : ir::Op::Subtract);
 }
 
 Lowering::Ref Lowering::unary(const UnaryOperator* applied) {
@@ -250,24 +251,17 @@ Lowering::Ref Lowering::unary(const UnaryOperator* applied) {
 Lowering::Ref Lowering::binary(BinaryOperatorKind kind, const Expr* left, const Expr* right, ir::Span span) {
   const Ref first = expression(left);
   const Ref second = kind == BO_Assign ? callable(right) : expression(right);
-  if (kind == BO_Assign) return assign(first, second, span);
+  if (kind == BO_Assign) return store(left, first, orEmptyList(second, left->getType()), span, ir::Op::None);
   const bool isPosition = left->getType()->isPointerType() || project_.shapeOf(left->getType()) == Shape::Iterator;
   const bool movesPosition = isPosition && project_.shapeOf(right->getType()) == Shape::Number &&
                              llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, kind);
   if (movesPosition) return node(Kind::Block, span, {second, first});
   if (BinaryOperator::isCompoundAssignmentOp(kind)) {
-    return assign(first, second, span, opOf(BinaryOperator::getOpForCompoundAssignment(kind)));
+    return store(left, first, second, span, opOf(BinaryOperator::getOpForCompoundAssignment(kind)));
   }
   const ir::Op op = opOf(kind);
   return op == ir::Op::None ? node(Kind::Block, span, {first, second})
                             : operation(Kind::Binary, op, span, {first, second});
-}
-
-Lowering::Ref Lowering::assign(Ref target, Ref value, ir::Span span, ir::Op op) {
-  target = untyped(target);
-  const bool isPlace =
-      llvm::is_contained({Kind::Variable, Kind::Symbol, Kind::Member, Kind::Index}, builder()[target].kind);
-  return isPlace ? operation(Kind::Assign, op, span, {target, value}) : node(Kind::Block, span, {target, value});
 }
 
 Lowering::Ref Lowering::aggregate(QualType made, Arguments values, const FieldDecl* unionMember, ir::Span span) {
@@ -289,25 +283,17 @@ Lowering::Ref Lowering::aggregate(QualType made, Arguments values, const FieldDe
     values = values.drop_front();
   }
   for (const FieldDecl* field : record->fields()) {
-    if (values.empty()) break;
     if (field->isUnnamedBitField() || (unionMember != nullptr && field != unionMember)) continue;
-    const Expr* value = values.front();
-    values = values.drop_front();
-    if (value == nullptr || isa<ImplicitValueInitExpr>(value)) continue;
-    const Ref lowered = fieldValue(field, value);
+    const Expr* value = values.empty() ? nullptr : values.front();
+    if (!values.empty()) values = values.drop_front();
+    const bool isGiven = value != nullptr && !isa<ImplicitValueInitExpr>(value);
+    const Ref lowered = orEmptyList(isGiven ? fieldValue(field, value) : node(Kind::Null, span), field->getType());
+    if (builder()[lowered].kind == Kind::Null) continue;
     const ir::Span at = builder()[lowered].span;
     project_.owns(field) ? builder().append(all, assign(symbol(field, at), lowered, at))
                          : builder().append(object, named(Kind::Property, plainName(field), at, {lowered}));
   }
   return builder().firstChild(all) == ir::kNone ? object : withChild(all, object);
-}
-
-bool Lowering::isSame(const Expr* left, const Expr* right) {
-  llvm::FoldingSetNodeID first;
-  llvm::FoldingSetNodeID second;
-  bare(left)->Profile(first, context_, /*Canonical=*/true);
-  bare(right)->Profile(second, context_, /*Canonical=*/true);
-  return first == second;
 }
 
 }  // namespace stallcheck::cxx

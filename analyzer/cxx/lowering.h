@@ -9,6 +9,12 @@
 
 namespace stallcheck::cxx {
 
+// Null unless `expression` names a variable or a function.
+const clang::ValueDecl* variableIn(const clang::Expr* expression);
+// Whether it is named like the link to the next or the previous node of a list.
+bool namesNeighbour(const clang::NamedDecl* declared);
+bool isPointerToStruct(clang::QualType type);
+
 class Lowering {
  public:
   Lowering(clang::ASTContext& context, Project& project) : context_(context), project_(project) {}
@@ -72,12 +78,6 @@ class Lowering {
   };
   Ref loop(const LoopParts& parts);
   const clang::Expr* traversedCollection(const LoopParts& parts);
-  std::optional<Ref> queueMacro(const clang::DoStmt* expansion);
-  std::optional<Ref> listInsertion(const clang::BinaryOperator* assignment);
-  Ref emptyList(ir::Span span) { return node(Kind::New, span, {named(Kind::Global, "linked_list", span)}); }
-  static const clang::Expr* nodeOf(const clang::MemberExpr* link);
-  static bool isListLink(const clang::MemberExpr* member);
-  static bool isListHead(const clang::ValueDecl* field);
 
   // expressions.cpp
   Ref expression(const clang::Expr* expression);
@@ -92,8 +92,22 @@ class Lowering {
   Ref aggregate(clang::QualType type, Arguments values, const clang::FieldDecl* unionMember, ir::Span span);
   Ref element(Ref collection, ir::Span span);
   Ref parts(const clang::Stmt* whole);
-  Ref assign(Ref target, Ref value, ir::Span span, ir::Op op = ir::Op::None);
   static double millisecondsPerTick(clang::QualType duration);
+
+  // places.cpp
+  Ref store(const clang::Expr* place, Ref target, Ref value, ir::Span span, ir::Op op);
+  bool isOutput(const clang::ParmVarDecl* parameter);
+  Ref outputOf(const clang::FunctionDecl* function, unsigned position, ir::Span span);
+  Ref withOutputs(Ref call, const clang::FunctionDecl* callee, const CallSite& site);
+  std::optional<Ref> countOfArray(const clang::Expr* count, ir::Span span);
+  std::optional<Ref> queueMacro(const clang::DoStmt* expansion);
+  std::optional<Ref> listInsertion(const clang::BinaryOperator* assignment);
+  Ref emptyList(ir::Span span) { return node(Kind::New, span, {named(Kind::Global, "linked_list", span)}); }
+  static const clang::Expr* nodeOf(const clang::MemberExpr* link);
+  static bool isListLink(const clang::MemberExpr* member);
+  Ref orEmptyList(Ref value, clang::QualType place);
+  static bool isListHead(const clang::ValueDecl* field);
+  Ref assign(Ref target, Ref value, ir::Span span, ir::Op op = ir::Op::None);
   bool isSame(const clang::Expr* left, const clang::Expr* right);
 
   // calls.cpp
@@ -115,13 +129,15 @@ class Lowering {
   std::optional<Ref> valueMethod(llvm::StringRef name, const CallSite& site);
   Ref emplace(llvm::StringRef name, clang::QualType container, const CallSite& site);
   Ref bind(const CallSite& site, bool appendsParameters);
+  std::string streamClass(const clang::Expr* stream);
+
+  // variants.cpp
   Ref spawn(llvm::StringRef name, const CallSite& site);
   Ref connect(llvm::StringRef name, const CallSite& site);
   std::optional<Ref> watcherCallback(const clang::BinaryOperator* assignment);
   Ref libraryArgument(const clang::Expr* argument);
   const char* methodVariant(llvm::StringRef fullName, clang::QualType object, const CallSite& site);
   bool isKept(const clang::Expr* stream);
-  std::string streamClass(const clang::Expr* stream);
   bool wasCalledOn(const CallSite& site, const clang::Expr* object, std::initializer_list<llvm::StringRef> methods);
 
   ir::Builder& builder() { return file_->builder; }

@@ -245,4 +245,25 @@ const Expr* bare(const Expr* expression) {
   return expression;
 }
 
+const ValueDecl* declarationOf(const Expr* value) {
+  value = bare(value);
+  if (const auto* use = dyn_cast<DeclRefExpr>(value)) return use->getDecl();
+  const auto* use = dyn_cast<MemberExpr>(value);
+  return use != nullptr ? use->getMemberDecl() : nullptr;
+}
+
+const Expr* objectOf(const Expr* value) {
+  value = bare(value);
+  if (const auto* address = dyn_cast<UnaryOperator>(value)) return objectOf(address->getSubExpr());
+  if (const auto* arrow = dyn_cast<CXXOperatorCallExpr>(value)) return objectOf(arrow->getArg(0));
+  const auto* getter = dyn_cast<CXXMemberCallExpr>(value);
+  return getter != nullptr && plainName(getter->getMethodDecl()) == "get"
+             ? objectOf(getter->getImplicitObjectArgument())
+             : value;
+}
+
+QualType typeArgument(const TemplateArgument* argument) {
+  return argument != nullptr && argument->getKind() == TemplateArgument::Type ? argument->getAsType() : QualType();
+}
+
 }  // namespace stallcheck::cxx

@@ -75,6 +75,13 @@ std::optional<uint64_t> fixedLength(clang::QualType type);
 // Without parentheses, casts, temporaries and copies.
 const clang::Expr* bare(const clang::Expr* expression);
 
+// The variable, function or field that `value` names, or null.
+const clang::ValueDecl* declarationOf(const clang::Expr* value);
+// `worker`, from `worker`, `&worker` and `worker.get()`.
+const clang::Expr* objectOf(const clang::Expr* value);
+// Null unless `argument` is a type.
+clang::QualType typeArgument(const clang::TemplateArgument* argument);
+
 inline bool isAmong(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
   return llvm::is_contained(names, name);
 }

@@ -11,11 +11,6 @@ const CallExpr* callTo(const Expr* expression, std::initializer_list<StringRef> 
   return call != nullptr && isAmong(plainName(call->getDirectCallee()), names) ? call : nullptr;
 }
 
-const ValueDecl* variableIn(const Expr* expression) {
-  const auto* use = dyn_cast_or_null<DeclRefExpr>(bare(expression));
-  return use != nullptr ? use->getDecl() : nullptr;
-}
-
 // The test that keeps a loop going: the first of `a && b`, split in two when it is a comparison.
 std::pair<const Expr*, const Expr*> leadingTest(const Expr* test) {
   test = bare(test);
@@ -50,11 +45,6 @@ const Expr* consumedSource(const Expr* test) {
   return source;
 }
 
-bool namesNeighbour(const NamedDecl* declared) {
-  const StringRef name = plainName(declared);
-  return name.contains_insensitive("next") || name.contains_insensitive("prev");
-}
-
 bool stepsAlongList(const Stmt* tree) {
   const auto isLink = [](const MemberExpr* use) { return namesNeighbour(use->getMemberDecl()); };
   const auto isStep = [](const CallExpr* call) { return namesNeighbour(call->getDirectCallee()); };
@@ -70,8 +60,6 @@ const Expr* valueGivenTo(const ValueDecl* variable, const Stmt* tree) {
   });
   return assignment != nullptr ? assignment->getRHS() : nullptr;
 }
-
-bool isPointerToStruct(QualType type) { return type->isPointerType() && type->getPointeeType()->isRecordType(); }
 
 }  // namespace
 
@@ -309,59 +297,6 @@ const Expr* Lowering::traversedCollection(const LoopParts& parts) {
   if (!isPointerToStruct(variable->getType()) || !advances) return nullptr;
   const Expr* first = valueGivenTo(variable, parts.start);
   return isRepeatable(first) ? first : cursor;
-}
-
-// The node whose link `member` is: `node` in both `node->next` and `node->entries.tqe_next`.
-const Expr* Lowering::nodeOf(const MemberExpr* member) {
-  const auto* outer = dyn_cast<MemberExpr>(bare(member->getBase()));
-  return member->isArrow() || outer == nullptr ? member->getBase() : nodeOf(outer);
-}
-
-bool Lowering::isListHead(const ValueDecl* field) {
-  const StringRef name = plainName(field);
-  return name.ends_with("h_first") || name.ends_with("h_last") || name == "rbh_root";
-}
-
-bool Lowering::isListLink(const MemberExpr* member) {
-  if (!namesNeighbour(member->getMemberDecl()) || !isPointerToStruct(member->getType())) return false;
-  const QualType holder = nodeOf(member)->getType();
-  return holder->getPointeeOrArrayElementType()->getAsRecordDecl() ==
-         member->getType()->getPointeeType()->getAsRecordDecl();
-}
-
-// The statements of <sys/queue.h>, whose pointer shuffling says nothing but "this list grows" or "it shrinks".
-std::optional<Lowering::Ref> Lowering::queueMacro(const DoStmt* expansion) {
-  if (!expansion->getDoLoc().isMacroID()) return std::nullopt;
-  const auto [family, action] =
-      Lexer::getImmediateMacroName(expansion->getDoLoc(), context_.getSourceManager(), context_.getLangOpts())
-          .split('_');
-  if (!isAmong(family, {"LIST", "SLIST", "STAILQ", "SIMPLEQ", "TAILQ", "CIRCLEQ"})) return std::nullopt;
-  const ir::Span span = spanOf(expansion);
-  const auto* head =
-      findIn<MemberExpr>(expansion, [](const MemberExpr* use) { return isListHead(use->getMemberDecl()); });
-  const auto* link = findIn<MemberExpr>(expansion, isListLink);
-  if (head == nullptr) return std::nullopt;
-  if (action == "INIT") return assign(expression(head), emptyList(span), span);
-  if (link == nullptr || !action.starts_with("INSERT")) return node(Kind::Block, span);
-  const Ref insert = named(Kind::Global, "linked_list::insert", span, {expression(head)});
-  return node(Kind::Call, span, {insert, expression(nodeOf(link))});
-}
-
-// `head = node`, in a function that also sets `node->next = head` or `last->next = node`.
-std::optional<Lowering::Ref> Lowering::listInsertion(const BinaryOperator* assignment) {
-  const Expr* head = assignment->getLHS();
-  const Expr* added = assignment->getRHS();
-  if (!isPointerToStruct(head->getType()) || variableIn(added) == nullptr) return std::nullopt;
-  if (const auto* field = dyn_cast<MemberExpr>(bare(head)); field != nullptr && isListLink(field)) return std::nullopt;
-  const auto linksThem = [&](const BinaryOperator* other) {
-    const auto* link = other->getOpcode() == BO_Assign ? dyn_cast<MemberExpr>(bare(other->getLHS())) : nullptr;
-    if (link == nullptr || !isListLink(link)) return false;
-    return (isSame(nodeOf(link), added) && isSame(other->getRHS(), head)) || isSame(other->getRHS(), added);
-  };
-  if (findIn<BinaryOperator>(body_, linksThem) == nullptr) return std::nullopt;
-  const ir::Span span = spanOf(assignment);
-  return node(Kind::Call, span,
-              {named(Kind::Global, "linked_list::insert", span, {expression(head)}), expression(added)});
 }
 
 }  // namespace stallcheck::cxx

@@ -27,7 +27,7 @@ static_assert(kOpNames.size() == static_cast<size_t>(Op::UnionType) + 1);
 
 constexpr auto kFlagNames =
     std::to_array<std::string_view>({"declaration", "rest", "static", "getter", "setter", "interface", "keys", "awaits",
-                                     "bodyFirst", "far", "dynamic", "typeOnly", "once", "overrides"});
+                                     "bodyFirst", "far", "dynamic", "typeOnly", "once", "overrides", "inPlace"});
 constexpr auto kFunctionFlagNames =
     std::to_array<std::string_view>({"async", "generator", "arrow", "constructor", "serverAction", "programStart"});
 

@@ -132,6 +132,7 @@ enum Flag : uint16_t {
   kTypeOnly = 1U << 11U,    // Import: `import type`, which loads nothing
   kOnce = 1U << 12U,        // Assign: runs once however often it is reached, as a static local's initialiser does
   kOverrides = 1U << 13U,   // Assign: [Global of a library's virtual method, the Symbol that overrides it]
+  kInPlace = 1U << 14U,     // Assign: to an element that exists already, so the collection does not grow
 };
 
 struct Node {

@@ -1,0 +1,199 @@
+// Library calls that a model cannot describe by name alone. Where only the types or the code nearby tell two uses
+// apart, the name gets a `#variant`, and the model says what that variant does.
+#include <csignal>
+
+#include "cxx/lowering.h"
+
+namespace stallcheck::cxx {
+
+using namespace clang;
+
+namespace {
+
+// An io_context is also used as a queue for threads that may block. Only its name tells that from a loop.
+bool namesWorkers(const Expr* context) {
+  const auto* executor = dyn_cast<CXXMemberCallExpr>(bare(context));
+  const StringRef name =
+      plainName(declarationOf(objectOf(executor != nullptr ? executor->getImplicitObjectArgument() : context)));
+  return llvm::any_of(std::array{"worker", "pool", "background", "blocking"},
+                      [&](StringRef word) { return name.contains_insensitive(word); });
+}
+
+bool endsProgram(const Expr* signal, const ASTContext& context) {
+  const std::optional<llvm::APSInt> number =
+      signal->isValueDependent() ? std::nullopt : signal->getIntegerConstantExpr(context);
+  return number && (*number == SIGINT || *number == SIGTERM || *number == SIGQUIT);
+}
+
+// The signals that an asio::signal_set is given where it is declared, in its class's constructors, and in `nearby`.
+std::vector<const Expr*> signalsOf(const ValueDecl* set, const Stmt* nearby) {
+  std::vector<const Expr*> signals;
+  const auto addConstructed = [&](const Expr* start) {
+    const auto* made = dyn_cast_or_null<CXXConstructExpr>(bare(start));
+    for (unsigned index = 1; made != nullptr && index < made->getNumArgs(); ++index)
+      signals.push_back(made->getArg(index));
+  };
+  const auto addAdded = [&](const Stmt* body) {
+    findIn<CXXMemberCallExpr>(body, [&](const CXXMemberCallExpr* call) {
+      if (plainName(call->getMethodDecl()) == "add" && declarationOf(call->getImplicitObjectArgument()) == set) {
+        signals.push_back(call->getArg(0));
+      }
+      return false;
+    });
+  };
+  addAdded(nearby);
+  if (const auto* variable = dyn_cast_or_null<VarDecl>(set)) addConstructed(variable->getAnyInitializer());
+  const auto* field = dyn_cast_or_null<FieldDecl>(set);
+  if (field == nullptr) return signals;
+  addConstructed(field->getInClassInitializer());
+  for (const CXXConstructorDecl* declared : cast<CXXRecordDecl>(field->getParent())->ctors()) {
+    const auto* constructor = cast_or_null<CXXConstructorDecl>(declared->getDefinition());
+    if (constructor == nullptr) continue;
+    addAdded(constructor->getBody());
+    for (const CXXCtorInitializer* each : constructor->inits()) {
+      if (each->getMember() == field) addConstructed(each->getInit());
+    }
+  }
+  return signals;
+}
+
+// The method that Qt's SLOT(name()) names.
+const CXXMethodDecl* slotNamed(const Expr* text, const CXXRecordDecl* record) {
+  const auto* literal = findIn<StringLiteral>(text, [](const StringLiteral* each) { return each->isOrdinary(); });
+  if (literal == nullptr || !literal->getString().starts_with("1") || record == nullptr || !record->hasDefinition()) {
+    return nullptr;
+  }
+  const StringRef name = literal->getString().drop_front().split('(').first.trim();
+  for (const CXXMethodDecl* method : record->methods()) {
+    if (plainName(method) == name) return method;
+  }
+  for (const CXXBaseSpecifier& base : record->bases()) {
+    if (const CXXMethodDecl* inherited = slotNamed(text, base.getType()->getAsCXXRecordDecl())) return inherited;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const char* Lowering::methodVariant(StringRef fullName, QualType object, const CallSite& site) {
+  const auto [owner, name] = fullName.rsplit("::");
+  if (owner.ends_with("future") && name == "get") {
+    return wasCalledOn(site, site.receiver, {"wait", "wait_for", "wait_until"}) ? "#ready" : "";
+  }
+  if (owner.ends_with("fstream") && isAmong(name, {"read", "getline", "flush"}))
+    return isKept(site.receiver) ? "#kept" : "";
+  if (isAmong(fullName, {"std::vector::insert", "std::deque::insert"})) {
+    const auto isEnd = [](const CallExpr* call) { return plainName(call->getDirectCallee()).ends_with("end"); };
+    return findIn<CallExpr>(site.arguments.front(), isEnd) != nullptr ? "#end" : "";
+  }
+  if (owner == "asio::io_context" && isAmong(name, {"post", "dispatch"}))
+    return namesWorkers(site.receiver) ? "#pool" : "";
+  if (fullName == "asio::signal_set::async_wait") {
+    const std::vector<const Expr*> signals = signalsOf(declarationOf(site.receiver), body_);
+    const bool endsAll = llvm::all_of(signals, [&](const Expr* signal) { return endsProgram(signal, context_); });
+    return !signals.empty() && endsAll ? "#shutdown" : "";
+  }
+  if (fullName == "beast::http::message::body") {
+    const TemplateArgument* isRequest = templateArgument(object, 0);
+    const bool isKnown = isRequest != nullptr && isRequest->getKind() == TemplateArgument::Integral;
+    return isKnown && isRequest->getAsIntegral() != 0 ? "#request" : "";
+  }
+  return owner == "QIODevice" && name.starts_with("read") && project_.libraryClass(object).ends_with("Socket")
+             ? "#socket"
+             : "";
+}
+
+// Whether a stream outlives the present function, which then need not be the one that opened it.
+bool Lowering::isKept(const Expr* stream) {
+  const ValueDecl* holder = declarationOf(objectOf(stream));
+  const auto* variable = dyn_cast_or_null<VarDecl>(holder);
+  if (holder == nullptr || !project_.owns(holder) || (variable != nullptr && variable->hasLocalStorage())) return false;
+  const auto opens = [](const CallExpr* call) { return plainName(call->getDirectCallee()).ends_with("open"); };
+  return findIn<CallExpr>(body_, opens) == nullptr;
+}
+
+// Anywhere in the present definition, or only ahead of `site` when that is given.
+bool Lowering::wasCalledOn(const CallSite& site, const Expr* object, std::initializer_list<StringRef> methods) {
+  return findIn<CXXMemberCallExpr>(body_, [&](const CXXMemberCallExpr* call) {
+           return isAmong(plainName(call->getMethodDecl()), methods) &&
+                  (site.whole == nullptr || spanOf(call).begin < site.span.begin) &&
+                  isSame(objectOf(call->getImplicitObjectArgument()), objectOf(object));
+         }) != nullptr;
+}
+
+// A coroutine does not start where it is called, but where co_spawn's executor first resumes it.
+Lowering::Ref Lowering::spawn(StringRef name, const CallSite& site) {
+  const Expr* task = site.arguments[1];
+  if (project_.libraryClass(task->getType()) != "asio::awaitable") return libraryCallOf(name, site);
+  const ir::Span span = spanOf(task);
+  const Ref made =
+      node(Kind::Call, site.span, {named(Kind::Global, name, site.name), libraryArgument(site.arguments[0])});
+  builder().append(made, syntheticFunction(span, ir::kLexicalThis | ir::kAsync,
+                                           [&](Ref) { return node(Kind::Await, span, {expression(task)}); }));
+  for (const Expr* argument : site.arguments.drop_front(2)) builder().append(made, libraryArgument(argument));
+  return made;
+}
+
+// Qt names a slot last, or last before the kind of connection, and its object just before it.
+Lowering::Ref Lowering::connect(StringRef name, const CallSite& site) {
+  Arguments arguments = site.arguments;
+  bool isDirect = false;
+  if (arguments.back()->getType()->isEnumeralType()) {
+    isDirect = plainName(declarationOf(arguments.back())) == "DirectConnection";
+    arguments = arguments.drop_back();
+  }
+  if (arguments.size() < 2) return libraryCallOf(name, site);
+  const Expr* before = arguments[arguments.size() - 2];
+  const Expr* object = bare(before)->getType()->getPointeeCXXRecordDecl() != nullptr ? before : site.receiver;
+  const bool isLast = plainName(declarationOf(objectOf(arguments[1]))) == "aboutToQuit";
+  const bool isMoved = object != nullptr && !isDirect && wasCalledOn({}, object, {"moveToThread"});
+  const Ref made = node(Kind::Call, site.span,
+                        {named(Kind::Global,
+                               name.str() + (isMoved  ? "#thread"
+                                             : isLast ? "#shutdown"
+                                                      : ""),
+                               site.name)});
+  for (const Expr* argument : arguments.drop_back()) builder().append(made, expression(argument));
+  const CXXMethodDecl* slot = object != nullptr && arguments.back()->getType()->isPointerType()
+                                  ? slotNamed(arguments.back(), bare(object)->getType()->getPointeeCXXRecordDecl())
+                                  : nullptr;
+  return withChild(made,
+                   slot != nullptr ? functionValue(slot, true, spanOf(arguments.back())) : callable(arguments.back()));
+}
+
+// libev's macros register a callback by assigning a field of the watcher.
+std::optional<Lowering::Ref> Lowering::watcherCallback(const BinaryOperator* assignment) {
+  const auto* field = dyn_cast<MemberExpr>(bare(assignment->getLHS()));
+  if (field == nullptr || plainName(field->getMemberDecl()) != "cb") return std::nullopt;
+  const StringRef watcher =
+      project_.libraryClass(context_.getRecordType(llvm::cast<RecordDecl>(field->getMemberDecl()->getDeclContext())));
+  if (!watcher.starts_with("ev_")) return std::nullopt;
+  const auto* signal = findIn<BinaryOperator>(body_, [&](const BinaryOperator* other) {
+    const auto* set = dyn_cast<MemberExpr>(bare(other->getLHS()));
+    return set != nullptr && plainName(set->getMemberDecl()) == "signum" && isSame(set->getBase(), field->getBase());
+  });
+  const bool isShutdown = signal != nullptr && endsProgram(signal->getRHS(), context_);
+  const ir::Span span = spanOf(assignment);
+  const Ref callee = named(Kind::Global, watcher.str() + (isShutdown ? "_init#shutdown" : "_init"), span);
+  return node(Kind::Call, span, {callee, expression(field->getBase()), expression(assignment->getRHS())});
+}
+
+// Models tell some calls apart by the class of an argument. Every executor of a thread pool counts as the pool.
+Lowering::Ref Lowering::libraryArgument(const Expr* argument) {
+  const Ref value = callable(argument);
+  for (QualType type = argument->getType(); !type.isNull(); type = typeArgument(templateArgument(type, 0))) {
+    const StringRef name = project_.libraryClass(type);
+    if (name.starts_with("asio::thread_pool") || name.starts_with("asio::system_") ||
+        (name.starts_with("asio::io_context") && namesWorkers(argument))) {
+      const ir::Span span = spanOf(argument);
+      const Ref pool = operation(Kind::Type, ir::Op::NamedType, span, {named(Kind::Global, "asio::thread_pool", span)});
+      return node(Kind::Typed, span, {value, pool});
+    }
+    if (name != "asio::strand") break;
+  }
+  const bool tellsSomething =
+      argument->getType()->isRecordType() && project_.shapeOf(argument->getType()) == Shape::Other;
+  return tellsSomething || fixedLength(argument->getType()) ? typed(value, argument->getType()) : value;
+}
+
+}  // namespace stallcheck::cxx
