@@ -120,6 +120,11 @@ class Setting {
   const toml::node& value_;
 };
 
+void requireEntryKind(const Setting& setting, std::string_view kind) {
+  const std::vector<std::string> kinds{"http", "socket", "rpc", "queue", "lambda", "timer", "callback"};
+  setting.requireKnown("kind of entry point", kind, kinds);
+}
+
 Levels::Table readLevels(const Setting& table, const std::function<void(const Setting&)>& checkKey) {
   Levels::Table levels;
   for (const Setting& member : table.dottedMembers()) {
@@ -134,13 +139,17 @@ Override readOverride(const Setting& table, std::span<const std::string> ruleIds
     item.requireKnown("rule", item.text(), ruleIds);
     return item.text();
   };
+  const auto readKind = [](const Setting& item) {
+    requireEntryKind(item, item.text());
+    return item.text();
+  };
   Override override;
   std::optional<Level> level;
   table.readMembers({
       {"paths", [&](const Setting& value) { override.paths = value.list(&Setting::glob); }},
       {"rules", [&](const Setting& value) { override.rules = value.list(readRule); }},
       {"apis", [&](const Setting& value) { override.apis = value.list(&Setting::text); }},
-      {"entry-kinds", [&](const Setting& value) { override.entryKinds = value.list(&Setting::text); }},
+      {"entry-kinds", [&](const Setting& value) { override.entryKinds = value.list(readKind); }},
       {"level", [&](const Setting& value) { level = value.level(); }},
   });
   if (!level) table.reject("an override needs a `level`");
@@ -176,6 +185,7 @@ toml::table parse(const fs::path& file) {
 Config load(const fs::path& file, std::span<const std::string> ruleIds) {
   const toml::table document = parse(file);
   const auto anyKey = [](const Setting&) {};
+  const auto kindKey = [](const Setting& member) { requireEntryKind(member, member.key()); };
   const auto ruleKey = [&](const Setting& member) { member.requireKnown("rule", member.key(), ruleIds); };
   const auto override = [&](const Setting& table) { return readOverride(table, ruleIds); };
   Config config;
@@ -194,7 +204,7 @@ Config load(const fs::path& file, std::span<const std::string> ruleIds) {
       {"models", [&](const Setting& value) { config.models = value.list(&Setting::existingPath); }},
       {"rules", [&](const Setting& value) { config.levels.rules = readLevels(value, ruleKey); }},
       {"apis", [&](const Setting& value) { config.levels.apis = readLevels(value, anyKey); }},
-      {"entry-kinds", [&](const Setting& value) { config.levels.entryKinds = readLevels(value, anyKey); }},
+      {"entry-kinds", [&](const Setting& value) { config.levels.entryKinds = readLevels(value, kindKey); }},
       {"overrides", [&](const Setting& value) { config.levels.overrides = value.list(override); }},
       {"sizes",
        [&](const Setting& value) {
