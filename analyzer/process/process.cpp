@@ -12,7 +12,9 @@
 namespace stallcheck::process {
 namespace {
 
-constexpr std::array kForwardedSignals = {SIGINT, SIGTERM, SIGHUP};
+// The first three ask us to end. The others mean something only to a child that stands in for us.
+constexpr std::array kForwardedSignals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
+constexpr size_t kEndingSignals = 3;
 
 struct UvError : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -70,7 +72,7 @@ class Child {
   }
 
   Result run() {
-    if (command_.foreground) forwardSignals();
+    if (command_.foreground || command_.ownGroup) forwardSignals();
     spawn();
     if (!command_.foreground) writeInput();
     if (command_.out == Output::Capture) capture(STDOUT_FILENO, result_.out);
@@ -120,6 +122,7 @@ class Child {
     options.args = argv.data();
     options.env = envp.data();
     options.cwd = command_.directory.empty() ? nullptr : command_.directory.c_str();
+    if (command_.ownGroup) options.flags = UV_PROCESS_DETACHED;
     options.stdio_count = streams.size();
     options.stdio = streams.data();
     options.exit_cb = [](uv_process_t* handle, int64_t status, int signal) { of(handle).ended(status, signal); };
@@ -169,7 +172,7 @@ class Child {
   }
 
   void forwardSignals() {
-    for (size_t i = 0; i < kForwardedSignals.size(); ++i) {
+    for (size_t i = 0; i < (command_.foreground ? kForwardedSignals.size() : kEndingSignals); ++i) {
       uv_signal_init(&loop_, &signals_[i]);
       const auto received = [](uv_signal_t* handle, int signal) { of(handle).forward(signal); };
       uv_signal_start(&signals_[i], received, kForwardedSignals[i]);
@@ -178,8 +181,13 @@ class Child {
   }
 
   void forward(int signal) {
+    result_.interruption = signal;
+    if (command_.ownGroup) {
+      if (running_) uv_kill(-uv_process_get_pid(&process_), signal);
+      return;
+    }
     // A terminal has sent Ctrl-C to the child already, and many programs take a second one as "stop at once".
-    const bool fromTerminal = signal == SIGINT && tcgetpgrp(STDIN_FILENO) == getpgrp();
+    const bool fromTerminal = (signal == SIGINT || signal == SIGQUIT) && tcgetpgrp(STDIN_FILENO) == getpgrp();
     if (running_ && !fromTerminal) uv_process_kill(&process_, signal);
   }
 

@@ -21,8 +21,11 @@ struct Command {
   Output err = Output::Capture;
   std::optional<std::chrono::milliseconds> deadline;  // Then the child is killed, but not children of its own.
   // The child stands in for this program: it reads our standard input instead of `input`, and while it runs, SIGINT,
-  // SIGTERM and SIGHUP go to it and do not end us.
+  // SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and SIGUSR2 go to it and do not end us.
   bool foreground = false;
+  // The child leads a process group of its own. While it runs, SIGINT, SIGTERM and SIGHUP go to that whole group and do
+  // not end us; the caller reads `Result::interruption`, and can clean up.
+  bool ownGroup = false;
 };
 
 enum class Ending { Exited, Signalled, TimedOut, NotStarted };
@@ -34,6 +37,7 @@ struct Result {
   std::string out;
   std::string err;
   std::string startError;  // When NotStarted, such as "no such file or directory".
+  int interruption = 0;    // The last signal that was meant for us and went to the child.
 
   bool succeeded() const { return ending == Ending::Exited && status == 0; }
 

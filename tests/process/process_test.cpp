@@ -22,6 +22,14 @@ TEST(Process, CapturesBothStreamsAndTheStatus) {
   EXPECT_EQ(result.describe(), "exited with status 3");
 }
 
+TEST(Process, ASignalForUsEndsTheWholeGroupInstead) {
+  Command command = shell("sleep 600 & kill -TERM $PPID; wait");
+  command.ownGroup = true;
+  const Result result = run(command);  // It returns only once `sleep`, which holds the pipes, has ended too.
+  EXPECT_EQ(result.interruption, SIGTERM);
+  EXPECT_EQ(result.ending, Ending::Signalled);
+}
+
 TEST(Process, ArgumentsStayText) {
   EXPECT_EQ(run({.arguments = {"printf", "%s", "$HOME; `id` *"}}).out, "$HOME; `id` *");
 }
