@@ -118,6 +118,13 @@ void writeWhole(const fs::path& path, std::string_view bytes) {
   if (error) throw UserError(fmt::format("cannot write {}: {}", path.string(), describe(error)));
 }
 
+void requireFolderOf(const fs::path& path) {
+  std::error_code ignored;
+  if (path.has_parent_path() && !fs::is_directory(path.parent_path(), ignored)) {
+    throw UserError(fmt::format("cannot write {}: its folder does not exist", path.string()));
+  }
+}
+
 bool isWithin(std::string_view name, std::string_view folder) {
   return folder.empty() || (name.starts_with(folder) && (name.size() == folder.size() || name[folder.size()] == '/'));
 }

@@ -48,6 +48,9 @@ std::error_code writeAll(int descriptor, std::string_view bytes);
 // Afterwards `path` holds either all of `bytes` or what it held before. Throws UserError.
 void writeWhole(const std::filesystem::path& path, std::string_view bytes);
 
+// For an output that is written after a long run: throws UserError now if its folder is missing.
+void requireFolderOf(const std::filesystem::path& path);
+
 // Whether the file or folder `name` is `folder` or lies in it. Both start at the root, whose own name is empty.
 bool isWithin(std::string_view name, std::string_view folder);
 

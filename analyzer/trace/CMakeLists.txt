@@ -1,0 +1,5 @@
+stallcheck_stage(trace DEPENDS stallcheck_process stallcheck_report)
+
+set(folder ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*)
+stallcheck_embed(stallcheck_trace traceScripts ${folder} ${scripts})
