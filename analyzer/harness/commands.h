@@ -1,11 +1,11 @@
 // The commands that run code: `measure` and `trace`. Each returns its exit status, and throws UserError for status 2.
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "trace/command.h"
 
 namespace stallcheck::harness {
 
@@ -25,16 +25,7 @@ int runMeasure(const MeasureOptions& options);
 // The measured before and after of a rule's shipped fixtures, as a Markdown section; empty when it has none.
 std::string measuredCostOf(std::string_view rule);
 
-struct TraceOptions {
-  std::vector<std::string> command;  // what follows `--`
-  std::string format = "text";       // --format text|json
-  std::string output;                // --output FILE; empty for standard error
-  double budgetMs = 100;             // --budget MS, or the project's
-  std::filesystem::path root;        // the project's root, found from the current folder
-  // What `check --format json` prints for the root. Called once, after the command has ended.
-  std::function<std::string()> checkAsJson;
-};
-
-int runTrace(const TraceOptions& options);
+using trace::runTrace;
+using trace::TraceOptions;
 
 }  // namespace stallcheck::harness

@@ -1,0 +1,2 @@
+stallcheck_unit_tests(harness DEPENDS stallcheck_harness)
+stallcheck_node_tests()
