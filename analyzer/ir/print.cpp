@@ -44,7 +44,7 @@ class Printer {
     size_t indent = 0;
     for (uint32_t index = root; index < summary_.nodes[root].after; ++index) {
       const Node& node = summary_.nodes[index];
-      if (!open.empty()) out_ += breaksLines(*open.back()) ? "\n" + std::string(indent * 2, ' ') : " ";
+      if (!open.empty()) out_ += breaksLines(*open.back()) ? fmt::format("\n{:{}}", "", indent * 2) : " ";
       if (node.after == index + 1 && atom(node)) {
         span(node);
       } else {

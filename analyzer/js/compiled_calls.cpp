@@ -38,6 +38,9 @@ Ref Lowering::tryHelperCall(const Node& node, Name name) {
       return add(Kind::Await, span, {expression(arguments.at(0))});
     case Helper::Inherits:
       return inherits(node);
+    case Helper::CallSuper:
+      return arguments.at(1) ? add(Kind::Block, span, {expression(arguments.last()), expression(arguments.at(0))})
+                             : kNone;
     case Helper::CreateClass:
       return createClass(node);
     case Helper::DefineField:

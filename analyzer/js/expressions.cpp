@@ -19,7 +19,8 @@ bool isAssociative(Op op) {
 Ref Lowering::expression(const Node& wrapped, Name name) {
   const Node& node = unwrapped(wrapped);
   const Span span = node.span;
-  if (tooDeep(node)) return add(Kind::Unknown, span);
+  // Parentheses and the like lie directly before what they wrap.
+  if (tooDeep(node, node ? static_cast<uint32_t>(&node - &wrapped) : 0)) return add(Kind::Unknown, span);
   const Override deeper(depth_, depth_ + 1);
   switch (node.type) {
     case Syntax::Identifier:
@@ -233,7 +234,12 @@ Ref Lowering::assignment(const Node& node, Name name) {
   }
   const Ref place = target(left);
   // In `let A = A_1 = class A {}` the outer name is the real one.
-  const Ref result = assign(node.span, place, expression(right, name.declared ? name : nameOf(left)));
+  const Ref value = expression(right, name.declared ? name : nameOf(left));
+  // `A = __decorate([…], A)` leaves `A = A`, which must not count as a second value of A.
+  const bool isSelf = out_[place].kind == Kind::Variable && out_[value].kind == Kind::Variable &&
+                      out_[place].value == out_[value].value;
+  if (isSelf && node.op == Op::None) return value;
+  const Ref result = assign(node.span, place, value);
   return node.has(kLexicalMark) ? withFlags(ir::kDeclaration, result) : withOp(node.op, result);
 }
 

@@ -4,41 +4,13 @@
 #include <src/language.h>
 #include <src/tree.h>
 
-#include <algorithm>
 #include <span>
 #include <utility>
 
+#include "js/precedence.h"
+
 namespace stallcheck::js {
-namespace {
-
 using Action = Meaning::Action;
-
-bool isPostfix(Syntax type) {
-  return type == Syntax::Call || type == Syntax::Member || type == Syntax::Subscript || type == Syntax::NonNull;
-}
-
-bool endsInOperand(Syntax type) { return type == Syntax::Await || type == Syntax::Unary || type == Syntax::Binary; }
-
-// The TypeScript grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and `a && b!.c` as `(a && b)!.c`. This moves such
-// a postfix node down to the operand that it belongs to.
-void sinkPostfix(Node* postfix) {
-  while (postfix->size > 1 && endsInOperand(postfix[1].type)) {
-    Node* const outer = postfix + 1;
-    const Node& last = outer->last();
-    if (!last || &last + last.size != outer + outer->size) return;
-    Node* const operand = outer + (&last - outer);
-    const auto skipped = static_cast<uint32_t>(operand - outer);
-    const Field operandField = std::exchange(operand->field, outer->field);
-    outer->field = std::exchange(postfix->field, operandField);
-    outer->size = postfix->size;
-    outer->span.end = postfix->span.end;
-    postfix->size -= skipped;
-    postfix->span.begin = operand->span.begin;
-    postfix = std::rotate(postfix, outer, operand);
-  }
-}
-
-}  // namespace
 
 class Grammar::Flattener {
  public:
@@ -92,6 +64,7 @@ class Grammar::Flattener {
         return;
       case Action::Keep:
         keep(subtree, meaning.type, slot.field);
+        if (isLeaf && slot.alias != 0) tree_.nodes.back().marks = keywordMarks(subtree);
         if (isLeaf) break;
         open(subtree, static_cast<uint32_t>(tree_.nodes.size() - 1), Field::None, true);
         return;
@@ -108,6 +81,12 @@ class Grammar::Flattener {
         break;
     }
     offset_ += ts_subtree_padding(subtree).bytes + ts_subtree_size(subtree).bytes;
+  }
+
+  // Of a keyword that the grammar has accepted as a name.
+  [[nodiscard]] uint16_t keywordMarks(Subtree token) const {
+    const TSSymbol symbol = ts_subtree_symbol(token);
+    return symbol < grammar_.meanings_.size() ? grammar_.meanings_[symbol].marks & kAwaitMark : 0;
   }
 
   // True for a token that the parser made up, which is left out.
@@ -146,16 +125,17 @@ class Grammar::Flattener {
   void close(uint32_t index) {
     Node& node = tree_.nodes[index];
     node.size = static_cast<uint32_t>(tree_.nodes.size()) - index;
-    if (isPostfix(node.type)) sinkPostfix(&node);
+    mendPrecedence(&node, movesLeft_);
   }
 
   const Grammar& grammar_;
   Tree tree_;
   std::vector<Frame> frames_;
+  int64_t movesLeft_ = kMovesPerFile;
   uint32_t offset_ = 0;  // the end of the last leaf
 };
 
-Grammar::Grammar(const TSLanguage* language) : language_(language) {
+Grammar::Grammar(const TSLanguage* language) : language_(language), dense_(*language) {
   for (uint32_t symbol = 0; symbol < language->symbol_count + language->alias_count; ++symbol) {
     const TSSymbolMetadata& symbolIs = language->symbol_metadata[symbol];
     const char* name = language->symbol_names[symbol];

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "js/dense_language.h"
 #include "js/syntax.h"
 #include "js/vocabulary.h"
 
@@ -15,7 +16,7 @@ class Grammar {
  public:
   explicit Grammar(const TSLanguage* language);
 
-  [[nodiscard]] const TSLanguage* language() const { return language_; }
+  [[nodiscard]] const TSLanguage* language() const { return dense_.get(); }
 
   // Takes time in proportion to the tree, and no stack.
   [[nodiscard]] Tree flatten(const TSTree& tree) const;
@@ -30,6 +31,7 @@ class Grammar {
   };
 
   const TSLanguage* language_;
+  DenseLanguage dense_;
   std::vector<Meaning> meanings_;  // by symbol
   std::vector<Slot> slots_;        // by production, then by child
 };

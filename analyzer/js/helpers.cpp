@@ -10,12 +10,13 @@ namespace {
 constexpr auto kHelpers = std::to_array<std::pair<Helper, std::string_view>>({
     {Helper::Internal,
      "__createBinding __setModuleDefault __setFunctionName __copyProps __defNormalProp __accessCheck _classCallCheck "
-     "_class_call_check _getRequireWildcardCache _defineProperties _arrayLikeToArray _iterableToArrayLimit"},
+     "_class_call_check _getRequireWildcardCache _defineProperties _arrayLikeToArray _iterableToArrayLimit "
+     "_isNativeReflectConstruct _is_native_reflect_construct"},
     {Helper::Identity,
      "__importDefault __importStar __toESM _interopRequireDefault _interopRequireWildcard _interop_require_default "
      "_interop_require_wildcard _interopNamespace _interopNamespaceDefault __values __asyncValues __read __name "
      "_slicedToArray _sliced_to_array _toConsumableArray _to_consumable_array _assertThisInitialized "
-     "_assert_this_initialized __rewriteRelativeImportExtension"},
+     "_assert_this_initialized __rewriteRelativeImportExtension _toPropertyKey _toPrimitive"},
     {Helper::Require, "__require"},
     {Helper::ExportStar, "__exportStar __reExport _export_star"},
     {Helper::ExportGetters, "__export"},
@@ -26,6 +27,7 @@ constexpr auto kHelpers = std::to_array<std::pair<Helper, std::string_view>>({
     {Helper::Await, "__await"},
     {Helper::Generator, "__generator _ts_generator"},
     {Helper::Inherits, "__extends _inherits _inheritsLoose"},
+    {Helper::CallSuper, "_callSuper _call_super _possibleConstructorReturn _possible_constructor_return"},
     {Helper::CreateClass, "_createClass _create_class"},
     {Helper::DefineField, "__publicField _defineProperty _define_property"},
     {Helper::SpreadObjects,

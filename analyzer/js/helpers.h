@@ -20,6 +20,7 @@ enum class Helper : uint8_t {
   Await,
   Generator,
   Inherits,
+  CallSuper,  // gives its first argument, `this`, once the last has run
   CreateClass,
   DefineField,
   SpreadObjects,

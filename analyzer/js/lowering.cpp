@@ -109,8 +109,8 @@ void Lowering::emitChildren(Ref block) {
   for (Ref child = out_.firstChild(block); child != kNone;) emit(std::exchange(child, out_.nextSibling(child)));
 }
 
-bool Lowering::tooDeep(const Node& node) {
-  if (depth_ < kMaxDepth) return false;
+bool Lowering::tooDeep(const Node& node, uint32_t wrappers) {
+  if (depth_ + wrappers < kMaxDepth) return false;
   std::vector<ir::Problem>& problems = out_.summary().problems;
   if (problems.empty()) {
     problems.push_back({node.span.begin,

@@ -102,7 +102,7 @@ class Lowering {
   Ref initialise(Span span, Ref target, Ref value) { return withFlags(ir::kDeclaration, assign(span, target, value)); }
   void emit(Ref statement) { out_.append(block_, statement); }
   void emitChildren(Ref block);
-  bool tooDeep(const Node& node);
+  bool tooDeep(const Node& node, uint32_t wrappers = 0);
   void adoptImplicitGlobals(ir::Summary& summary) const;
 
   // declarations.cpp

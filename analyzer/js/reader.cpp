@@ -73,8 +73,10 @@ std::optional<Tree> parseClosed(Dialect dialect, std::string_view text, const st
   for (const Insertion& insertion : insertions) {
     const size_t copied = closed.size() - added.size();
     closed.append(text.substr(copied, insertion.offset - copied));
-    added.push_back(static_cast<uint32_t>(closed.size()));
-    closed += insertion.closer;
+    for (const char byte : insertion.text) {
+      added.push_back(static_cast<uint32_t>(closed.size()));
+      closed += byte;
+    }
   }
   closed.append(text.substr(closed.size() - added.size()));
   std::optional<Tree> tree = parse(dialect, closed);
@@ -108,11 +110,11 @@ Reading mend(Attempt best) {
   }
 
   const auto noteFault = [&](uint32_t offset) { firstFault = std::min(firstFault.value_or(offset), offset); };
-  if (const std::vector<Insertion> closers = best.cost() == 0 ? std::vector<Insertion>{} : missingClosers(best.text);
-      !closers.empty()) {
-    if (std::optional<Tree> closed = parseClosed(best.dialect, best.text, closers)) {
+  if (const std::vector<Insertion> endings = best.cost() == 0 ? std::vector<Insertion>{} : missingEndings(best.text);
+      !endings.empty()) {
+    if (std::optional<Tree> closed = parseClosed(best.dialect, best.text, endings)) {
       best.tree = std::move(closed);
-      noteFault(closers[0].offset);
+      noteFault(endings[0].offset);
     }
   }
   if (!best.tree) return refusal("too many syntax errors; the file was not analysed");

@@ -24,10 +24,11 @@ std::optional<uint32_t> blankConflicts(std::string& text, bool keepBothSides);
 
 struct Insertion {
   uint32_t offset;
-  char closer;
+  std::string text;
 };
 
-// The brackets that were opened and never closed, and where the indentation says that they end, in rising order.
-std::vector<Insertion> missingClosers(std::string_view text);
+// What finishes half-typed code, in rising order: closing quotes, operands, and brackets where the indentation ends
+// them.
+std::vector<Insertion> missingEndings(std::string_view text);
 
 }  // namespace stallcheck::js

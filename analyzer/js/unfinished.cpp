@@ -1,6 +1,7 @@
 // Repairs for a file in the middle of an edit or a merge.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "js/repairs.h"
 #include "js/tokens.h"
@@ -18,9 +19,9 @@ bool isMarker(std::string_view line, char symbol) {
 }
 
 // Takes a bracket to be unclosed when a statement starts no further right than the line that opened it.
-class BracketMatcher {
+class Finisher {
  public:
-  explicit BracketMatcher(std::string_view text) : text_(text) {}
+  explicit Finisher(std::string_view text) : text_(text) {}
 
   std::vector<Insertion> run() && {
     for (const Token& token : tokenize(text_)) {
@@ -31,37 +32,63 @@ class BracketMatcher {
     // mostly wraps a whole file, and is met first.
     std::vector<Insertion> kept;
     for (auto guess = guesses_.rbegin(); guess != guesses_.rend(); ++guess) {
-      if (unclosed_.at(kClosers.find(guess->closer))-- > 0) kept.push_back(*guess);
+      if (guess->kind == kNoBracket || unclosed_.at(guess->kind)-- > 0) kept.push_back(guess->insertion);
     }
     std::ranges::reverse(kept);
     return kept;
   }
 
  private:
+  static constexpr size_t kNoBracket = std::string_view::npos;
   struct Bracket {
     size_t kind;
     size_t indent;
+    bool mayNeedBody;  // as after `if` or a function's name
+  };
+  struct Guess {
+    size_t kind;
+    Insertion insertion;
   };
 
   void visit(const Token& token) {
     const auto begin = static_cast<uint32_t>(token.text.data() - text_.data());
-    const bool isPunctuation = token.kind == Token::Kind::Punctuation;
-    const size_t opens = isPunctuation ? kOpeners.find(token.text[0]) : std::string_view::npos;
-    const size_t closes = isPunctuation ? kClosers.find(token.text[0]) : std::string_view::npos;
+    const size_t opens = kOpeners.find(token.text[0]);
+    const size_t closes = kClosers.find(token.text[0]);
     const std::string_view gap = text_.substr(previousEnd_, begin - previousEnd_);
     if (const size_t lineBreak = gap.find_last_of("\r\n"); lineBreak != std::string_view::npos) {
-      indent_ = gap.size() - lineBreak - 1;
-      const bool startsStatement =
-          token.text == "@" || (token.kind == Token::Kind::Word && token.text != "case" && token.text != "default");
-      while (startsStatement && !open_.empty() && open_.back().indent >= indent_) abandon();
-      while (closes != std::string_view::npos && !open_.empty() && open_.back().indent > indent_) abandon();
+      startLine(token, gap.size() - lineBreak - 1);
     }
-    if (opens != std::string_view::npos) {
-      open_.push_back({opens, indent_});
+    if (opens != kNoBracket) {
+      const bool amongStatements = open_.empty() || kOpeners[open_.back().kind] == '{';
+      open_.push_back({opens, indent_, token.text == "(" && onlyWords_ && amongStatements});
       ++unclosed_.at(opens);
     }
-    if (closes != std::string_view::npos) close(closes);
+    if (closes != kNoBracket) close(closes);
+    if ((closes != kNoBracket || token.text == ";") && (dangling_ == "." || dangling_ == "=")) insert(kNoBracket, "_");
     previousEnd_ = begin + static_cast<uint32_t>(token.text.size());
+    remember(token, gap.empty() && previous_.kind == Token::Kind::Word);
+  }
+
+  void startLine(const Token& first, size_t indent) {
+    indent_ = indent;
+    onlyWords_ = true;
+    const bool isWord = first.kind == Token::Kind::Word;
+    const bool startsStatement = first.text == "@" || (isWord && first.text != "case" && first.text != "default");
+    while (startsStatement && !open_.empty() && open_.back().indent >= indent) abandon();
+    while (kClosers.find(first.text[0]) != kNoBracket && !open_.empty() && open_.back().indent > indent) abandon();
+  }
+
+  void remember(const Token& token, bool touchesWord) {
+    const std::string_view text = token.text;
+    const bool isOpenString = (text[0] == '"' || text[0] == '\'') && (text.size() == 1 || text.back() != text[0]);
+    // An apostrophe inside a word is JSX text.
+    if (isOpenString && !touchesWord) insert(kNoBracket, std::string(text.substr(0, 1)));
+    const bool followsDigits = touchesWord && previous_.text[0] >= '0' && previous_.text[0] <= '9';
+    const bool isAccess = text == "." && previous_.text != "." && !followsDigits;
+    const bool isOperator = token.kind == Token::Kind::Punctuation && text.find_first_of("=:?&|*/%<!") == 0;
+    dangling_ = isAccess || isOperator || (text == ">" && previous_.text == "=") ? text : "";
+    onlyWords_ = onlyWords_ && token.kind == Token::Kind::Word;
+    previous_ = token;
   }
 
   void close(size_t kind) {
@@ -77,17 +104,26 @@ class BracketMatcher {
     }
   }
 
+  // Without an operand or a body, the parser would rather skip the bracket and take the next statement for them.
   void abandon() {
-    guesses_.push_back({previousEnd_, kClosers[open_.back().kind]});
+    std::string text(std::exchange(dangling_, "").empty() ? "" : "_");
+    text += kClosers[open_.back().kind];
+    if (open_.back().mayNeedBody) text += "\n{}";
+    insert(open_.back().kind, std::move(text));
     open_.pop_back();
   }
 
+  void insert(size_t kind, std::string text) { guesses_.push_back({kind, {previousEnd_, std::move(text)}}); }
+
   std::string_view text_;
   std::vector<Bracket> open_;
-  std::vector<Insertion> guesses_;
+  std::vector<Guess> guesses_;
   std::array<int64_t, kOpeners.size()> unclosed_{};
+  Token previous_;
   uint32_t previousEnd_ = 0;
+  std::string_view dangling_;  // the previous token, when it is an operator that needs an operand
   size_t indent_ = 0;
+  bool onlyWords_ = true;  // since the start of the line
 };
 
 }  // namespace
@@ -114,6 +150,6 @@ std::optional<uint32_t> blankConflicts(std::string& text, bool keepBothSides) {
   return first;
 }
 
-std::vector<Insertion> missingClosers(std::string_view text) { return BracketMatcher(text).run(); }
+std::vector<Insertion> missingEndings(std::string_view text) { return Finisher(text).run(); }
 
 }  // namespace stallcheck::js

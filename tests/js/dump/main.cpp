@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "contract.h"
 #include "ir/print.h"
 #include "js/lower.h"
 #include "support/parallel.h"
@@ -33,6 +34,10 @@ int main(int argc, char** argv) {
       const std::string text = (std::ostringstream() << file.rdbuf()).str();
       const ir::Summary summary = js::lower(path, text);
       if (!onlyProblems) fmt::print("{}\n", ir::print(summary, 0, options));
+      if (const std::string breach = js::breachOfContract(summary, text.size()); !breach.empty()) {
+        fmt::print(stderr, "{}: {}\n", path, breach);
+        status = 1;
+      }
       for (const ir::Problem& problem : summary.problems) {
         const auto line = std::count(text.begin(), text.begin() + problem.offset, '\n') + 1;
         fmt::print("{}:{}: {}\n", path, line, problem.message);

@@ -1,0 +1,1 @@
+stallcheck_fuzzers(DEPENDS js_contract)
