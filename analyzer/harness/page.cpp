@@ -17,11 +17,11 @@ constexpr std::string_view kStyle = R"css(
 body { margin: 0 auto; padding: 24px 16px; max-width: 1280px; background: var(--page); color: var(--ink);
   font: 15px/1.45 system-ui, sans-serif; }
 h1 { margin: 0; font-size: 26px; }
-h2 { margin: 0; font-size: 16px; overflow-wrap: anywhere; }
+h2 { margin: 0; font-size: 14px; overflow-wrap: anywhere; }
 p { margin: 6px 0; color: var(--faint); overflow-wrap: anywhere; }
 main { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 360px), 1fr)); gap: 16px; margin-top: 20px; }
 section { padding: 16px; border: 1px solid var(--grid); border-radius: 8px; background: var(--card); }
-section header { display: flex; justify-content: space-between; align-items: baseline; gap: 8px; }
+section header { display: flex; justify-content: space-between; gap: 8px; min-height: 2.9em; font-size: 14px; }
 section p { font-size: 14px; }
 .summary { min-height: 2.9em; }
 .reason { white-space: pre-wrap; color: var(--ink); }

@@ -114,7 +114,9 @@ std::optional<double> sizeReaching(double budgetMs, std::span<const Run> points)
     if (below.stallMs >= budgetMs) continue;
     if (above.stallMs < budgetMs || above.stopped) break;
     const double share = std::log(budgetMs / below.stallMs) / std::log(above.stallMs / below.stallMs);
-    return below.size * std::pow(above.size / below.size, share);
+    const double size = below.size * std::pow(above.size / below.size, share);
+    const double step = std::pow(10, std::floor(std::log10(size)) - 1);  // two digits are all that it is good for
+    return std::round(size / step) * step;
   }
   return std::nullopt;
 }

@@ -124,6 +124,12 @@ test("children are traced, even with an environment of their own", () => {
   assert.equal(new Set(stalls.filter((stall) => places(stall)[0] === "child.js:3").map(({ pid }) => pid)).size, 2);
 });
 
+test("a test suite is traced, without a word from its runner's process", () => {
+  const folder = project({ "a.test.js": `${WORK}\nrequire("node:test")("slow", work);` });
+  const { stderr, stalls } = trace(folder, "node", "--test");
+  assert.deepEqual([stderr, stalls.map((stall) => places(stall)[0])], ["", ["a.test.js:3"]]);
+});
+
 test("input, output and NODE_OPTIONS pass through, and the command's failure is told", () => {
   const temporary = `${temporaryFolder()}/a "b" c`;
   fs.mkdirSync(temporary);

@@ -17,6 +17,8 @@ if (isMainThread) {
       require("./recorder.cjs").record(join(__dirname, `${process.hrtime.bigint()}-${process.pid}`), budgetMs);
     }
   } catch (error) {
-    console.error(`stallcheck: process ${process.pid} is not traced: ${error}`);
+    // The process that `node --test` or `node --watch` starts is a launcher too, and has no inspector.
+    const launcher = process.execArgv.some((option) => /^--(test|watch)/.test(option));
+    if (!launcher) console.error(`stallcheck: process ${process.pid} is not traced: ${error}`);
   }
 }
