@@ -29,3 +29,5 @@ endforeach()
 target_include_directories(stallcheck_grammars SYSTEM PUBLIC ${runtime}/include ${runtime})
 target_compile_options(stallcheck_grammars PRIVATE -O2 -g0 -w)
 target_compile_definitions(stallcheck_grammars PRIVATE NDEBUG)
+# The scanners declare `create()` where the runtime calls `create(void)`, which is harmless but stops Clang's sanitizer.
+set_property(SOURCE ${runtime}/src/lib.c PROPERTY COMPILE_OPTIONS $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
