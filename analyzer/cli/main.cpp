@@ -9,6 +9,7 @@
 #include "cli/parse.h"
 #include "cli/session.h"
 #include "support/error.h"
+#include "support/heap.h"
 
 namespace stallcheck::cli {
 namespace {
@@ -58,6 +59,7 @@ int main(int count, char** words) {
   // A failed write then gives an error, and so an exit status of our choosing.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  stallcheck::growHeapsInLargeSteps();
   try {
     return stallcheck::cli::run({words + std::min(count, 1), words + count});
   } catch (const stallcheck::UserError& error) {

@@ -9,6 +9,8 @@
 #include <system_error>
 #include <vector>
 
+#include "support/heap.h"
+
 namespace stallcheck {
 namespace {
 
@@ -28,6 +30,7 @@ void* drain(void* argument) {
   auto& batch = *static_cast<Batch*>(argument);
   const unsigned worker = batch.nextWorker++;
   try {
+    preferHugePages();
     for (size_t index = batch.nextIndex++; index < batch.count; index = batch.nextIndex++) batch.work(index, worker);
   } catch (...) {
     batch.nextIndex = batch.count;

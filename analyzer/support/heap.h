@@ -1,0 +1,13 @@
+// A warm run spends a quarter of its time in page faults on fresh memory. Both calls are only advice to glibc and
+// Linux, and do nothing elsewhere.
+#pragma once
+
+namespace stallcheck {
+
+// Call once, before any thread starts.
+void growHeapsInLargeSteps();
+
+// For the calling thread's heap.
+void preferHugePages();
+
+}  // namespace stallcheck
