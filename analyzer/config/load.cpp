@@ -7,6 +7,7 @@
 
 #include "config/config.h"
 #include "source/files.h"
+#include "source/text.h"
 #include "support/error.h"
 
 namespace stallcheck::config {
@@ -172,8 +173,17 @@ Size readSize(const Setting& setting) {
 }
 
 toml::table parse(const fs::path& file) {
+  // Dotted keys nest without limit, and toml++ walks them by recursion.
+  constexpr size_t kMostDots = 1000;
+  const source::Text text(source::readSettings(file));
+  for (uint32_t line = 1; line <= text.lineCount(); ++line) {
+    if (std::cmp_greater(std::ranges::count(text.lineText(line), '.'), kMostDots)) {
+      throw UserError(
+          fmt::format("{}:{}: the line has more than the limit of {} dots", file.string(), line, kMostDots));
+    }
+  }
   try {
-    return toml::parse(source::readSettings(file));
+    return toml::parse(text.bytes());
   } catch (const toml::parse_error& error) {
     throw UserError(
         fmt::format("{}:{}: not valid TOML: {}", file.string(), error.source().begin.line, error.description()));

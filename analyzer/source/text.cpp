@@ -3,6 +3,7 @@
 #include <utf8/unchecked.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace stallcheck::source {
 
@@ -73,10 +74,17 @@ std::string_view Text::lineText(uint32_t line) const {
 
 Position Text::positionOf(uint32_t offset) const {
   constexpr char32_t kLastSingleUnit = 0xFFFF;
+  constexpr uint32_t kBytesBetweenMarks = 1024;
   Position position{.line = lineOf(offset)};
-  const uint32_t start = lineStart(position.line);
-  std::string_view before = lineText(position.line).substr(0, std::max(offset, start) - start);
-  while (!before.empty()) {
+  uint32_t start = lineStart(position.line);
+  const uint32_t end = std::clamp<size_t>(offset, start, start + lineText(position.line).size());
+  if (auto mark = columnsByOffset_.upper_bound(end); mark != columnsByOffset_.begin() && (--mark)->first > start) {
+    std::tie(start, position.column) = *mark;
+  }
+  for (std::string_view before = bytes().substr(start, end - start); !before.empty();) {
+    if (const uint32_t here = end - before.size(); here - start >= kBytesBetweenMarks) {
+      columnsByOffset_[start = here] = position.column;
+    }
     if (static_cast<signed char>(before.front()) >= 0) {
       before.remove_prefix(1);
     } else if (takeCharacter(before) > kLastSingleUnit) {

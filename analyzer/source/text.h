@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,7 @@ class Text {
 
   std::string bytes_;
   mutable std::vector<uint32_t> lineStarts_;
+  mutable std::map<uint32_t, uint32_t> columnsByOffset_;  // in long lines, so that none is counted over and over
 };
 
 inline constexpr char32_t kReplacementCharacter = 0xFFFD;

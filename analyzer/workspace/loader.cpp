@@ -57,6 +57,7 @@ Program Loader::loadScripts(const Tree& tree) {
     if (!isCxx(name)) scripts.push_back({.name = name});
   }
   std::atomic<size_t> done = 0;
+  options_.onProgress(done, scripts.size());
   parallelFor(scripts.size(), options_.jobs, [&](size_t index, unsigned) {
     read(scripts[index], tree);
     if (!scripts[index].needsLowering) options_.onProgress(++done, scripts.size());

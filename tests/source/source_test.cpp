@@ -43,6 +43,20 @@ TEST(Text, PlacesEveryPieceOfRandomText) {
   }
 }
 
+TEST(Text, PlacesOffsetsOfLongLinesInAnyOrder) {
+  constexpr uint32_t kPairs = 3000;
+  std::string line;
+  for (uint32_t pair = 0; pair < kPairs; ++pair) line += "a😀";
+  line += '\n';
+  const Text text(line + line);
+  std::mt19937 random(2);
+  for (int round = 0; round < 500; ++round) {
+    const uint32_t row = random() % 2;
+    const uint32_t pair = random() % kPairs;
+    ASSERT_EQ(text.positionOf(row * line.size() + pair * 5), (Position{row + 1, pair * 3 + 1}));
+  }
+}
+
 TEST(Text, GivesLinesWithoutEndingsOrMark) {
   const Text text("\xEF\xBB\xBFone\r\ntwo\rthree\n");
   ASSERT_EQ(text.lineCount(), 4U);
