@@ -1,5 +1,7 @@
 function(stallcheck_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  # An optimising GCC 12 sees an overlap that cannot happen in `"text" + std::string`.
+  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-Wno-restrict>)
 endfunction()
 
 # stallcheck_stage(NAME [DEPENDS targets...]): the library stallcheck_NAME, from every .cpp in the current folder.
