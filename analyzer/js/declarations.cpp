@@ -203,7 +203,8 @@ Ref Lowering::target(const Node& node) {
       }
       return variable(node.span, entry->second);
     }
-    default:
+    default:  // broken code, which may still hold functions
+      emit(place);
       return variable(node.span, hiddenVariable());
   }
 }

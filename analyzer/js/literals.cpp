@@ -14,7 +14,8 @@ namespace {
 
 uint32_t takeDigits(std::string_view& text, size_t most, int base) {
   uint32_t value = 0;
-  const char* end = std::from_chars(text.data(), text.data() + std::min(most, text.size()), value, base).ptr;
+  const std::string_view digits = text.substr(0, most);
+  const char* end = std::from_chars(digits.begin(), digits.end(), value, base).ptr;
   text.remove_prefix(static_cast<size_t>(end - text.data()));
   return value;
 }

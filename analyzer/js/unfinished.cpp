@@ -31,8 +31,9 @@ class Finisher {
     // Some valid code is not indented, so only as many guesses are kept as the count of brackets calls for. Such code
     // mostly wraps a whole file, and is met first.
     std::vector<Insertion> kept;
-    for (auto guess = guesses_.rbegin(); guess != guesses_.rend(); ++guess) {
-      if (guess->kind == kNoBracket || unclosed_.at(guess->kind)-- > 0) kept.push_back(guess->insertion);
+    std::ranges::reverse(guesses_);
+    for (const Guess& guess : guesses_) {
+      if (guess.kind == kNoBracket || unclosed_.at(guess.kind)-- > 0) kept.push_back(guess.insertion);
     }
     std::ranges::reverse(kept);
     return kept;

@@ -1,8 +1,6 @@
 #include "modules/manifests.h"
 
 #include <fmt/core.h>
-#include <rapidjson/document.h>
-#include <rapidjson/error/en.h>
 
 #include <algorithm>
 #include <array>
@@ -15,68 +13,42 @@
 namespace stallcheck::modules {
 namespace {
 
-using Value = rapidjson::Value;
-
 constexpr std::string_view kConfigDir = "${configDir}";
-constexpr size_t kMaxNesting = 100;  // of conditions, and of configurations that extend each other
+constexpr size_t kMaxNesting = 100;  // of configurations that extend each other
 // Conditions whose targets are not what Node runs. All others count, since a build may define its own.
 constexpr auto kForeignConditions = std::to_array<std::string_view>(
     {"types", "typings", "browser", "react-native", "deno", "bun", "worker", "workerd", "edge-light", "electron"});
 
-std::string_view textOf(const Value& value) {
-  return value.IsString() ? std::string_view(value.GetString(), value.GetStringLength()) : "";
-}
-
-const Value& memberOf(const Value& object, const char* name) {
-  static const Value kNull;
-  if (!object.IsObject()) return kNull;
-  const auto found = object.FindMember(name);
-  return found == object.MemberEnd() ? kNull : found->value;
-}
-
 // The strings of a string, an array or a map of conditions, in the file's order.
-void collectTargets(const Value& value, std::vector<std::string>& targets, size_t depth = 0) {
-  if (value.IsString()) {
-    targets.emplace_back(textOf(value));
-    std::ranges::replace(targets.back(), '\\', '/');
-  } else if (value.IsArray() && depth < kMaxNesting) {
-    for (const Value& element : value.GetArray()) collectTargets(element, targets, depth + 1);
-  } else if (value.IsObject() && depth < kMaxNesting) {
-    for (const auto& condition : value.GetObject()) {
-      const std::string_view name = textOf(condition.name);
-      const bool foreign =
-          std::ranges::find(kForeignConditions, name.substr(0, name.find('@', 1))) != kForeignConditions.end();
-      if (!foreign) collectTargets(condition.value, targets, depth + 1);
-    }
+void collectTargets(const Json& value, std::vector<std::string>& targets) {
+  if (value.kind == Json::Kind::String) std::ranges::replace(targets.emplace_back(value.text), '\\', '/');
+  for (const Json& child : value.children) {
+    const std::string_view condition = std::string_view(child.key).substr(0, child.key.find('@', 1));
+    if (std::ranges::find(kForeignConditions, condition) == kForeignConditions.end()) collectTargets(child, targets);
   }
 }
 
-std::vector<std::string> targetsOf(const Value& value) {
+std::vector<std::string> targetsOf(const Json& value) {
   std::vector<std::string> targets;
   collectTargets(value, targets);
   return targets;
 }
 
-std::vector<Mapping> mappingsOf(const Value& value) {
+std::vector<Mapping> mappingsOf(const Json& value) {
   std::vector<Mapping> mappings;
-  if (!value.IsObject()) return mappings;
-  for (const auto& entry : value.GetObject())
-    mappings.push_back({std::string(textOf(entry.name)), targetsOf(entry.value)});
+  for (const Json& entry : value.children) mappings.push_back({entry.key, targetsOf(entry)});
   return mappings;
 }
 
-std::vector<Mapping> exportsOf(const Value& value) {
-  const bool listsSubpaths =
-      value.IsObject() && !value.ObjectEmpty() && textOf(value.MemberBegin()->name).starts_with('.');
+std::vector<Mapping> exportsOf(const Json& value) {
+  const bool listsSubpaths = !value.children.empty() && value.children[0].key.starts_with('.');
   return listsSubpaths ? mappingsOf(value) : std::vector<Mapping>{{".", targetsOf(value)}};
 }
 
-std::vector<std::string> dependenciesOf(const Value& manifest) {
+std::vector<std::string> dependenciesOf(const Json& manifest) {
   std::vector<std::string> names;
   for (const char* kind : {"dependencies", "devDependencies"}) {
-    const Value& listed = memberOf(manifest, kind);
-    if (!listed.IsObject()) continue;
-    for (const auto& entry : listed.GetObject()) names.emplace_back(textOf(entry.name));
+    for (const Json& entry : manifest[kind].children) names.push_back(entry.key);
   }
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -93,9 +65,9 @@ void inherit(CompilerOptions& options, const CompilerOptions& parent) {
   }
 }
 
-CompilerOptions writtenOptions(const Value& written, std::string_view folder) {
+CompilerOptions writtenOptions(const Json& written, std::string_view folder) {
   const auto folderOption = [&](const char* name) -> std::optional<std::string> {
-    const std::vector<std::string> values = targetsOf(memberOf(written, name));
+    const std::vector<std::string> values = targetsOf(written[name]);
     if (values.empty()) return std::nullopt;
     return values[0].starts_with(kConfigDir) ? values[0] : join(folder, values[0]);
   };
@@ -103,7 +75,7 @@ CompilerOptions writtenOptions(const Value& written, std::string_view folder) {
                           .rootDir = folderOption("rootDir"),
                           .outDir = folderOption("outDir"),
                           .pathsFolder = std::string(folder)};
-  if (const Value& paths = memberOf(written, "paths"); paths.IsObject()) options.paths = mappingsOf(paths);
+  if (const Json& paths = written["paths"]; paths.kind == Json::Kind::Object) options.paths = mappingsOf(paths);
   return options;
 }
 
@@ -136,10 +108,6 @@ std::string CompilerOptions::locate(std::string_view base, std::string_view path
                                       : join(base, path);
 }
 
-struct Manifests::Json {
-  rapidjson::Document document;
-};
-
 // False when there is no such file. One that cannot be read is left empty.
 bool Manifests::load(const std::string& path, Json& json) {
   std::error_code ignored;
@@ -150,17 +118,14 @@ bool Manifests::load(const std::string& path, Json& json) {
     return true;
   }
   const std::string text = (std::ostringstream() << file.rdbuf()).str();
-  constexpr unsigned kFlags =
-      rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag | rapidjson::kParseIterativeFlag;
-  const rapidjson::ParseResult result = json.document.Parse<kFlags>(text.data(), text.size());
+  ParsedJson parsed = parseJson(text);
+  json = std::move(parsed.value);
   if (text.find('\0') != std::string::npos) {
     report(path, 1, "not UTF-8 text; imports that depend on it are not followed");
-  } else if (result.IsError() && text.find('{') != std::string::npos) {
-    const auto line = std::ranges::count(std::string_view(text).substr(0, result.Offset()), '\n') + 1;
-    std::string_view reason = rapidjson::GetParseError_En(result.Code());
-    reason.remove_suffix(1);
+  } else if (!parsed.error.empty()) {
+    const auto line = std::ranges::count(std::string_view(text).substr(0, parsed.errorOffset), '\n') + 1;
     report(path, static_cast<uint32_t>(line),
-           fmt::format("invalid JSON ({}); imports that depend on it are not followed", reason));
+           fmt::format("invalid JSON ({}); imports that depend on it are not followed", parsed.error));
   }
   return true;
 }
@@ -174,13 +139,12 @@ const Package* Manifests::packageIn(std::string_view folder) {
   const auto [entry, isNew] = packages_.try_emplace(std::string(folder));
   std::optional<Package>& package = entry->second;
   if (Json json; isNew && load(entry->first + "/package.json", json)) {
-    const Value& manifest = json.document;
     package = {.folder = entry->first,
-               .name = std::string(textOf(memberOf(manifest, "name"))),
-               .imports = mappingsOf(memberOf(manifest, "imports")),
-               .dependencies = std::make_shared<const std::vector<std::string>>(dependenciesOf(manifest))};
-    for (const char* field : {"main", "module", "source"}) collectTargets(memberOf(manifest, field), package->mains);
-    if (const Value& exports = memberOf(manifest, "exports"); !exports.IsNull()) package->exports = exportsOf(exports);
+               .name = json["name"].text,
+               .imports = mappingsOf(json["imports"]),
+               .dependencies = std::make_shared<const std::vector<std::string>>(dependenciesOf(json))};
+    for (const char* field : {"main", "module", "source"}) collectTargets(json[field], package->mains);
+    if (const Json& exports = json["exports"]; exports.kind != Json::Kind::Other) package->exports = exportsOf(exports);
   }
   return package ? &*package : nullptr;
 }
@@ -195,10 +159,10 @@ const CompilerOptions* Manifests::optionsAt(const std::string& path) {
   const std::string_view folder = parentOf(path);
   options = {.folder = std::string(folder)};
   reading_.push_back(path);
-  for (const std::string& specifier : targetsOf(memberOf(json.document, "extends"))) {
+  for (const std::string& specifier : targetsOf(json["extends"])) {
     if (const CompilerOptions* parent = inherited(folder, specifier)) inherit(*options, *parent);
   }
-  inherit(*options, writtenOptions(memberOf(json.document, "compilerOptions"), folder));
+  inherit(*options, writtenOptions(json["compilerOptions"], folder));
   reading_.pop_back();
   return &*options;
 }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "modules/json.h"
 #include "modules/resolver.h"
 
 namespace stallcheck::modules {
@@ -54,8 +55,6 @@ class Manifests {
   [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
 
  private:
-  struct Json;
-
   bool load(const std::string& path, Json& json);
   void report(const std::string& path, uint32_t line, std::string message);
   const CompilerOptions* inherited(std::string_view folder, std::string_view specifier);

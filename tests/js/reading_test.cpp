@@ -74,6 +74,10 @@ TEST(Reading, AnUnfinishedEditHidesNothingAfterIt) {
   }
 }
 
+TEST(Reading, AFunctionInAnInvalidTargetIsKept) {
+  EXPECT_NE(statementsOf(summaryOf("a.js", "(f(() => read())) = 1")).find("(Call $read)"), std::string::npos);
+}
+
 TEST(Reading, BothSidesOfAConflictAreRead) {
   const ir::Summary summary =
       summaryOf("a.js", "a()\n<<<<<<< HEAD\nb()\n||||||| base\nc()\n=======\nd()\n>>>>>>> other\n");

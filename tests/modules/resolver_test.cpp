@@ -171,10 +171,11 @@ TEST_F(Resolving, BrokenConfigurationIsAProblemOnce) {
   EXPECT_EQ(resolve("a.ts", "./b"), "b.ts");
   EXPECT_EQ(resolve("a.ts", "b"), "b.ts");
   EXPECT_EQ(resolve("deep/c.ts", "b"), "none");
-  ASSERT_EQ(resolver.problems().size(), 2U);
+  ASSERT_EQ(resolver.problems().size(), 3U);
   EXPECT_EQ(resolver.problems()[0].file, "package.json");
   EXPECT_EQ(resolver.problems()[0].line, 3U);
   EXPECT_EQ(resolver.problems()[1].file, "base.json");
+  EXPECT_EQ(resolver.problems()[2].file, "deep/package.json");
 }
 
 }  // namespace
