@@ -203,7 +203,7 @@ class Loader {
       api.yieldsWith = yields->is_boolean() ? Operands() : operands(table, "yields");
     }
     api.trait = table.choice<Trait>(
-        "trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces", "list", "thread"});
+        "trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces", "list", "thread", "throws", "promises"});
     if (const auto decorates =
             table.table("decorates", {"entry", "name", "when", "params", "methods", "prefix", "into", "value"})) {
       api.decorates = {callback(*decorates), decorates->texts("methods"), operands(*decorates, "prefix"),

@@ -1,0 +1,1 @@
+stallcheck_stage(analysis DEPENDS stallcheck_link stallcheck_finding)

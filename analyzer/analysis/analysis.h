@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "analysis/body_limits.h"
+#include "analysis/guards.h"
+#include "analysis/schemas.h"
+#include "analysis/stored_files.h"
+
+namespace stallcheck::analysis {
+
+// The maximum that the project declares for a variable or field of this name, in this file.
+using DeclaredMax = std::function<std::optional<double>(Name name, FileId file)>;
+
+// What is worked out once for the whole program. It does not change afterwards, so threads share it.
+struct Analysis {
+  Analysis(const Code& code, const std::vector<bool>& focus, std::span<const std::string> quietKinds, DeclaredMax declaredMax)
+      : code(code),
+        facts(findFacts(code)),
+        contexts(code, facts, focus, quietKinds),
+        guards(code, facts),
+        schemas(code),
+        bodyLimits(code, contexts),
+        storedFiles(code, contexts),
+        declaredMax(std::move(declaredMax)) {}
+
+  const Code& code;
+  const std::vector<Fact> facts;
+  const Contexts contexts;
+  const Guards guards;
+  const Schemas schemas;
+  const BodyLimits bodyLimits;
+  const StoredFiles storedFiles;
+  const DeclaredMax declaredMax;  // may be empty
+};
+
+}  // namespace stallcheck::analysis

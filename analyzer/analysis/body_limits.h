@@ -1,0 +1,38 @@
+// The limits that a project sets on what clients send, and which one applies to a route.
+#pragma once
+
+#include <vector>
+
+#include "analysis/size.h"
+
+namespace stallcheck::analysis {
+
+struct BodyLimit {
+  NodeId site;
+  const models::Limit* model;
+  double bytes;          // unbounded when the project removes the limit
+  bool isKnown;          // false when it is set to something that cannot be read
+  bool forOneRoute = false;
+  std::vector<ObjectId> servers;  // the applications and routers that it is attached to
+};
+
+class BodyLimits {
+ public:
+  BodyLimits(const Code& code, const Contexts& contexts);
+
+  [[nodiscard]] const std::vector<BodyLimit>& all() const { return limits_; }
+  // The limit of that name for an entry point (which may be kNone), or null when the framework's default holds.
+  [[nodiscard]] const BodyLimit* find(std::string_view name, uint32_t entry) const;
+  // An entry point that the limit applies to, or kNone.
+  [[nodiscard]] uint32_t anyEntryUnder(const BodyLimit& limit) const;
+
+ private:
+  void attach(const link::ApiUse& use);
+
+  const Code& code_;
+  const Contexts& contexts_;
+  std::vector<BodyLimit> limits_;
+  std::vector<std::pair<NodeId, uint32_t>> routeLimits_;  // registration, index into limits_
+};
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,236 @@
+#include "analysis/contexts.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace stallcheck::analysis {
+
+Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus, std::span<const std::string> quietKinds)
+    : program_(code.program),
+      graph_(code.graph),
+      focus_(focus),
+      roles_(findRoles(code)),
+      once_(findOnceRegions(code, facts)),
+      exiting_(findExitRegions(code)),
+      phases_(program_.functions().size()) {
+  for (FunctionId function = 0; function < phases_.size(); ++function) {
+    const link::Function& at = program_.function(function);
+    if (at.node == kNone || (at.parent != kNone && (at.flags & ir::kProgramStart) == 0)) continue;
+    if (roles_[at.file] == Role::Worker) spread(function, Phase::Thread);
+    if (roles_[at.file] != Role::Worker && roles_[at.file] != Role::Test) spread(function, Phase::StartUp);
+  }
+  for (const link::Unregistered& method : code.linked.unregistered) {
+    if (method.handler->entry.empty()) spread(method.function, method.handler->when == models::When::Shutdown ? Phase::Shutdown : Phase::StartUp);
+  }
+  for (const NodeId decoration : program_.all(Kind::Decorate)) {
+    if (program_[decoration].value != kNone) continue;  // a framework builds the decorated class as it starts
+    for (const FunctionId constructor : code.values.functions(program_.second(decoration))) spread(constructor, Phase::StartUp);
+  }
+  for (EdgeId edge = 0; edge < graph_.size(); ++edge) {
+    if (graph_[edge].reach == When::Thread) spread(graph_[edge].callee, Phase::Thread);
+    if (graph_[edge].reach == When::Shutdown) spread(graph_[edge].callee, Phase::Shutdown);
+  }
+  chooseEntries();
+  growTrees(quietKinds);
+  if (!focus_.empty()) growFocusTree();
+}
+
+void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const {
+  const Edge& edge = graph_[id];
+  if (edge.reach >= When::Thread) return;
+  if (phase <= Phase::Once && exiting_.contains(edge.origin)) {
+    phase = Phase::Shutdown;
+  } else if (phase == Phase::Serving && !serves(edge)) {
+    phase = Phase::Once;
+  } else if (phase == Phase::StartUp && edge.reach == When::Unknown && roleOf(edge.origin) != Role::Script) {
+    return;
+  }
+  pending.emplace_back(edge.callee, phase);
+}
+
+bool Contexts::serves(const Edge& edge) const {
+  return edge.reach < When::Thread && !edge.once && serves(edge.origin) && !once_.contains(edge.site) &&
+         std::ranges::none_of(edge.pins, [&](EdgeId pin) { return once_.contains(graph_[pin].site); });
+}
+
+void Contexts::spread(FunctionId function, Phase phase) {
+  std::vector<std::pair<FunctionId, Phase>> pending{{function, phase}};
+  while (!pending.empty()) {
+    const auto [next, as] = pending.back();
+    pending.pop_back();
+    if (has(next, as) || (as <= Phase::Once && roles_[program_.function(next).file] == Role::Test)) continue;
+    phases_[next] |= 1U << static_cast<unsigned>(as);
+    for (const EdgeId edge : graph_.outOf(next)) follow(edge, as, pending);
+  }
+}
+
+void Contexts::activate(uint32_t index) {
+  const Entry& entry = graph_.entries()[index];
+  entries_.push_back(index);
+  if (entry.loop == kNone) return spread(entry.function, Phase::Serving);
+  loopEntries_.push_back(index);
+  std::vector<std::pair<FunctionId, Phase>> callees;
+  for (const EdgeId edge : graph_.outOf(program_[entry.loop].function)) {
+    if (program_.contains(entry.loop, graph_[edge].origin)) follow(edge, Phase::Serving, callees);
+  }
+  for (const auto& [function, phase] : callees) spread(function, phase);
+}
+
+bool Contexts::isTimerOfServer(const Entry& entry) const {
+  const Phase phase = phaseOf(entry.site);
+  return roleOf(entry.site) == Role::Server && phase != Phase::Shutdown &&
+         (phase != Phase::Thread || program_.languageOf(entry.site) == ir::Language::Cxx);
+}
+
+void Contexts::chooseEntries() {
+  const std::vector<Entry>& all = graph_.entries();
+  const auto activateIf = [&](Entry::Proof proof, const auto& test) {
+    for (uint32_t index = 0; index < all.size(); ++index) {
+      const Entry& entry = all[index];
+      if (entry.proof != proof || roleOf(entry.site) == Role::Test) continue;
+      if ((entry.kind != "timer" || isTimerOfServer(entry)) && test(entry)) activate(index);
+    }
+  };
+  const auto isNew = [&](const Entry& entry) {
+    return roleOf(entry.site) == Role::Server && phaseOf(entry.loop != kNone ? entry.loop : program_.function(entry.function).body) != Phase::Serving;
+  };
+  activateIf(Entry::Proof::Registered, [](const Entry&) { return true; });
+  // Those that nothing calls go first, since the rest may be their helpers.
+  activateIf(Entry::Proof::Shape, [&](const Entry& entry) {
+    return isNew(entry) && std::ranges::none_of(graph_.into(entry.function), [&](EdgeId edge) { return graph_[edge].passesArguments; });
+  });
+  activateIf(Entry::Proof::Shape, [&](const Entry& entry) { return isNew(entry) && !has(entry.function, Phase::Thread); });
+  activateIf(Entry::Proof::Repeats, isNew);
+  std::ranges::sort(entries_);
+
+  link::Index::Pairs byFunction;
+  for (const uint32_t index : entries_) {
+    if (all[index].function != kNone) byFunction.emplace_back(all[index].function, index);
+  }
+  entriesOf_ = link::Index(phases_.size(), byFunction);
+}
+
+uint32_t Contexts::loopEntryAround(NodeId node) const {
+  for (const uint32_t index : loopEntries_) {
+    const NodeId loop = graph_.entries()[index].loop;
+    if (program_.contains(loop, node) && program_[loop].function == program_[node].function) return index;
+  }
+  return kNone;
+}
+
+Phase Contexts::phaseOf(NodeId node) const {
+  const FunctionId function = program_[node].function;
+  if (has(function, Phase::Serving) || loopEntryAround(node) != kNone) {
+    if (exiting_.contains(node)) return Phase::Shutdown;
+    return once_.contains(node) ? Phase::Once : Phase::Serving;
+  }
+  if (phases_[function] != 0) return static_cast<Phase>(std::countr_zero(phases_[function]));
+  return roleOf(node) == Role::Server ? Phase::Unknown : Phase::NotServer;
+}
+
+void Contexts::grow(Tree& tree, std::vector<FunctionId> queue, bool servingOnly) const {
+  for (size_t next = 0; next < queue.size(); ++next) {
+    for (const EdgeId id : graph_.outOf(queue[next])) {
+      const Edge& edge = graph_[id];
+      if (tree[edge.callee].depth != kNone || (servingOnly ? !serves(edge) : edge.reach >= When::Thread)) continue;
+      tree[edge.callee] = {id, tree[queue[next]].depth + 1};
+      queue.push_back(edge.callee);
+    }
+  }
+}
+
+void Contexts::growTrees(std::span<const std::string> quietKinds) {
+  shortest_.resize(phases_.size());
+  // A path from a request explains more than one from a timer, and any is better than one the project has turned down.
+  const auto rank = [&](const Entry& entry) {
+    if (std::ranges::find(quietKinds, entry.kind) != quietKinds.end()) return 2;
+    return entry.kind == "timer" ? 1 : 0;
+  };
+  for (int round = 0; round < 3; ++round) {
+    std::vector<FunctionId> roots;
+    const auto plant = [&](FunctionId function, Reached reached) {
+      if (shortest_[function].depth != kNone) return;
+      shortest_[function] = reached;
+      roots.push_back(function);
+    };
+    for (const uint32_t index : entries_) {
+      const Entry& entry = graph_.entries()[index];
+      if (rank(entry) != round) continue;
+      if (entry.function != kNone) plant(entry.function, {index, 0});
+      for (const EdgeId edge : entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
+        if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge])) plant(graph_[edge].callee, {edge, 1});
+      }
+    }
+    grow(shortest_, std::move(roots), true);
+  }
+  std::vector<FunctionId> serving;
+  for (FunctionId function = 0; function < shortest_.size(); ++function) {
+    if (shortest_[function].depth != kNone) serving.push_back(function);
+  }
+  grow(shortest_, std::move(serving), false);
+}
+
+bool Contexts::touchesFocus(const Edge& edge) const {
+  return inFocus(edge.site) || std::ranges::any_of(edge.pins, [&](EdgeId pin) { return inFocus(graph_[pin].site); });
+}
+
+void Contexts::growFocusTree() {
+  throughFocus_.resize(phases_.size());
+  std::vector<FunctionId> roots;
+  const auto plant = [&](FunctionId function, Reached reached) {
+    if (throughFocus_[function].depth == kNone) roots.push_back(function);
+    if (reached.depth >= throughFocus_[function].depth) return;
+    throughFocus_[function] = reached;
+  };
+  for (const uint32_t index : entries_) {
+    const Entry& entry = graph_.entries()[index];
+    if (entry.function != kNone && inFocus(entry.site)) plant(entry.function, {index, 0});
+  }
+  for (EdgeId id = 0; id < graph_.size(); ++id) {
+    const Edge& edge = graph_[id];
+    if (!touchesFocus(edge) || !serves(edge)) continue;
+    const uint32_t depth = shortest_[program_[edge.origin].function].depth;
+    plant(edge.callee, {id, depth == kNone ? 1 : depth + 1});
+  }
+  std::ranges::stable_sort(roots, {}, [&](FunctionId function) { return throughFocus_[function].depth; });
+  grow(throughFocus_, std::move(roots), true);
+}
+
+uint32_t Contexts::distance(const Edge& edge) const {
+  const FunctionId caller = program_[edge.origin].function;
+  const bool focused = focus_.empty() || touchesFocus(edge) || throughFocus_[caller].depth != kNone;
+  return std::min<uint32_t>(shortest_[caller].depth, 1000) + (focused ? 0 : 10'000);
+}
+
+Route Contexts::routeTo(NodeId node, CallChain chain) const {
+  Route route{.touchesFocus = inFocus(node)};
+  while (route.entry == kNone) {
+    const FunctionId function = program_[node].function;
+    const auto pinned = std::ranges::find(chain, function, [&](EdgeId edge) { return graph_[edge].callee; });
+    Reached step{kNone, 1};
+    if (pinned != chain.end() && phaseOf(graph_[*pinned].origin) <= Phase::Once) {
+      step.from = *pinned;
+      chain.erase(pinned);
+    } else if (route.entry = loopEntryAround(node); route.entry != kNone) {
+      break;
+    } else {
+      step = !route.touchesFocus && throughFocus_[function].depth != kNone ? throughFocus_[function] : shortest_[function];
+    }
+    if (step.depth == kNone) return {.touchesFocus = route.touchesFocus};
+    if (step.depth == 0) {
+      route.entry = step.from;
+      break;
+    }
+    const Edge& edge = graph_[step.from];
+    route.edges.push_back(step.from);
+    route.edges.insert(route.edges.end(), edge.pins.rbegin(), edge.pins.rend());
+    for (const EdgeId pin : edge.pins) std::erase(chain, pin);
+    route.touchesFocus |= touchesFocus(edge);
+    node = edge.origin;
+  }
+  route.touchesFocus |= inFocus(graph_.entries()[route.entry].site);
+  std::ranges::reverse(route.edges);
+  return route;
+}
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,80 @@
+// When each line runs, and by which path from an entry point.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/file_roles.h"
+#include "analysis/once.h"
+
+namespace stallcheck::analysis {
+
+// In falling order of concern. A line that runs in several phases is known by the first.
+enum class Phase : uint8_t { Serving, Once, StartUp, Shutdown, Thread, Unknown, NotServer };
+
+// Calls that a piece of reasoning depends on, innermost first.
+using CallChain = std::vector<EdgeId>;
+
+struct Route {
+  uint32_t entry = kNone;     // index into the graph's entries
+  std::vector<EdgeId> edges;  // outermost first
+  bool touchesFocus = false;
+};
+
+class Contexts {
+ public:
+  // `focus` is by file, and empty for all.
+  Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus, std::span<const std::string> quietKinds);
+
+  [[nodiscard]] Phase phaseOf(NodeId node) const;
+  [[nodiscard]] bool serves(NodeId node) const { return phaseOf(node) == Phase::Serving; }
+  [[nodiscard]] bool startsUp(FunctionId function) const { return has(function, Phase::StartUp); }
+  [[nodiscard]] bool runsOnce(NodeId node) const { return once_.contains(node); }
+  [[nodiscard]] Role roleOf(NodeId node) const { return roles_[program_.fileOf(node)]; }
+  // Whether a serving caller takes this edge again and again, on the loop.
+  [[nodiscard]] bool serves(const Edge& edge) const;
+  [[nodiscard]] bool inFocus(NodeId node) const { return focus_.empty() || focus_[program_.fileOf(node)]; }
+  // Lower for a caller whose path would rather be shown.
+  [[nodiscard]] uint32_t distance(const Edge& edge) const;
+
+  // The entry points that count, as indices into the graph's entries.
+  [[nodiscard]] const std::vector<uint32_t>& entries() const { return entries_; }
+  [[nodiscard]] std::span<const uint32_t> entriesOf(FunctionId function) const { return entriesOf_[function]; }
+  // The shortest path to a node that takes the calls of `chain`. It has no entry when no serving path exists.
+  [[nodiscard]] Route routeTo(NodeId node, CallChain chain = {}) const;
+
+ private:
+  struct Reached {
+    uint32_t from = kNone;  // an edge, or an entry when depth is 0
+    uint32_t depth = kNone;
+  };
+  using Tree = std::vector<Reached>;  // by function
+
+  [[nodiscard]] bool has(FunctionId function, Phase phase) const { return (phases_[function] >> static_cast<unsigned>(phase) & 1U) != 0; }
+  void spread(FunctionId function, Phase phase);
+  void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
+  void activate(uint32_t entry);
+  void chooseEntries();
+  [[nodiscard]] bool isTimerOfServer(const Entry& entry) const;
+  [[nodiscard]] uint32_t loopEntryAround(NodeId node) const;
+  void growTrees(std::span<const std::string> quietKinds);
+  void grow(Tree& tree, std::vector<FunctionId> queue, bool servingOnly) const;
+  void growFocusTree();
+  [[nodiscard]] bool touchesFocus(const Edge& edge) const;
+
+  const Program& program_;
+  const link::CallGraph& graph_;
+  const std::vector<bool>& focus_;
+  std::vector<Role> roles_;
+  Regions once_;
+  Regions exiting_;
+  std::vector<uint8_t> phases_;
+  std::vector<uint32_t> entries_;
+  std::vector<uint32_t> loopEntries_;
+  link::Index entriesOf_;
+  Tree shortest_;
+  Tree throughFocus_;  // paths with a step in a focused file; a root's path continues in shortest_
+};
+
+}  // namespace stallcheck::analysis

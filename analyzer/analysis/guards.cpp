@@ -1,0 +1,178 @@
+#include "analysis/guards.h"
+
+#include <algorithm>
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr size_t kMaxDefinitions = 16;
+
+bool applies(const Guard& guard, Steps steps, Measure measure) { return guard.onLength == (measure != Measure::Value) && guard.steps == steps; }
+
+bool isLoopCondition(const Program& program, NodeId node) {
+  while (program.is(program[node].parent, Kind::Binary)) node = program[node].parent;
+  return program.is(program[node].parent, Kind::Loop) && node == program[node].parent + 1;
+}
+
+}  // namespace
+
+Guards::Guards(const Code& code, std::span<const Fact> facts) : code_(code), program_(code.program), isGuarded_(program_.variableCount()) {
+  for (const Fact& fact : facts) addFact(fact);
+  for (const NodeId node : program_.all(Kind::Loop)) {
+    // `while (list.length > max) list.shift()` leaves the list short.
+    if (isComparison(program_[node + 1]) && measured(code, node + 2) != kNone) {
+      addFact({node + 1, false, program_[node].after, program_[program_.functionAt(node).node].after});
+    }
+  }
+  std::ranges::stable_sort(guards_, {}, [](const Guard& guard) { return std::pair(guard.root, guard.from); });
+  for (const Guard& guard : guards_) {
+    if (guard.root != kNone) isGuarded_[guard.root] = true;
+  }
+  findCaps();
+}
+
+bool Guards::locate(NodeId node, VariableId& root, Steps& steps) const {
+  for (node = program_.unwrap(node); program_.is(node, Kind::Member); node = program_.unwrap(node + 1)) {
+    if (steps.full()) return false;
+    steps = steps.push(program_[node].value);
+  }
+  root = program_.is(node, Kind::Variable) ? program_[node].value : kNone;
+  return root != kNone || program_.is(node, Kind::This);
+}
+
+void Guards::addFact(const Fact& fact) {
+  const Node& test = program_[fact.test];
+  if (!isComparison(test)) return;
+  NodeId small = fact.test + 1;
+  NodeId large = program_.second(fact.test);
+  if (test.op == Op::Equal || test.op == Op::NotEqual) {
+    if (fact.holds != (test.op == Op::Equal) || !program_.is(code_.values.resolve(large), Kind::Number)) return;
+  } else if (fact.holds == (test.op == Op::Greater || test.op == Op::GreaterEqual)) {
+    std::swap(small, large);
+  }
+  // `index < list.length` is a range check, and says nothing about how long lists get.
+  if (measured(code_, large) != kNone) return;
+  Guard guard{.limit = large, .test = fact.test, .from = fact.from, .to = fact.to};
+  const size_t first = guards_.size();
+  add(small, guard);
+  if (const NodeId value = program_.soleValue(program_.unwrap(small)); value != kNone && measured(code_, value) != kNone) add(value, guard);
+  const bool isRefusal = fact.exit != kNone && !program_.is(fact.exit, Kind::Return) && !program_.is(fact.exit, Kind::Continue) && !program_.is(fact.exit, Kind::Break);
+  if (isRefusal && first < guards_.size()) addCallerGuards(Guard(guards_[first]));
+  if (fact.exit == kNone && fact.holds) return;
+  addChunkGuards(small, guard);
+}
+
+void Guards::add(NodeId subject, Guard guard) {
+  subject = program_.unwrap(subject);
+  if (program_[subject].op == Op::Nullish || program_[subject].op == Op::Or) subject = program_.unwrap(subject + 1);
+  // `Number(text) > max` bounds the number that the text stands for.
+  if (const models::Api* api = code_.graph.apiAt(subject); api != nullptr && api->makes && api->makes->type == Shape::Number && !api->makes->count.empty()) {
+    subject = Call(program_, subject).plain(api->makes->count);
+  }
+  const NodeId collection = measured(code_, subject);
+  guard.onLength = collection != kNone;
+  if (subject != kNone && locate(guard.onLength ? collection : subject, guard.root, guard.steps)) guards_.push_back(guard);
+}
+
+// `total += chunk.length; if (total > max) …` caps all the chunks, however the reader then stops.
+void Guards::addChunkGuards(NodeId total, Guard guard) {
+  if (program_[total].kind == Kind::Binary && program_[total].op == Op::Add) total = program_.second(total);
+  const NodeId length = measured(code_, total);
+  const NodeId variable = program_.is(total, Kind::Assign) ? total + 1 : program_.unwrap(length != kNone ? length : total);
+  if (!program_.is(variable, Kind::Variable)) return;
+  const std::span<const NodeId> definitions = program_.definitions(program_[variable].value);
+  for (const NodeId definition : definitions.first(std::min(definitions.size(), kMaxDefinitions))) {
+    if (program_[definition].op != Op::Add || program_[definition].function != program_[total].function) continue;
+    const NodeId added = program_.second(definition);
+    NodeId chunk = measured(code_, added);
+    if (chunk == kNone && length != kNone) chunk = program_.is(added, Kind::Call) ? Call(program_, added).receiver : added;
+    if (!program_.is(chunk, Kind::Variable)) continue;
+    const NodeId function = program_.functionAt(total).node;
+    guards_.push_back({program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after});
+  }
+}
+
+// A function that throws unless its argument is small guards the rest of each caller.
+void Guards::addCallerGuards(const Guard& guard) {
+  const link::Function& function = program_.functionAt(guard.test);
+  if (guard.root == kNone || guard.to != program_[function.body].after) return;
+  const std::span<const NodeId> definitions = program_.definitions(guard.root);
+  if (definitions.empty() || program_[definitions[0]].parent != function.node) return;
+  for (const EdgeId id : code_.graph.into(program_[guard.test].function)) {
+    const Edge& edge = code_.graph[id];
+    const NodeId argument = code_.graph.argument(edge, program_.positionOf(definitions[0]));
+    NodeId block = program_.consumer(edge.site);
+    if (program_.is(block, Kind::Assign)) block = program_[block].parent;
+    if (argument == kNone || !program_.is(block, Kind::Block)) continue;
+    Guard passed = guard;
+    passed.from = program_[edge.site].after;
+    passed.to = program_[block].after;
+    if (locate(argument, passed.root, passed.steps)) guards_.push_back(passed);
+  }
+}
+
+void Guards::findCaps() {
+  const auto record = [&](NodeId collection, NodeId limit) {
+    for (const ObjectId object : code_.values.objects(collection)) {
+      if (code_.values.heap[object].additions != kNone) caps_.try_emplace(object, limit);
+    }
+  };
+  for (const NodeId node : program_.all(Kind::Binary)) {
+    if (program_[node].op < Op::Less || program_[node].op > Op::Equal) continue;
+    NodeId length = node + 1;
+    NodeId limit = program_.second(node);
+    if (measured(code_, length) == kNone) std::swap(length, limit);
+    const NodeId collection = measured(code_, length);
+    if (collection == kNone || measured(code_, limit) != kNone || code_.values.number(limit).value_or(2) < 2) continue;
+    // With the length on the right, it bounds an index or an offset, unless the other side is a constant.
+    if (length != node + 1 && !code_.values.number(limit)) continue;
+    if (isLoopCondition(program_, node) && length != node + 1) continue;
+    record(collection, limit);
+  }
+  for (const NodeId node : program_.all(Kind::Assign)) {
+    const NodeId value = program_.second(node);
+    if (measured(code_, node + 1) != kNone && code_.values.number(value).value_or(1) > 0) record(node + 2, value);
+    // `list = list.slice(-max)`
+    const models::Api* api = code_.graph.apiAt(value);
+    if (api != nullptr && !api->max.empty() && program_.samePlace(node + 1, Call(program_, value).receiver)) {
+      if (const NodeId limit = Call(program_, value).plain(api->max); limit != kNone) record(node + 1, limit);
+    }
+  }
+  for (const link::ApiUse& use : code_.graph.uses()) {
+    // `list.splice(max)`
+    if (!use.api->work || use.api->work->kind != models::Work::Kind::Move || !use.api->makes || !program_.isCall(use.node)) continue;
+    const Call call(program_, use.node);
+    if (call.arguments.at(1) == kNone && code_.values.number(call.arguments.at(0)).value_or(0) > 1) record(call.receiver, call.arguments.at(0));
+  }
+}
+
+NodeId Guards::capOn(ObjectId collection) const {
+  const auto found = caps_.find(collection);
+  return found == caps_.end() ? kNone : found->second;
+}
+
+std::span<const Guard> Guards::on(VariableId root) const {
+  if (root != kNone && !isGuarded_[root]) return {};
+  return std::ranges::equal_range(guards_, root, {}, &Guard::root);
+}
+
+void Guards::at(NodeId node, Steps steps, Measure measure, std::vector<const Guard*>& out) const {
+  VariableId root = kNone;
+  if (!locate(node, root, steps)) return;
+  const std::span<const Guard> all = on(root);
+  auto guard = std::ranges::upper_bound(all, node, {}, &Guard::from);
+  for (size_t seen = 0; guard != all.begin() && seen < 64; ++seen) {
+    --guard;
+    if (node < guard->to && applies(*guard, steps, measure)) out.push_back(&*guard);
+  }
+}
+
+void Guards::onExit(FunctionId function, Steps steps, Measure measure, std::vector<const Guard*>& out) const {
+  const NodeId parameter = program_.parameter(function, 0);
+  if (parameter == kNone) return;
+  for (const Guard& guard : on(program_[parameter].value)) {
+    if (guard.to == program_[program_.function(function).body].after && applies(guard, steps, measure)) out.push_back(&guard);
+  }
+}
+
+}  // namespace stallcheck::analysis

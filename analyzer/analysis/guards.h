@@ -1,0 +1,49 @@
+// Upper bounds that tests put on lengths and numbers, and where they hold.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/size.h"
+
+namespace stallcheck::analysis {
+
+struct Guard {
+  VariableId root;  // kNone for `this`
+  Steps steps;      // from the root to the value
+  bool onLength;
+  NodeId limit;
+  NodeId test;
+  NodeId from;
+  NodeId to;
+};
+
+class Guards {
+ public:
+  Guards(const Code& code, std::span<const Fact> facts);
+
+  // The guards that hold at a Variable, This or Member node for the value that `steps` lead to from it.
+  void at(NodeId node, Steps steps, Measure measure, std::vector<const Guard*>& out) const;
+  // Those on a function's first parameter that hold when it has finished, as a middleware's do.
+  void onExit(FunctionId function, Steps steps, Measure measure, std::vector<const Guard*>& out) const;
+  // The expression that some test compares this collection's length with, to keep it from growing; or kNone.
+  [[nodiscard]] NodeId capOn(ObjectId collection) const;
+
+ private:
+  void addFact(const Fact& fact);
+  void add(NodeId subject, Guard guard);
+  void addChunkGuards(NodeId total, Guard guard);
+  void addCallerGuards(const Guard& guard);
+  void findCaps();
+  // Prepends the members of `node` to `steps`. False when it does not start at a variable or `this`.
+  bool locate(NodeId node, VariableId& root, Steps& steps) const;
+  [[nodiscard]] std::span<const Guard> on(VariableId root) const;
+
+  const Code& code_;
+  const Program& program_;
+  std::vector<Guard> guards_;  // sorted by root
+  std::vector<bool> isGuarded_;  // by variable
+  tsl::robin_map<ObjectId, NodeId> caps_;
+};
+
+}  // namespace stallcheck::analysis

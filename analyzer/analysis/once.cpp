@@ -1,0 +1,153 @@
+#include "analysis/once.h"
+
+#include <algorithm>
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr size_t kMaxStores = 64;
+
+bool isEmptyValue(const Program& program, NodeId node) {
+  node = program.unwrap(node);
+  return program.is(node, Kind::Null) || (program.is(node, Kind::Boolean) && program[node].value == 0) ||
+         (program.is(node, Kind::Number) && program.number(node) <= 0) || program[node].op == Op::Void ||
+         (program.is(node, Kind::String) && (program.textOf(node).empty() || program.textOf(node) == "undefined"));
+}
+
+// The place that a fact shows to be empty, or kNone.
+NodeId emptyPlace(const Program& program, const Fact& fact) {
+  const Node& test = program[fact.test];
+  if (test.kind != Kind::Binary) return fact.holds ? kNone : fact.test;
+  if (test.op != (fact.holds ? Op::Equal : Op::NotEqual)) return kNone;
+  NodeId place = fact.test + 1;
+  NodeId other = program.second(fact.test);
+  if (isEmptyValue(program, place)) std::swap(place, other);
+  if (!isEmptyValue(program, other)) return kNone;
+  return program[place].op == Op::TypeOf ? place + 1 : program.unwrap(place);
+}
+
+// A variable of an outer function, or a field reached from one or from `this`. A keyed cache has many places.
+bool lasts(const Program& program, NodeId place) {
+  const FunctionId here = program[place].function;
+  while (program.is(place, Kind::Member)) place = program.unwrap(place + 1);
+  if (!program.is(place, Kind::Variable)) return program.is(place, Kind::This) || program.is(place, Kind::Exports) || program.is(place, Kind::Global);
+  const FunctionId owner = program.variable(program[place].value).function;
+  return owner != here && (owner == kNone || program.parameterRead(place) == kNone);
+}
+
+class OnceFinder {
+ public:
+  explicit OnceFinder(const Code& code) : program_(code.program) {
+    link::Index::Pairs stores;
+    for (const NodeId node : program_.all(Kind::Assign)) {
+      if (program_.is(node + 1, Kind::Member)) stores.emplace_back(program_[node + 1].value, node);
+    }
+    memberStores_ = link::Index(program_.nameCount(), stores);
+  }
+
+  // Whether the place is filled within [from, to), and nothing empties it again.
+  [[nodiscard]] bool isFilledOnce(NodeId place, NodeId from, NodeId to) const {
+    const bool isVariable = program_.is(place, Kind::Variable);
+    if ((!isVariable && !program_.is(place, Kind::Member)) || !lasts(program_, place)) return false;
+    std::span<const NodeId> stores = isVariable ? program_.definitions(program_[place].value) : memberStores_[program_[place].value];
+    if (!isVariable) {
+      const NodeId file = program_.function(program_.topLevel(program_.fileOf(place))).node;
+      stores = {std::ranges::lower_bound(stores, file), std::ranges::lower_bound(stores, program_[file].after)};
+    }
+    bool filled = false;
+    for (const NodeId store : stores.first(std::min(stores.size(), kMaxStores))) {
+      if (!program_.is(store, Kind::Assign) || !program_.samePlace(store + 1, place)) continue;
+      const bool inside = from <= store && store < to;
+      if (!isEmptyValue(program_, program_.second(store))) {
+        filled |= inside;
+      } else if (!isInitialiser(store) && (!inside || releasesLock(store, stores))) {
+        return false;
+      }
+    }
+    return filled;
+  }
+
+ private:
+  [[nodiscard]] bool isInitialiser(NodeId store) const {
+    const link::Function& function = program_.functionAt(store);
+    return (program_[store].flags & (ir::kDeclaration | ir::kOnce)) != 0 || function.parent == kNone || (function.flags & ir::kConstructor) != 0;
+  }
+
+  // `busy = true; …; busy = false` is a lock, while `found = true` or else `found = false` is a cached answer.
+  [[nodiscard]] bool releasesLock(NodeId store, std::span<const NodeId> stores) const {
+    return std::ranges::any_of(stores, [&](NodeId earlier) {
+      return earlier < store && program_.is(earlier, Kind::Assign) && !isEmptyValue(program_, program_.second(earlier)) &&
+             program_.contains(program_[earlier].parent, store);
+    });
+  }
+
+  const Program& program_;
+  link::Index memberStores_;
+};
+
+}  // namespace
+
+Regions::Regions(std::vector<Range> ranges) {
+  std::ranges::sort(ranges);
+  for (const Range& range : ranges) {
+    if (ranges_.empty() || range.first > ranges_.back().second) ranges_.push_back(range);
+    ranges_.back().second = std::max(ranges_.back().second, range.second);
+  }
+}
+
+bool Regions::contains(NodeId node) const {
+  const auto after = std::ranges::upper_bound(ranges_, node, {}, &Range::first);
+  return after != ranges_.begin() && node < (after - 1)->second;
+}
+
+// Functions written inside a region are left out: the edges that lead to them say how often they run.
+static void addOwnCode(const Program& program, NodeId from, NodeId to, std::vector<Regions::Range>& ranges) {
+  for (NodeId node = from; node < to; ++node) {
+    if (!program.is(node, Kind::Function)) continue;
+    ranges.emplace_back(from, node);
+    from = program[node].after;
+    node = from - 1;
+  }
+  ranges.emplace_back(from, to);
+}
+
+Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
+  const Program& program = code.program;
+  const OnceFinder finder(code);
+  std::vector<Regions::Range> ranges;
+  for (const Fact& fact : facts) {
+    const NodeId place = emptyPlace(program, fact);
+    if (place != kNone && finder.isFilledOnce(place, fact.from, fact.to)) addOwnCode(program, fact.from, fact.to, ranges);
+  }
+  for (const NodeId node : program.all(Kind::Assign)) {
+    const Node& assign = program[node];
+    const bool fillsIfEmpty = assign.op == Op::Nullish || assign.op == Op::Or;
+    const NodeId value = program.second(node);
+    const bool keepsOwnValue = program.is(value, Kind::Binary) && (program[value].op == Op::Or || program[value].op == Op::Nullish) &&
+                               program.samePlace(node + 1, value + 1);
+    if ((assign.flags & ir::kOnce) != 0 || ((fillsIfEmpty || keepsOwnValue) && finder.isFilledOnce(node + 1, node, assign.after))) {
+      addOwnCode(program, node, assign.after, ranges);
+    }
+  }
+  return Regions(std::move(ranges));
+}
+
+Regions findExitRegions(const Code& code) {
+  const Program& program = code.program;
+  std::vector<Regions::Range> ranges;
+  for (const link::ApiUse& use : code.graph.uses()) {
+    const NodeId block = program[use.node].parent;
+    if (use.api->trait != Trait::Exits || !program.is(block, Kind::Block)) continue;
+    NodeId from = block + 1;
+    for (NodeId statement = from; statement != use.node; statement = program[statement].after) {
+      const bool mayLeave = program.anyOwn(statement, [&](NodeId node) {
+        return program.is(node, Kind::Return) || program.is(node, Kind::Loop) || program.is(node, Kind::Await) || program.is(node, Kind::Continue);
+      });
+      if (mayLeave) from = program[statement].after;
+    }
+    addOwnCode(program, from, use.node, ranges);
+  }
+  return Regions(std::move(ranges));
+}
+
+}  // namespace stallcheck::analysis

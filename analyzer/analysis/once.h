@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/conditions.h"
+
+namespace stallcheck::analysis {
+
+// A set of nodes, kept as ranges.
+class Regions {
+ public:
+  using Range = std::pair<NodeId, NodeId>;
+
+  Regions() = default;
+  explicit Regions(std::vector<Range> ranges);
+  [[nodiscard]] bool contains(NodeId node) const;
+
+ private:
+  std::vector<Range> ranges_;
+};
+
+// Code that runs once however often it is reached: it fills a lasting place that is tested first and never emptied.
+Regions findOnceRegions(const Code& code, std::span<const Fact> facts);
+
+// Code that is certain to be followed by the end of the process.
+Regions findExitRegions(const Code& code);
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,66 @@
+#include "analysis/query_text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <initializer_list>
+#include <vector>
+
+namespace stallcheck::analysis {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Lowercase words and single marks. With `splitCase`, a capital starts a word.
+Words tokens(std::string_view text, bool splitCase) {
+  Words words;
+  bool inWord = false;
+  for (const unsigned char letter : text) {
+    const bool isWord = std::isalnum(letter) != 0 || (letter == '_' && !splitCase);
+    if (std::isspace(letter) != 0 || letter == '"' || letter == '`') {
+      inWord = false;
+      continue;
+    }
+    if (!isWord || !inWord || (splitCase && std::isupper(letter) != 0)) words.emplace_back();
+    words.back() += static_cast<char>(std::tolower(letter));
+    inWord = isWord;
+  }
+  return words;
+}
+
+bool hasAny(const Words& words, std::initializer_list<std::string_view> wanted) {
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+bool hasPhrase(const Words& words, std::initializer_list<std::string_view> phrase) { return !std::ranges::search(words, phrase).empty(); }
+
+}  // namespace
+
+SqlRows readSql(std::string_view sql) {
+  const Words words = tokens(sql, false);
+  if (words.empty() || (words[0] != "select" && words[0] != "with" && words[0] != "table")) return {words.empty() || words[0] == "?" ? SqlRows::Kind::Parameter : SqlRows::Kind::Few};
+  for (size_t index = words.size() - 1; index > 0; --index) {
+    const std::string& word = words[index - 1];
+    if (word != "limit" && word != "top" && !(index > 1 && words[index - 2] == "fetch")) continue;
+    if (std::isdigit(static_cast<unsigned char>(words[index][0])) == 0) return {SqlRows::Kind::Parameter};
+    const bool hasOffset = index + 2 < words.size() && words[index + 1] == ",";
+    return {SqlRows::Kind::Fixed, std::strtod(words[index + (hasOffset ? 2 : 0)].c_str(), nullptr)};
+  }
+  const auto from = std::ranges::find(words, "from");
+  const bool aggregates = hasAny(Words(words.begin(), from), {"count", "sum", "max", "min", "avg", "exists"}) && !hasAny(words, {"group", "over"});
+  const bool byKey = hasPhrase(words, {"where", "id", "="}) && !hasAny(words, {"any", "join"});
+  return {from == words.end() || aggregates || byKey ? SqlRows::Kind::Few : SqlRows::Kind::Unlimited};
+}
+
+bool namesManyResults(std::string_view method) {
+  const Words words = tokens(method, true);
+  if (hasAny(words, {"one", "first", "unique", "count", "page", "paginate", "paginated", "settled"})) return false;
+  return hasAny(words, {"all", "many", "multiple", "rows", "docs"});
+}
+
+bool namesLimit(std::string_view property) {
+  const Words words = tokens(property, true);
+  return hasAny(words, {"limit", "take", "first", "top", "max", "page", "pagination", "cursor", "bookmark", "size", "count"});
+}
+
+}  // namespace stallcheck::analysis

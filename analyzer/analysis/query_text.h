@@ -1,0 +1,23 @@
+// What the text or the name of a query says about how many rows it gives.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace stallcheck::analysis {
+
+struct SqlRows {
+  enum class Kind { Unlimited, Fixed, Parameter, Few };
+  Kind kind;
+  double limit = 0;  // when Fixed
+};
+
+// `?` may stand for any part that is not constant.
+SqlRows readSql(std::string_view sql);
+
+// Whether a method's name promises many results (`findAll`, `listUsers`), or a property's name a limit (`take`).
+bool namesManyResults(std::string_view method);
+bool namesLimit(std::string_view property);
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,81 @@
+#include "analysis/repeats.h"
+
+#include <algorithm>
+#include <deque>
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr size_t kMaxCalls = 8;
+constexpr size_t kMaxPlaces = 20'000;
+constexpr size_t kMaxRepeats = 24;
+
+struct Place {
+  NodeId node;
+  CallChain chain;
+  std::vector<EdgeId> pins;  // still to be taken, outermost first
+};
+
+bool leavesLoop(const Code& code, NodeId block) {
+  const NodeId exit = exitOf(code, block);
+  if (exit == kNone || code.program.is(exit, Kind::Continue)) return false;
+  if (!code.program.is(exit, Kind::Break)) return true;
+  NodeId target = block;
+  while (code.program.is(target, Kind::Block) || code.program.is(target, Kind::If) || code.program.is(target, Kind::Try)) target = code.program[target].parent;
+  return !code.program.is(target, Kind::Case);
+}
+
+// Adds the loops of the node's own function. False when one of them yields, which ends the stretch.
+bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vector<Repeat>& repeats) {
+  const Program& program = code.program;
+  bool leaves = false;
+  for (NodeId node = place.node; !program.is(node, Kind::Function); node = program[node].parent) {
+    const NodeId parent = program[node].parent;
+    leaves |= program.is(parent, Kind::Return) || (program.is(parent, Kind::Block) && !program.is(program[parent].parent, Kind::Function) && leavesLoop(code, parent));
+    if (!program.is(parent, Kind::Loop) && !(program.is(parent, Kind::ForEach) && node != program.second(parent))) continue;
+    if (yields.within(parent) || program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); })) return false;
+    if (!std::exchange(leaves, false)) repeats.push_back({parent, place.chain});
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yields& yields, NodeId node, Across across) {
+  const bool serves = contexts.serves(node);
+  std::vector<Repeat> repeats;
+  std::deque<Place> places{{node}};
+  tsl::robin_set<EdgeId> taken;
+  for (; !places.empty() && repeats.size() < kMaxRepeats && taken.size() < kMaxPlaces; places.pop_front()) {
+    const Place& place = places.front();
+    if (!addOwnLoops(code, yields, place, repeats) || place.chain.size() == kMaxCalls) continue;
+    if (across == Across::OneStretch && yields.before(place.node)) continue;
+    const FunctionId function = code.program[place.node].function;
+    const bool isPinned = !place.pins.empty() && code.graph[place.pins.back()].callee == function;
+    for (const EdgeId id : isPinned ? std::span(&place.pins.back(), 1) : code.graph.into(function)) {
+      const Edge& edge = code.graph[id];
+      const bool isPrompt = edge.when <= (across == Across::Tasks ? When::Microtask : When::Each);
+      if (!isPrompt || (serves && !contexts.serves(edge)) || (!isPinned && !taken.insert(id).second)) continue;
+      Place next{edge.site, place.chain, place.pins};
+      next.chain.push_back(id);
+      if (isPinned) next.pins.pop_back();
+      next.pins.insert(next.pins.end(), edge.pins.begin(), edge.pins.end());
+      if (edge.when == When::Each) repeats.push_back({edge.site, next.chain});
+      places.push_back(std::move(next));
+    }
+  }
+  return repeats;
+}
+
+bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node) {
+  const Program& program = code.program;
+  if (node == kNone) return false;
+  if (program.is(repeat.loop, Kind::ForEach) && program.contains(program.second(repeat.loop), node)) return false;
+  if (!program.isCall(repeat.loop) && program.contains(repeat.loop, node)) return true;
+  return std::ranges::any_of(repeat.chain, [&](EdgeId edge) {
+    const NodeId callee = program.function(code.graph[edge].callee).node;
+    return program.contains(callee, node) && !program.contains(callee, repeat.loop);
+  });
+}
+
+}  // namespace stallcheck::analysis

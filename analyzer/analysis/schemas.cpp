@@ -1,0 +1,80 @@
+#include "analysis/schemas.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr int kMaxDepth = 48;
+
+}  // namespace
+
+Schemas::Schemas(const Code& code) : code_(code), program_(code.program) {
+  link::Index::Pairs pairs;
+  for (const NodeId node : program_.all(Kind::Decorate)) {
+    const models::Api* api = program_[node].value == kNone ? nullptr : code.values.decorator(node);
+    if (api != nullptr && api->schema && !api->schema->max.empty()) pairs.emplace_back(program_[node].value, node);
+  }
+  if (!pairs.empty()) decorations_ = link::Index(program_.nameCount(), pairs);
+}
+
+NodeId Schemas::bound(NodeId schema, Steps steps, int depth) const {
+  schema = code_.values.resolve(schema);
+  if (depth == kMaxDepth) return kNone;
+  if (program_.is(schema, Kind::Object)) return boundOfLiteral(schema, steps, depth + 1);
+  if (program_.isCall(schema)) return boundOfCall(schema, steps, depth + 1);
+  if (!program_.is(schema, Kind::Array)) return kNone;
+  for (const NodeId part : program_.children(schema)) {
+    if (const NodeId found = bound(part, steps, depth + 1); found != kNone) return found;
+  }
+  return kNone;
+}
+
+NodeId Schemas::boundOfLiteral(NodeId schema, Steps steps, int depth) const {
+  const link::Values& values = code_.values;
+  if (steps.empty()) {
+    for (const char* key : {"maxItems", "maxLength", "maximum", "exclusiveMaximum", "maxProperties"}) {
+      if (const NodeId found = values.property(schema, key); found != kNone) return found;
+    }
+    return kNone;
+  }
+  if (!Steps::isField(steps.top())) return bound(values.property(schema, "items"), steps.pop(), depth);
+  const NodeId properties = values.property(schema, "properties");
+  const std::string_view name = program_.text(steps.top());
+  NodeId field = values.property(properties != kNone ? properties : schema, name);
+  if (field == kNone && name == "query") field = values.property(schema, "querystring");
+  return bound(field, steps.pop(), depth);
+}
+
+NodeId Schemas::boundOfCall(NodeId node, Steps steps, int depth) const {
+  const Call call(program_, node);
+  if (const models::Api* api = code_.graph.apiAt(node); api != nullptr && api->schema) {
+    const auto within = [&](const models::Operands& operands, Steps rest) {
+      for (const models::Operand& operand : operands) {
+        if (const NodeId found = bound(code_.values.expression(call, operand), rest, depth); found != kNone) return found;
+      }
+      return kNone;
+    };
+    NodeId found = within(api->schema->wraps, steps);
+    if (found == kNone && steps.empty()) found = code_.values.expression(call, api->schema->max);
+    if (found == kNone && !steps.empty()) found = Steps::isField(steps.top()) ? within(api->schema->fields, steps) : within(api->schema->items, steps.pop());
+    if (found != kNone) return found;
+  }
+  return bound(call.receiver, steps, depth);
+}
+
+NodeId Schemas::boundOfChain(NodeId call) const {
+  while (program_.is(program_[call].parent, Kind::Member) && program_.is(program_[program_[call].parent].parent, Kind::Call)) {
+    call = program_[program_[call].parent].parent;
+  }
+  return bound(call, {});
+}
+
+NodeId Schemas::boundOfType(NodeId type, Steps steps) const {
+  if (steps.empty() || !Steps::isField(steps.top()) || !steps.pop().empty() || program_[type].op != Op::NamedType) return kNone;
+  for (const NodeId decoration : decorations_[steps.top()]) {
+    if (!program_.is(decoration + 1, Kind::Call) || !code_.values.shareObject(type + 1, program_.second(decoration))) continue;
+    return code_.values.expression(Call(program_, decoration + 1), code_.values.decorator(decoration)->schema->max);
+  }
+  return kNone;
+}
+
+}  // namespace stallcheck::analysis

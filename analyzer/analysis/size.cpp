@@ -1,0 +1,116 @@
+#include "analysis/size.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "analysis/wording.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+// An unknown size outweighs a small known one, and yields to one that is proven to be large.
+constexpr double kWeightOfDoubt = 1000;
+
+auto concern(const Size& size) {
+  const double weight = size.isProven() ? size.max : std::min(size.max, size.origin == Origin::Config ? kWeightOfDoubt - 1 : kWeightOfDoubt);
+  const bool isRawClientText = size.isClients() && !size.isEscaped;
+  return std::tuple(size.origin != Origin::Nothing, weight, isRawClientText, !size.isPart, size.origin);
+}
+
+}  // namespace
+
+void Size::join(const Size& other) {
+  const Shape known = shape != Shape::Unknown ? shape : other.shape;
+  if (concern(other) > concern(*this)) *this = other;
+  if (shape == Shape::Unknown) shape = known;
+}
+
+void Size::cap(const Size& limit, NodeId at) {
+  if (origin == Origin::Nothing || limit.origin == Origin::Nothing) return;
+  if (std::isinf(limit.max)) {
+    // A limit that the client or the data sets is none. One that we cannot read takes away the proof.
+    if (!limit.isProven() && isProven() && max > kWeightOfDoubt) {
+      origin = Origin::Unknown;
+      bound = at;
+    }
+  } else if (limit.max < max) {
+    max = std::max(limit.max, 0.0);
+    bound = at;
+    if (!isProven() && origin != Origin::Config) origin = Origin::Capped;
+  }
+}
+
+Size& Size::scale(double factor) {
+  if (max > 0) max *= factor;
+  return *this;
+}
+
+bool Steps::hasElement() const {
+  return std::any_of(steps_.begin(), steps_.begin() + count_, [](uint32_t step) { return !isField(step); });
+}
+
+Steps Steps::pop() const {
+  Steps rest = *this;
+  rest.steps_[--rest.count_] = 0;
+  return rest;
+}
+
+Steps Steps::push(uint32_t step) const {
+  Steps more = *this;
+  if (!full()) more.steps_[more.count_++] = step;
+  return more;
+}
+
+uint64_t Steps::hash() const {
+  uint64_t hash = count_;
+  for (size_t index = 0; index < count_; ++index) hash = (hash + steps_[index] + 1) * 0x9E3779B97F4A7C15ULL;
+  return hash;
+}
+
+std::string_view unitOf(const Size& size) {
+  if (size.origin == Origin::Rows || size.origin == Origin::Presumed) return "rows";
+  return size.origin == Origin::Folder ? "files" : "items";
+}
+
+std::string describe(const Program& program, const Size& size, Measure measure) {
+  std::string amount = measure == Measure::Bytes ? bytesText(size.max) : countText(size.max);
+  if (measure == Measure::Items) amount += fmt::format(" {}", size.shape == Shape::Text ? "characters" : unitOf(size));
+  const bool isBounded = !std::isinf(size.max);
+  const std::string upTo = isBounded ? "up to " + amount : "with no limit";
+  switch (size.origin) {
+    case Origin::Constant:
+      return "a fixed " + amount;
+    case Origin::Config:
+      return "a setting";
+    case Origin::Declared:
+      return "declared to be at most " + amount;
+    case Origin::Capped:
+      return "at most " + amount;
+    case Origin::Remote:
+      return "another service's answer, of unknown size";
+    case Origin::Presumed:
+      return fmt::format("a list that {} fetches, taken to be a query {} since it is awaited and handled as a list",
+                         quoted(program, size.source, "a data layer"), isBounded ? "of " + upTo : upTo);
+    case Origin::Rows:
+      return isBounded ? "a query's rows, " + upTo : "rows from a query with no limit";
+    case Origin::State:
+      return isBounded ? "state that serving code adds to, " + upTo : "state that serving code adds to with no cap";
+    case Origin::File:
+      return isBounded ? "a file that serving code writes, " + upTo : "a file that grows with what clients store";
+    case Origin::Folder:
+      return "a folder that grows with what clients store";
+    case Origin::Inflated:
+      return "an upload that is inflated " + upTo;
+    case Origin::Client:
+      return fmt::format("{}{} {}", measure == Measure::Value ? "a number that the client chooses" : "the client's data", isBounded ? "," : "", upTo);
+    case Origin::Nothing:
+    case Origin::Unknown:
+      break;
+  }
+  return size.bound != kNone ? "limited by a value that is not known here" : "of unknown size";
+}
+
+}  // namespace stallcheck::analysis

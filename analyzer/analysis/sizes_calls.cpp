@@ -1,0 +1,297 @@
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/sizes.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr int kStepsPerCaller = 1000;
+constexpr size_t kMaxTargets = 8;
+
+// Whether a pattern is a class that leaves only harmless characters, such as `[^a-z0-9]` or `\W`.
+bool removesSyntax(std::string_view pattern) {
+  if (pattern.starts_with("\\W") || pattern.starts_with("\\D")) return true;
+  const bool namesRepeats = pattern.find('*') < pattern.rfind(']') && pattern.find('+') < pattern.rfind(']');
+  return pattern.starts_with('[') && pattern.starts_with("[^") != namesRepeats;
+}
+
+}  // namespace
+
+Size Sizes::parameter(NodeId node, const Query& query) {
+  const auto value = [&](const Query& inner) {
+    Size size = Size::nothing();
+    link::Lists::Range frame = edges_[inner.frames];
+    while (!frame.empty() && code_.graph[*frame].callee != program_[node].function) ++frame;
+    if (frame.empty()) {
+      size = fromCallers(node, inner);
+    } else {
+      const Edge& edge = code_.graph[*frame];
+      Query outer = inner;
+      outer.frames = (++frame).at;
+      size = passed(edge, node, outer);
+    }
+    const NodeId fallback = program_.children(node).last();
+    if (fallback != kNone && !program_.is(fallback, Kind::Type)) size.join(measure(fallback, inner));
+    return size;
+  };
+  return program_.is(program_.child(node, 0), Kind::Type) ? typed(node + 1, query, value) : value(query);
+}
+
+Size Sizes::fromCallers(NodeId node, const Query& query) {
+  const uint32_t flags = static_cast<uint32_t>(query.measure) + (query.listTyped ? 16 : 32) + (query.awaited ? 64 : 0);
+  const uint64_t key = link::pairKey(node, flags) ^ query.steps.hash();
+  if (const auto [found, added] = known_.try_emplace(key, Size::nothing()); !added) return found->second;
+
+  const FunctionId function = program_[node].function;
+  Query fresh = query;
+  fresh.frames = kNone;
+  Size size = Size::nothing();
+  const auto received = code_.linked.receives.find(node);
+  const models::Data* model = received == code_.linked.receives.end() ? nullptr : code_.values.library.data(received->second);
+  const int stepsBefore = stepsLeft_;
+  stepsLeft_ = kStepsPerCaller;
+  if (model != nullptr) size = data(*model, node, fresh);
+
+  const Contexts& contexts = analysis_.contexts;
+  const bool serves = contexts.serves(program_.function(function).body);
+  std::vector<EdgeId> callers;
+  for (const EdgeId id : code_.graph.into(function)) {
+    const Edge& edge = code_.graph[id];
+    // A constructor or a factory that ran at start-up still gave what is now in use.
+    if (serves ? contexts.serves(edge) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
+  }
+  std::ranges::stable_sort(callers, {}, [&](EdgeId id) { return contexts.distance(code_.graph[id]); });
+  const bool isCalledByLibrary = callers.empty() || !contexts.entriesOf(function).empty();
+  if (model == nullptr && isCalledByLibrary && (received == code_.linked.receives.end() || query.steps.empty())) size.join(Size());
+  for (const EdgeId id : callers) {
+    if (size.isClients() && std::isinf(size.max) && !size.isPart && !size.isEscaped) break;
+    const Edge& edge = code_.graph[id];
+    Query outer = fresh;
+    for (const EdgeId pin : edge.pins) edges_.push(outer.frames, pin);
+    stepsLeft_ = kStepsPerCaller;
+    Size fromCaller = passed(edge, node, outer);
+    edges_.push(fromCaller.calls, id);
+    size.join(fromCaller);
+  }
+  stepsLeft_ = stepsBefore;
+  return known_[key] = size;
+}
+
+Size Sizes::passed(const Edge& edge, NodeId parameter, const Query& query) {
+  const uint32_t position = program_.positionOf(parameter);
+  if ((program_[parameter].flags & ir::kRest) != 0) {
+    const NodeId argument = code_.graph.argument(edge, position);
+    if (program_.is(argument, Kind::Spread)) return measure(argument + 1, query);
+    return query.steps.empty() ? Size::constant(1, Shape::List, edge.site) : measure(argument, query.then(query.steps.pop()));
+  }
+  if (edge.passesArguments) return Call(program_, edge.site).spreads ? Size() : measure(code_.graph.argument(edge, position), query);
+  if (edge.model == nullptr || position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
+  Query inner = query;
+  inner.awaited |= edge.when == When::Microtask;
+  Size size = operands(Call(program_, edge.site), edge.model->params[position], inner);
+  if (edge.when == When::Each && !edge.model->params[position][0].steps.empty()) size.selectedAt = parameter;
+  return size;
+}
+
+Size Sizes::returned(FunctionId function, const Query& query) {
+  const link::Function& callee = program_.function(function);
+  if ((callee.flags & ir::kGenerator) != 0) return {};
+  const uint64_t key = link::pairKey(callee.node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
+  // Twice, so that a helper may be applied to its own result.
+  if (std::ranges::count(active_, key) == 2) return Size::nothing();
+  active_.push_back(key);
+  const auto value = [&](Query inner) {
+    inner.awaited |= (callee.flags & ir::kAsync) != 0;
+    Size size = Size::nothing();
+    for (const NodeId result : program_.returns(function)) size.join(measure(result, inner));
+    return size;
+  };
+  NodeId type = callee.node + 1;
+  while (program_.is(type, Kind::Parameter)) type = program_[type].after;
+  const Size size = program_.is(type, Kind::Type) ? typed(type, query, value) : value(query);
+  active_.pop_back();
+  return size;
+}
+
+Size Sizes::call(NodeId node, const Query& query) {
+  const Call call(program_, node);
+  if (const models::Api* api = code_.graph.apiAt(node)) return modelled(call, *api, query);
+  if (program_.is(node, Kind::New)) return query.steps.empty() ? Size() : Size::nothing();
+
+  const auto isKnownCall = [&](EdgeId pin) {
+    for (const EdgeId frame : edges_[query.frames]) {
+      if (frame == pin) return true;
+    }
+    return false;
+  };
+  Size size = Size::nothing();
+  size_t targets = 0;
+  for (const EdgeId id : code_.graph.at(node)) {
+    const Edge& edge = code_.graph[id];
+    if (!edge.passesArguments || (!edge.pins.empty() && !isKnownCall(edge.pins.back()))) continue;
+    if (++targets > kMaxTargets) return {};
+    Query inner = query;
+    edges_.push(inner.frames, id);
+    Size result = returned(edge.callee, inner);
+    // A choice made inside the callee is made anew by each call.
+    const bool isCallers = result.selectedAt != kNone && program_.contains(program_.functionAt(node).node, result.selectedAt) &&
+                           !program_.contains(program_.function(edge.callee).node, result.selectedAt);
+    if (result.selectedAt != kNone && !isCallers) result.selectedAt = node;
+    size.join(result);
+  }
+  return targets > 0 ? size : presumed(node, query);
+}
+
+Size Sizes::operand(const Call& call, const models::Operand& operand, const Query& query) {
+  using Access = models::Access::Kind;
+  if (operand.base == models::Operand::Base::Type) {
+    const models::Data* model = code_.values.library.data(operand.index);
+    return model != nullptr ? data(*model, call.node, query) : Size::nothing();
+  }
+  const bool calls = !operand.steps.empty() && operand.steps[0].kind == Access::Call;
+  Query inner = query;
+  for (size_t index = operand.steps.size(); index > (calls ? 1 : 0); --index) {
+    const models::Access& step = operand.steps[index - 1];
+    if (inner.steps.full()) return {};
+    inner.steps = inner.steps.push(step.kind == Access::Field      ? program_.find(step.field)
+                                   : step.kind == Access::Position ? Steps::position(step.position)
+                                                                   : Steps::kElement);
+  }
+  Size size = Size::nothing();
+  if (!calls) {
+    for (const NodeId base : call.bases(operand)) size.join(measure(base, inner));
+    return size;
+  }
+  const std::vector<FunctionId> functions = code_.values.functions(call.base(operand));
+  if (functions.empty() || functions.size() > kMaxTargets) return {};
+  for (const EdgeId id : code_.graph.at(call.node)) {
+    if (!std::ranges::binary_search(functions, code_.graph[id].callee)) continue;
+    Query within = inner;
+    edges_.push(within.frames, id);
+    size.join(returned(code_.graph[id].callee, within));
+  }
+  return size;
+}
+
+Size Sizes::operands(const Call& call, const models::Operands& which, const Query& query) {
+  Size size = Size::nothing();
+  for (const models::Operand& each : which) size.join(operand(call, each, query));
+  return size;
+}
+
+Size Sizes::modelled(const Call& call, const models::Api& api, const Query& query) {
+  const uint64_t key = link::pairKey(call.node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
+  const bool feedsItself = !api.calls.empty() && !api.returns.empty();  // as `reduce` does
+  if (feedsItself && std::ranges::find(active_, key) != active_.end()) return Size::nothing();
+  if (feedsItself) active_.push_back(key);
+  Size size = api.data || api.makes || !api.returns.empty() ? Size::nothing() : Size();
+  if (api.data) size = data(*api.data, call.node, query);
+  if (api.makes) size.join(made(call, api, query));
+  size.join(operands(call, api.returns, query));
+  if (feedsItself) active_.pop_back();
+
+  // A lookup by key gives another part on each call, as an index does.
+  const auto takesElement = [](const models::Operand& each) { return !each.steps.empty() && each.steps[0].kind == models::Access::Kind::Element; };
+  if (std::ranges::any_of(api.returns, takesElement) || (api.makes && api.makes->selects)) size.selectedAt = call.node;
+  // An unmodelled store's `get` or `find` looks like a collection's.
+  if (size.origin == Origin::Unknown && size.bound == kNone && api.library == "javascript" && !api.returns.empty() && query.listTyped) {
+    size.join(presumed(call.node, query));
+  }
+  applyMax(call, api, query, size);
+  if (api.trait == Trait::Escapes) size.isEscaped = true;
+  if (api.trait == Trait::Replaces) size.isEscaped = escapesPatternSyntax(call, size.isEscaped);
+  return size;
+}
+
+void Sizes::applyMax(const Call& call, const models::Api& api, const Query& query, Size& size) {
+  if (api.schema && !api.schema->checks.empty()) {
+    const NodeId limit = analysis_.schemas.bound(code_.values.expression(call, api.schema->checks), query.steps);
+    if (limit != kNone) applyLimit(limit, limit, query, size);
+  }
+  const bool isTheData = query.steps.empty() || (api.data && !query.steps.hasElement());
+  if (!isTheData || size.origin == Origin::Nothing) return;
+  const double perItem = query.measure == Measure::Bytes && size.shape == Shape::List ? kBytesPerRecord : 1;
+  if (api.fixedMax) size.cap(Size::constant(*api.fixedMax * perItem, Shape::Number, call.node), call.node);
+  for (const models::Operand& each : api.max) {
+    NodeId limit = code_.values.expression(call, each);
+    if (limit == kNone && !each.steps.empty()) {
+      // Options that are built elsewhere may hold the limit.
+      Size hidden = operand(call, each, query.whole(Measure::Value));
+      if (hidden.origin != Origin::Nothing) size.cap(hidden.scale(perItem), call.node);
+    }
+    if (limit == kNone) continue;
+    // `slice(start, start + length)`
+    const NodeId sum = code_.values.resolve(limit);
+    if (program_[sum].op == Op::Add && program_.is(sum, Kind::Binary) && program_.samePlace(sum + 1, call.arguments.at(0))) limit = program_.second(sum);
+    const bool countsFromEnd = program_[limit].op == Op::Negate && limit != call.arguments.at(0);
+    if (countsFromEnd) continue;
+    Size bound = measure(limit, query.whole(Measure::Value));
+    size.cap(bound.scale(perItem), call.node);
+  }
+}
+
+bool Sizes::escapesPatternSyntax(const Call& call, bool wasEscaped) const {
+  const std::optional<std::string> replacement = code_.values.text(call.arguments.at(1));
+  if (!replacement) return true;  // a function that builds the replacement is usually an escape
+  if (replacement->starts_with("\\$") || replacement->starts_with("\\\\$")) return true;
+  if (replacement->find_first_of("*+") != std::string::npos && !replacement->starts_with('\\')) return false;
+  const NodeId pattern = code_.values.resolve(call.arguments.at(0));
+  return wasEscaped || (program_.is(pattern, Kind::Regex) && removesSyntax(program_.textOf(pattern)));
+}
+
+// A copy or a parse of other data. What is parsed from text has no parts of its own to follow.
+Size Sizes::copied(const Call& call, const models::Makes& makes, const Query& query) {
+  const Size bytes = operands(call, makes.copies, query.whole(Measure::Bytes));
+  if (bytes.shape != Shape::Text) return query.steps.empty() && query.measure == Measure::Bytes ? bytes : operands(call, makes.copies, query);
+  return fromBytes(bytes, Shape::Unknown, query);
+}
+
+Size Sizes::madeCount(const Call& call, const models::Makes& makes, const Query& query) {
+  if (makes.type == Shape::Number) {
+    if (query.measure != Measure::Value) return Size::constant(1, Shape::Number, call.node);
+    if (!makes.measures.empty()) return operands(call, makes.measures, query.whole(Measure::Items));
+    if (!makes.smallest) return makes.count.empty() ? Size() : operands(call, makes.count, query);
+    Size least = measure(call.arguments.at(0), query);
+    for (const NodeId argument : call.arguments.from(1)) {
+      Size other = measure(argument, query);
+      if (other.isProven() && !least.isProven()) std::swap(least, other);
+      least.cap(other, call.node);
+    }
+    return least;
+  }
+  if (!makes.length.empty()) {
+    Size size = operands(call, makes.length, query.whole(Measure::Value));
+    return size.scale(query.measure == Measure::Bytes && makes.type == Shape::List ? kBytesPerClientItem : 1);
+  }
+  if (makes.count.empty()) return {};
+  Size size = operands(call, makes.count, makes.type == Shape::Text && query.measure == Measure::Items ? query.whole(Measure::Bytes) : query);
+  if (size.origin == Origin::Nothing) return call.arguments.empty() && makes.type != Shape::Text ? Size::constant(0, makes.type, call.node) : size;
+  if (size.shape == Shape::Text && makes.type == Shape::List && query.measure == Measure::Items) size.scale(1 / kBytesPerClientItem);
+  return size;
+}
+
+Size Sizes::made(const Call& call, const models::Api& api, const Query& query) {
+  const models::Makes& makes = *api.makes;
+  if (!makes.copies.empty()) {
+    Size size = copied(call, makes, query);
+    if (query.steps.empty()) size.join(added(call.node, query));
+    return size;
+  }
+  if (query.steps.empty()) {
+    Size size = madeCount(call, makes, query);
+    if (makes.type != Shape::Unknown) size.shape = makes.type;
+    if (makes.type != Shape::Text && makes.type != Shape::Number) size.join(added(call.node, query));
+    return size;
+  }
+  if (Steps::isField(query.steps.top()) && makes.type != Shape::Object) return Size::nothing();
+  Steps rest = query.steps.pop();
+  if (makes.pairs && !rest.empty() && rest.top() == Steps::position(0)) return {};
+  if (makes.pairs && !rest.empty() && rest.top() == Steps::position(1)) rest = rest.pop();
+  Size size = makes.items.empty() && !call.arguments.empty() ? Size() : operands(call, makes.items, query.then(rest));
+  size.join(added(call.node, query.then(rest.push(Steps::kElement))));
+  size.isPart = true;
+  return size;
+}
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,206 @@
+#include <algorithm>
+
+#include "analysis/sizes.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr size_t kMaxAdditions = 16;
+constexpr size_t kMaxMembers = 64;
+constexpr int kMaxCallsToLoop = 4;
+
+double perItem(Measure measure) { return measure == Measure::Bytes ? kBytesPerRecord : 1; }
+
+// Whether a value is built from the place that it is assigned to, as in `all = [...all, one]`.
+bool extends(const Code& code, NodeId value, NodeId place) {
+  const Program& program = code.program;
+  value = program.unwrap(value);
+  if (program.is(value, Kind::Array) || program.is(value, Kind::Object)) {
+    for (const NodeId part : program.children(value)) {
+      if (program.is(part, Kind::Spread) && program.samePlace(part + 1, place)) return program.child(value, 1) != kNone;
+    }
+  }
+  if (program.is(value, Kind::Binary) && program[value].op == Op::Add) return program.samePlace(value + 1, place);
+  const models::Api* api = code.graph.apiAt(value);
+  if (api == nullptr || !api->work || api->work->kind != models::Work::Kind::Copy || !api->max.empty()) return false;
+  const Call call(program, value);
+  if (call.arguments.empty() || (api->makes && api->makes->count.size() == 1)) return false;
+  if (program.samePlace(call.receiver, place)) return true;
+  for (const NodeId argument : call.arguments) {
+    if (program.samePlace(argument, place) || (program.is(argument, Kind::Array) && program.samePlace(program.child(argument, 0), place))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Size Sizes::list(NodeId node, const Query& query) {
+  if (query.measure == Measure::Value && query.steps.empty()) return Size::nothing();
+  if (!query.steps.empty() && Steps::isField(query.steps.top())) return Size::nothing();
+  Size size = Size::nothing();
+  uint32_t count = 0;
+  for (const NodeId element : program_.children(node)) {
+    const bool isSpread = program_.is(element, Kind::Spread);
+    if (++count > kMaxMembers && !isSpread) continue;
+    if (query.steps.empty()) {
+      if (isSpread || query.measure == Measure::Bytes) size.join(measure(isSpread ? element + 1 : element, query));
+    } else if (isSpread || query.steps.top() == Steps::kElement || query.steps.top() == Steps::position(count - 1)) {
+      size.join(measure(element, query.then(query.steps.pop())));
+    }
+  }
+  if (query.steps.empty()) {
+    size.join(Size::constant(count, Shape::List, node));
+    size.shape = Shape::List;
+  }
+  size.join(added(node, query));
+  return size;
+}
+
+Size Sizes::object(NodeId node, const Query& query) {
+  Size size = Size::nothing();
+  const bool wantsField = !query.steps.empty() && Steps::isField(query.steps.top());
+  uint32_t count = 0;
+  for (const NodeId member : program_.children(node)) {
+    const NodeId value = program_.is(member, Kind::Computed) ? program_.second(member) : member + 1;
+    ++count;
+    if (program_.is(member, Kind::Spread)) {
+      size.join(measure(value, query));
+    } else if (wantsField) {
+      // The last definition of a field replaces what a spread brought.
+      if (program_.is(member, Kind::Property) && program_[member].value == query.steps.top()) size = measure(value, query.then(query.steps.pop()));
+    } else if (query.steps.empty() && query.measure == Measure::Items) {
+      if (program_[member].value == program_.names().length) return measure(value, query.whole(Measure::Value));
+    } else if (count <= kMaxMembers) {
+      size.join(measure(value, query.steps.empty() ? query : query.then(query.steps.pop())));
+    }
+  }
+  if (wantsField) return size;
+  if (query.steps.empty()) {
+    size.join(Size::constant(count, Shape::Object, node));
+    size.shape = Shape::Object;
+  }
+  size.join(added(node, query));
+  return size;
+}
+
+Size Sizes::addedItems(NodeId addition, const Query& query) {
+  if (program_.is(addition, Kind::Assign)) return measure(program_.second(addition), query);
+  return operands(Call(program_, addition), code_.graph.apiAt(addition)->adds->from, query);
+}
+
+// What `push`, `set` and the like put into the collection that this node makes: how much, or an element.
+Size Sizes::added(NodeId allocation, const Query& query) {
+  Size size = Size::nothing();
+  const link::Heap& heap = code_.values.heap;
+  const uint64_t key = link::pairKey(allocation, static_cast<uint32_t>(query.measure) + 256) ^ query.steps.hash();
+  for (const ObjectId object : code_.values.objects(allocation)) {
+    if (heap[object].site != allocation || heap.additions(object).empty() || std::ranges::find(active_, key) != active_.end()) continue;
+    std::vector<NodeId> additions;
+    for (const NodeId addition : heap.additions(object)) {
+      const models::Api* api = code_.graph.apiAt(addition);
+      if (program_.is(addition, Kind::Assign) || (api != nullptr && api->adds)) additions.push_back(addition);
+    }
+    // Those beside the allocation first: the others may come from a helper that many collections pass through.
+    std::ranges::sort(additions, {}, [&](NodeId node) { return std::pair(program_.fileOf(node) != program_.fileOf(allocation), node); });
+    additions.resize(std::min(additions.size(), kMaxAdditions));
+    active_.push_back(key);
+    for (const NodeId addition : additions) {
+      Size more = query.steps.empty() ? growth(allocation, object, addition, query) : addedItems(addition, query.then(query.steps.pop()));
+      if (!program_.contains(program_.functionAt(allocation).node, addition) || program_.functionAt(allocation).parent == kNone) more.calls = more.entry = kNone;
+      more.selectedAt = query.steps.empty() ? allocation : kNone;
+      more.isPart |= !query.steps.empty();
+      size.join(more);
+    }
+    active_.pop_back();
+  }
+  return size;
+}
+
+bool Sizes::outlivesRequests(NodeId allocation, NodeId addition) const {
+  const Contexts& contexts = analysis_.contexts;
+  const FunctionId owner = program_[allocation].function;
+  const link::Function& function = program_.function(owner);
+  if (!contexts.serves(addition)) return false;
+  if (!contexts.serves(allocation)) return contexts.phaseOf(allocation) <= Phase::StartUp || function.parent == kNone || owner != program_[addition].function;
+  const NodeId user = program_.consumer(allocation);
+  if (!program_.is(user, Kind::Assign)) return false;
+  if (program_.is(user + 1, Kind::Variable)) {
+    const FunctionId holder = program_.variable(program_[user + 1].value).function;
+    if (holder != kNone) return program_.function(holder).parent == kNone;
+  }
+  return (function.flags & ir::kConstructor) != 0 && contexts.startsUp(owner);
+}
+
+Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Query& query) {
+  const bool isAssign = program_.is(addition, Kind::Assign);
+  const models::Flow* adds = isAssign ? nullptr : &*code_.graph.apiAt(addition)->adds;
+  const NodeId target = isAssign ? addition + 2 : Call(program_, addition).plain(adds->to);
+  const NodeId key = isAssign ? program_.second(addition + 1) : Call(program_, addition).plain(adds->key);
+  const NodeId keyValue = code_.values.resolve(key);
+  const bool wrapsRound = keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
+  if (program_.is(keyValue, Kind::String) || program_.is(keyValue, Kind::Number) || wrapsRound) return Size::nothing();
+
+  if (outlivesRequests(allocation, addition)) {
+    // A helper that adds to whatever it is given may get this collection only at start-up.
+    if (program_.parameterRead(program_.unwrap(target)) != kNone && !(++code_.values.objects(target)).empty()) return {};
+    Size size{.origin = Origin::State, .source = addition};
+    if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone) size.cap(measure(limit, {Measure::Value}), limit);
+    // Keys that come from constants or settings are few.
+    if (key != kNone && measure(key, {Measure::Bytes}).origin <= Origin::Config) return {};
+    return size.scale(perItem(query.measure));
+  }
+  Size size = repetitions(addition, allocation, query).scale(perItem(query.measure));
+  size.shape = Shape::Unknown;
+  for (const NodeId item : isAssign ? std::vector{program_.second(addition)} : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
+    if (program_.is(item, Kind::Spread)) size.join(measure(item + 1, query));
+    if (!program_.is(item, Kind::Spread) && query.measure == Measure::Bytes) size.join(measure(item, query));
+  }
+  if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone) size.cap(measure(limit, query.whole(Measure::Value)).scale(perItem(query.measure)), limit);
+  size.shape = Shape::Unknown;
+  size.isPart = false;
+  return size;
+}
+
+// How often `node` can run after `since` has run once.
+Size Sizes::repetitions(NodeId node, NodeId since, const Query& query, int depth) {
+  Size size = Size::constant(1, Shape::Unknown, node);
+  const auto multiply = [&](Size factor) {
+    if (size.origin == Origin::Constant && factor.origin == Origin::Constant) factor.scale(size.max);
+    size.join(factor);
+  };
+  for (; !program_.is(node, Kind::Function); node = program_[node].parent) {
+    if (program_.contains(node, since)) return size;
+    if (program_.is(node, Kind::Loop) || program_.is(node, Kind::ForEach)) multiply(turnsOf(node, query));
+  }
+  if (program_.contains(node, since)) return size;
+  const std::span<const EdgeId> callers = code_.graph.into(program_[node].value);
+  if (depth == kMaxCallsToLoop || callers.empty() || callers.size() > kMaxAdditions) return {};
+  for (const EdgeId id : callers) {
+    const Edge& edge = code_.graph[id];
+    if (--stepsLeft_ < 0) return {};
+    if (edge.when == When::Each) multiply(turnsOf(edge.site, query));
+    multiply(edge.when > When::Microtask ? Size() : repetitions(edge.site, since, query, depth + 1));
+  }
+  return size;
+}
+
+// What an assignment that extends its own target adds up to.
+Size Sizes::accumulated(NodeId assign, const Query& query) {
+  const NodeId place = assign + 1;
+  if (program_[assign].op == Op::None && !extends(code_, program_.second(assign), place)) return Size::nothing();
+  const std::span<const NodeId> definitions = program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
+  const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;
+  if (owner != kNone && (program_.function(owner).parent != kNone || owner == program_[assign].function)) {
+    const NodeId start = definitions[0] == assign ? program_.function(owner).body + 1 : definitions[0];
+    Size size = repetitions(assign, start, query).scale(perItem(query.measure));
+    size.shape = Shape::Unknown;
+    size.isPart = false;
+    return size;
+  }
+  const bool lasts = owner != kNone || (program_.is(program_.rootOf(place), Kind::This) && !analysis_.contexts.serves(program_.functionAt(assign).node));
+  const bool isCollection = program_[assign].op == Op::None && !program_.is(program_.second(assign), Kind::Binary);
+  if (!lasts || !isCollection || !analysis_.contexts.serves(assign)) return {};
+  return {.origin = Origin::State, .source = assign};
+}
+
+}  // namespace stallcheck::analysis

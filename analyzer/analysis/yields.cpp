@@ -1,0 +1,158 @@
+#include "analysis/yields.h"
+
+#include <algorithm>
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr int kMaxDepth = 400;
+constexpr size_t kMaxEarlierStatements = 200;
+
+}  // namespace
+
+Yields::Yields(const Code& code) : code_(code), program_(code.program), functions_(program_.functions().size()) {}
+
+bool Yields::at(NodeId node) {
+  const Node& here = program_[node];
+  if (here.kind == Kind::Await) return awaiting(program_.child(node, 0));
+  if (here.kind == Kind::ForEach && (here.flags & ir::kAwaits) != 0) return awaiting(program_.second(node));
+  return code_.graph.hasTrait(node, Trait::Polls);
+}
+
+bool Yields::within(NodeId root) {
+  if (const auto known = loops_.find(root); known != loops_.end()) return known->second;
+  const bool result = program_.anyOwn(root, [&](NodeId node) { return at(node); });
+  if (depth_ == 0) loops_[root] = result;
+  return result;
+}
+
+bool Yields::before(NodeId node) {
+  if ((program_.functionAt(node).flags & ir::kAsync) == 0) return false;
+  size_t seen = 0;
+  for (; !program_.is(node, Kind::Function); node = program_[node].parent) {
+    if (!program_.is(program_[node].parent, Kind::Block)) continue;
+    for (NodeId earlier = program_[node].parent + 1; earlier != node; earlier = program_[earlier].after) {
+      if (++seen > kMaxEarlierStatements || within(earlier)) return true;
+    }
+  }
+  return false;
+}
+
+bool Yields::awaiting(NodeId node) {
+  if (node == kNone) return false;
+  if (depth_ == kMaxDepth) return true;
+  ++depth_;
+  const bool result = evaluate(node);
+  --depth_;
+  return result;
+}
+
+bool Yields::evaluate(NodeId node) {
+  switch (program_[node].kind) {
+    case Kind::Call:
+    case Kind::New:
+      return calling(node);
+    case Kind::Variable: {
+      const std::span<const NodeId> definitions = program_.definitions(program_[node].value);
+      // A variable that is assigned again, as in `queue = queue.then(…)`, holds a promise of any kind.
+      return definitions.size() != 1 || !program_.is(definitions[0], Kind::Assign) || awaiting(program_.second(definitions[0]));
+    }
+    case Kind::Typed:
+    case Kind::Spread:
+      return awaiting(node + 1);
+    case Kind::If:
+      return awaiting(program_.second(node)) || awaiting(program_.child(node, 2));
+    case Kind::Binary:
+      return program_[node].op >= Op::And && program_[node].op <= Op::Nullish && (awaiting(node + 1) || awaiting(program_.second(node)));
+    case Kind::Array:
+      if (program_.children(node).empty()) return program_.is(program_.consumer(node), Kind::Assign);  // filled later
+      for (const NodeId element : program_.children(node)) {
+        if (awaiting(element)) return true;
+      }
+      return false;
+    case Kind::Global:
+      for (const ObjectId object : code_.values.objects(node)) {
+        const models::PathId path = code_.values.heap[object].path;
+        if (path != models::kNoPath && !code_.values.library.apis(path).empty()) return !code_.values.library.apis(path)[0]->yieldsWith;
+      }
+      return true;
+    case Kind::Member:
+    case Kind::Index:
+    case Kind::Import:
+    case Kind::Unknown:
+    case Kind::Assign:
+    case Kind::Block:
+    case Kind::Yield:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool Yields::running(FunctionId function) {
+  if (functions_[function] != State::Unvisited) return functions_[function] == State::Yes;
+  functions_[function] = State::Visiting;
+  const bool isAsync = (program_.function(function).flags & ir::kAsync) != 0;
+  const bool result = program_.anyOwn(program_.function(function).body, [&](NodeId node) { return at(node); }) ||
+                      std::ranges::any_of(program_.returns(function), [&](NodeId value) {
+                        // What an async function reads from a place is a plain value far more often than a promise.
+                        const bool isRead = program_.is(value, Kind::Member) || program_.is(value, Kind::Index) ||
+                                            (program_.is(value, Kind::Variable) && !program_.isCall(program_.soleValue(value)));
+                        return !(isAsync && isRead) && awaiting(value);
+                      });
+  functions_[function] = result ? State::Yes : State::No;
+  return result;
+}
+
+// `new Promise(resolve => …)` settles later unless `resolve` is only called at once or from microtasks.
+bool Yields::settlesLater(FunctionId executor) {
+  const NodeId resolve = program_.parameter(executor, 0);
+  const auto isPrompt = [&](NodeId site) {
+    const models::Api* api = code_.graph.apiAt(site);
+    return api != nullptr && !api->calls.empty() && api->calls[0].when <= models::When::Microtask &&
+           std::ranges::none_of(api->calls[0].over, [&](const auto& over) { return api->calls[0].when == models::When::Microtask && operand(Call(program_, site), over); });
+  };
+  bool used = false;
+  const NodeId body = program_.function(executor).body;
+  for (NodeId node = body; resolve != kNone && node < program_[body].after; ++node) {
+    if (program_.parameterRead(node) != resolve) continue;
+    used = true;
+    const NodeId user = program_[node].parent;
+    const bool isCalled = program_.is(user, Kind::Call) && node == user + 1;
+    if (isCalled ? program_.isCall(program_.child(user, 1)) && awaiting(program_.child(user, 1)) : !isPrompt(user)) return true;
+    for (FunctionId inner = program_[node].function; inner != executor; inner = program_.function(inner).parent) {
+      if (!isPrompt(program_[program_.function(inner).node].parent) || running(inner)) return true;
+    }
+  }
+  return !used || running(executor);
+}
+
+bool Yields::operand(const Call& call, const models::Operand& operand) {
+  const bool isResult = !operand.steps.empty() && operand.steps[0].kind == models::Access::Kind::Call;
+  return std::ranges::any_of(call.bases(operand), [&](NodeId base) {
+    if (!isResult) return awaiting(base);
+    const std::vector<FunctionId> functions = code_.values.functions(base);
+    return functions.empty() || std::ranges::any_of(functions, [&](FunctionId function) { return running(function); });
+  });
+}
+
+bool Yields::calling(NodeId site) {
+  const Call call(program_, site);
+  const models::Api* api = code_.graph.apiAt(site);
+  if (api != nullptr && api->yieldsWith) {
+    return std::ranges::any_of(*api->yieldsWith, [&](const models::Operand& each) { return operand(call, each); });
+  }
+  if (api != nullptr && api->trait == Trait::Promises) {
+    const std::vector<FunctionId> executors = code_.values.functions(call.arguments.at(0));
+    return executors.empty() || std::ranges::any_of(executors, [&](FunctionId executor) { return settlesLater(executor); });
+  }
+  if (api != nullptr) return !api->blocks;
+  for (const ObjectId object : code_.values.objects(call.callee)) {
+    if (code_.values.heap[object].kind != link::Object::Kind::Function) return true;
+  }
+  const std::span<const EdgeId> edges = code_.graph.at(site);
+  return std::ranges::none_of(edges, [&](EdgeId edge) { return code_.graph[edge].passesArguments; }) ||
+         std::ranges::any_of(edges, [&](EdgeId edge) { return running(code_.graph[edge].callee); });
+}
+
+}  // namespace stallcheck::analysis

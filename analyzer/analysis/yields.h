@@ -1,0 +1,39 @@
+// Whether an `await` lets the event loop poll. It does only when what it awaits comes from I/O or a timer.
+// What cannot be followed is taken to yield, so doubt never becomes a finding.
+#pragma once
+
+#include <vector>
+
+#include "analysis/code.h"
+
+namespace stallcheck::analysis {
+
+class Yields {
+ public:
+  explicit Yields(const Code& code);
+
+  // Whether awaiting the value of this expression can let the loop poll.
+  bool awaiting(NodeId node);
+  // Whether the code of a subtree, functions inside it apart, can let the loop poll.
+  bool within(NodeId root);
+  // Whether that always happens between the start of its function and this node.
+  bool before(NodeId node);
+
+ private:
+  enum class State : uint8_t { Unvisited, Visiting, No, Yes };
+
+  bool at(NodeId node);
+  bool evaluate(NodeId node);
+  bool calling(NodeId site);
+  bool running(FunctionId function);
+  bool settlesLater(FunctionId executor);
+  bool operand(const Call& call, const models::Operand& operand);
+
+  const Code& code_;
+  const Program& program_;
+  std::vector<State> functions_;
+  tsl::robin_map<NodeId, bool> loops_;
+  int depth_ = 0;
+};
+
+}  // namespace stallcheck::analysis
