@@ -48,6 +48,7 @@ struct Size {
   uint32_t entry = kNone;     // the entry point whose client chose it
   uint32_t calls = kNone;     // the callers that it came through; see Sizes::chain
   bool isPart = false;        // one element of the data that `source` gives
+  bool isCount = false;       // a number that was sent as one, and not the length of anything
   bool isEscaped = false;     // it holds no pattern syntax
 
   static Size nothing() { return {.origin = Origin::Nothing, .max = 0}; }

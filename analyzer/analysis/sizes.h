@@ -22,6 +22,7 @@ class Sizes {
   Size turns(NodeId loop, const CallChain& chain = {});
   // `chain`, followed by the callers that a size came through.
   [[nodiscard]] CallChain chain(const Size& size, CallChain chain = {}) const;
+  [[nodiscard]] bool isExhausted() const { return totalStepsLeft_ < 0; }
 
  private:
   struct Query {

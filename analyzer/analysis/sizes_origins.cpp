@@ -36,6 +36,13 @@ std::string textWithGaps(const link::Values& values, NodeId node, int depth = 0)
   return text;
 }
 
+// The `find` methods of document stores and ORMs take a filter where the others take SQL.
+bool takesSql(const Code& code, NodeId call) {
+  const link::ApiUse* use = code.graph.useAt(call);
+  return use != nullptr && use->api->data && !use->api->data->from.empty() && use->api->data->from[0].steps.empty() &&
+         code.values.library[use->path].name.find("find") == std::string::npos;
+}
+
 }  // namespace
 
 const models::Data* Sizes::dataAt(NodeId node) const {
@@ -55,6 +62,7 @@ Size Sizes::fromBytes(Size size, Shape shape, const Query& query) {
   if (size.grows() && (query.steps.hasElement() || query.measure == Measure::Value)) return {};
   if (query.measure == Measure::Value) {
     size.max = kUnbounded;
+    size.isCount = true;
     size.bound = kNone;
     if (size.origin == Origin::Constant || size.origin == Origin::Capped) size.origin = Origin::Unknown;
   } else if (query.measure == Measure::Items && size.shape != Shape::Text) {
@@ -146,10 +154,10 @@ Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
       if (keys == kNone && program_.is(wanted, Kind::Object)) continue;
       size.cap(measure(keys != kNone ? keys : wanted, query.whole(Measure::Items)), wanted);
     }
-  } else if (text != kNone && (!program_.is(filter, Kind::Variable) || model.isSql)) {
+  } else if (text != kNone && takesSql(code_, node)) {
     const SqlRows sql = readSql(textWithGaps(code_.values, text));
-    if (sql.kind == SqlRows::Kind::Parameter && model.isSql) return {.shape = Shape::List, .source = node, .bound = text};
-    if (sql.kind == SqlRows::Kind::Fixed || (sql.kind == SqlRows::Kind::Few && model.isSql)) size.cap(Size::constant(std::max(sql.limit, 1.0), Shape::Number, text), text);
+    if (sql.kind == SqlRows::Kind::Parameter) return {.shape = Shape::List, .source = node, .bound = text};
+    if (sql.kind == SqlRows::Kind::Fixed || sql.kind == SqlRows::Kind::Few) size.cap(Size::constant(std::max(sql.limit, 1.0), Shape::Number, text), text);
   }
   return size.scale(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
 }

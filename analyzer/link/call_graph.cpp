@@ -60,6 +60,7 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
   addGetterEdges(linked);
   std::ranges::stable_sort(uses_, {}, &ApiUse::node);
   for (uint32_t index = 0; index < uses_.size(); ++index) useAt_[uses_[index].node] = index;
+  findWriters();
   reindex();
 
   entries_ = findEntries(values, linked, *this);
@@ -72,6 +73,18 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
   bindDeferred();
   for (Edge& edge : edges_) edge.once |= runsOnce_[edge.callee];
   reindex();
+}
+
+void CallGraph::findWriters() {
+  Index::Pairs writers;
+  for (const ApiUse& use : uses_) {
+    const bool writesFile = use.api->blocks || use.api->pool != models::Pool::None;
+    if (!use.api->writes || writesFile || !program_.isCall(use.node)) continue;
+    NodeId target = program_.rootOf(Call(program_, use.node).plain(use.api->writes->to));
+    if (program_.is(target, Kind::Call)) target = program_.rootOf(Call(program_, target).receiver);  // `text.data()`
+    if (program_.is(target, Kind::Variable)) writers.emplace_back(program_[target].value, use.node);
+  }
+  if (!writers.empty()) writers_ = Index(program_.variableCount(), writers);
 }
 
 void CallGraph::reindex() {

@@ -70,6 +70,8 @@ class CallGraph {
   [[nodiscard]] const ApiUse* useAt(NodeId node) const;
   [[nodiscard]] const models::Api* apiAt(NodeId node) const;
   [[nodiscard]] bool hasTrait(NodeId node, models::Trait trait) const;
+  // The calls that fill this variable through an output parameter.
+  [[nodiscard]] std::span<const NodeId> writersOf(VariableId variable) const { return writers_[variable]; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] size_t unresolvedCalls() const { return unresolved_; }
 
@@ -86,6 +88,7 @@ class CallGraph {
   void addUnknownCallbacks(const Call& call);
   void addEdges(Edge edge, NodeId source);
   void addGetterEdges(const Linked& linked);
+  void findWriters();
   void reindex();
 
   // call_graph_suppliers.cpp
@@ -105,6 +108,7 @@ class CallGraph {
   std::vector<bool> runsOnce_;      // by function
   std::vector<bool> hasLoopEntry_;  // by function
   std::vector<EdgeId> bySite_;
+  Index writers_;
   Index into_;
   Index outOf_;
   size_t unresolved_ = 0;

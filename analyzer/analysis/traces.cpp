@@ -1,0 +1,64 @@
+#include "analysis/traces.h"
+
+#include <fmt/core.h>
+
+#include "analysis/wording.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+// A function's span would cover its whole body.
+Location headOf(const Program& program, NodeId node) {
+  ir::Span span = program.span(node);
+  if (program.is(node, Kind::Function)) span.end = std::max(span.begin + 1, program.span(program.function(program[node].value).body).begin);
+  return {program.fileOf(node), span};
+}
+
+std::string sentence(const Code& code, const Edge& edge) {
+  const Program& program = code.program;
+  const link::Function& callee = program.function(edge.callee);
+  const NodeId holder = program[callee.node].parent;
+  std::string_view name = program.text(callee.name);
+  if (program.is(holder, Kind::Property) && (callee.flags & ir::kConstructor) != 0) {
+    return fmt::format("constructs `{}`", program.textOf(program[holder].parent));
+  }
+  const std::string what = name.empty() ? "a callback" : fmt::format("`{}`", name);
+  if (edge.guessed) return fmt::format("calls {}, the only method of that name in the project", what);
+  if (edge.firstArgument > 0) return fmt::format("emits an event that {} listens to", what);
+  switch (edge.when) {
+    case When::Each:
+      return fmt::format("calls {} for each item", what);
+    case When::Microtask:
+    case When::Later:
+    case When::Timer:
+      return fmt::format("schedules {}", what);
+    case When::Unknown:
+      return fmt::format("passes {} to {}", what, quoted(program, edge.site + 1, "a library"));
+    default:
+      return fmt::format("calls {}", what);
+  }
+}
+
+}  // namespace
+
+EntryPoint entryPointOf(const Code& code, uint32_t index) {
+  const Entry& entry = code.graph.entries()[index];
+  return {entry.kind, entry.name, entry.proof == Entry::Proof::Shape ? "handler shape" : std::string(entry.library), headOf(code.program, entry.site)};
+}
+
+std::vector<Step> traceOf(const Code& code, const Route& route) {
+  std::vector<Step> steps;
+  if (route.entry == kNone) return steps;
+  const Program& program = code.program;
+  const Entry& entry = code.graph.entries()[route.entry];
+  if (entry.proof == Entry::Proof::Shape) {
+    steps.push_back({headOf(program, entry.site), "has the parameters of a request handler, though no registration was found"});
+  } else if (entry.function != kNone && !program.contains(entry.site, program.function(entry.function).node) && !program.is(program[entry.site].parent, Kind::Decorate)) {
+    const std::string_view name = program.text(program.function(entry.function).name);
+    steps.push_back({headOf(program, program.function(entry.function).node), name.empty() ? "is handled here" : fmt::format("is handled by `{}`", name)});
+  }
+  for (const EdgeId edge : route.edges) steps.push_back({headOf(program, code.graph[edge].site), sentence(code, code.graph[edge])});
+  return steps;
+}
+
+}  // namespace stallcheck::analysis

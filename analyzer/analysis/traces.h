@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/contexts.h"
+#include "finding/finding.h"
+
+namespace stallcheck::analysis {
+
+EntryPoint entryPointOf(const Code& code, uint32_t entry);
+
+// One sentence for each call of a route.
+std::vector<Step> traceOf(const Code& code, const Route& route);
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,1 @@
+stallcheck_stage(engine DEPENDS stallcheck_rules)

@@ -1,0 +1,114 @@
+#include "engine/why.h"
+
+#include <cmath>
+
+#include "analysis/traces.h"
+#include "analysis/work.h"
+
+namespace stallcheck {
+namespace {
+
+using namespace analysis;
+
+constexpr size_t kMaxValues = 8;
+
+std::string_view phaseText(Phase phase, Role role) {
+  switch (phase) {
+    case Phase::Serving:
+      return "runs while serving";
+    case Phase::Once:
+      return "runs while serving, but only once";
+    case Phase::StartUp:
+      return role == Role::Script ? "runs in a command-line script" : "runs at start-up";
+    case Phase::Shutdown:
+      return "runs at shutdown";
+    case Phase::Thread:
+      return "runs on another thread";
+    case Phase::Unknown:
+      return "has no known caller";
+    case Phase::NotServer:
+      break;
+  }
+  return role == Role::Test ? "runs in a test" : role == Role::Browser ? "runs in a browser" : "runs outside the server";
+}
+
+std::string sizeText(const rules::Check& check, const Size& size, Measure measure) {
+  std::string text = check.origin(size, measure);
+  const auto place = [&](NodeId node) { return check.program.units()[check.program.fileOf(node)].path; };
+  if (size.source != kNone && size.origin > Origin::Constant) text += fmt::format(", from {} in {}", check.name(size.source, "an expression"), place(size.source));
+  if (size.bound != kNone) text += fmt::format(", limited in {}", place(size.bound));
+  return text;
+}
+
+Step workStep(rules::Check& check, const Work& work) {
+  const bool isJson = work.kind == models::Work::Kind::Json;
+  const Size size = work.size(check.sizes, check.program);
+  const double unit = check.unitMs(work.node, work.cost) * (work.kind == models::Work::Kind::Sort ? std::log2(std::clamp(size.max, 2.0, 1e6)) : 1);
+  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"), sizeText(check, size, isJson ? Measure::Bytes : Measure::Items));
+  if (work.model == nullptr && check.yields.within(work.node)) {
+    text += "; it yields to the event loop as it goes";
+  } else if (!std::isinf(size.max)) {
+    text += fmt::format("; one pass takes about {} at most", durationText(size.max * unit));
+  } else if (unit > 0) {
+    text += "; one pass " + check.reaches({"n", rounded(check.budgetMs / unit), isJson ? "bytes" : std::string(unitOf(size))});
+  }
+  return {check.locate(work.node), std::move(text)};
+}
+
+void addValues(rules::Check& check, std::span<const NodeId> nodes, Explanation& answer) {
+  const Program& program = check.program;
+  std::vector<std::string> seen;
+  for (NodeId node : nodes) {
+    const NodeId parent = program[node].parent;
+    const bool isPlace = program.is(node, Kind::Variable) || program.is(node, Kind::Member);
+    const bool isCallee = program.isCall(parent) && node == parent + 1;
+    const bool isWhole = !program.is(parent, Kind::Member) || (program.isCall(program[parent].parent) && parent == program[parent].parent + 1);
+    const std::string name = isPlace && !isCallee && isWhole ? check.name(node, "") : "";
+    if (name.empty() || seen.size() == kMaxValues || std::ranges::find(seen, name) != seen.end() || !check.values.functions(node).empty()) continue;
+    seen.push_back(name);
+    if (program.is(parent, Kind::Assign) && node == parent + 1) node = program.second(parent);
+    Measure measure = Measure::Items;
+    Size size = check.sizes.of(node, measure);
+    if (size.shape == Shape::Number || (size.isClients() && size.shape != Shape::List)) {
+      measure = size.shape == Shape::Number ? Measure::Value : Measure::Bytes;
+      size = check.sizes.of(node, measure);
+    }
+    answer.sizes.push_back({check.locate(node), fmt::format("{} is {}", name, sizeText(check, size, measure))});
+  }
+}
+
+}  // namespace
+
+std::optional<Explanation> explainLine(rules::Check& check, Location line) {
+  const Program& program = check.program;
+  const NodeId root = program.function(program.topLevel(line.file)).node;
+  std::vector<NodeId> nodes;
+  for (NodeId node = root + 1; node < program[root].after; ++node) {
+    const ir::Span span = program.span(node);
+    if (span.begin >= line.span.begin && span.begin < line.span.end && span.end > span.begin && node != program.function(program[root].value).body) nodes.push_back(node);
+  }
+  if (nodes.empty()) return std::nullopt;
+
+  // A line that opens a handler is mostly about the handler.
+  const NodeId subject = *std::ranges::min_element(nodes, {}, [&](NodeId node) {
+    const Phase phase = check.contexts.phaseOf(node);
+    return std::pair(phase > Phase::Once ? Phase::StartUp : phase, !program.is(program[node].parent, Kind::Function) || phase <= Phase::Once);
+  });
+  const Phase phase = check.contexts.phaseOf(subject);
+  Explanation answer{std::string(phaseText(phase, check.contexts.roleOf(subject)))};
+  if (const Route route = phase <= Phase::Once ? check.contexts.routeTo(subject) : Route(); route.entry != kNone) {
+    answer.entry = entryPointOf(check.code, route.entry);
+    answer.trace = traceOf(check.code, route);
+  }
+  for (const Work& work : findWork(check.code)) {
+    if (std::ranges::binary_search(nodes, work.node)) answer.sizes.push_back(workStep(check, work));
+  }
+  addValues(check, nodes, answer);
+  for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, subject, Across::OneStretch)) {
+    const Size turns = check.sizes.turns(repeat.loop);
+    if (repeat.chain.empty() || turns.isProven()) answer.sizes.push_back({check.locate(repeat.loop), "is repeated without a yield by a loop whose count is " + sizeText(check, turns, Measure::Items)});
+  }
+  return answer;
+}
+
+}  // namespace stallcheck

@@ -1,0 +1,91 @@
+// What a rule may ask, and how it reports. One Check serves one rule on one thread.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "analysis/repeats.h"
+#include "analysis/sizes.h"
+#include "analysis/wording.h"
+#include "finding/finding.h"
+#include "models/costs.h"
+#include "rules/rules.h"
+
+namespace stallcheck::regex {
+struct Verdict;
+enum class Use : std::uint8_t;
+}  // namespace stallcheck::regex
+
+namespace stallcheck::rules {
+
+using namespace analysis;  // rules are written in its terms
+
+struct Settings {
+  double budgetMs;
+  const models::Costs& costs;
+  std::function<regex::Verdict(std::string_view pattern, std::string_view flags, regex::Use, ir::Language)> judge;
+};
+
+struct Report {
+  NodeId node;
+  Severity severity;  // on a serving path
+  std::string message;
+  std::string help;
+  double weightMs = 0;
+  std::optional<Cost> cost;
+  CallChain chain;                           // calls that the path must take
+  std::vector<std::pair<NodeId, std::string>> labels;
+  NodeId runsAt = kNone;                     // where the time is spent, when that is not `node`
+  uint32_t entry = kNone;                    // for work that a framework does before the handler
+  Severity whenUnknown = Severity::Note;     // when no caller is known
+  std::optional<Severity> whenStartingUp;    // nothing for no finding
+  std::optional<Severity> anywhere;
+};
+
+class Check {
+ public:
+  Check(std::string_view rule, const Analysis& analysis, const Settings& settings);
+
+  // Whether a hazard here would be reported: it runs while serving, or its caller is unknown.
+  [[nodiscard]] bool matters(NodeId node) const;
+  // Milliseconds for one unit of an operation of costs.toml, in the language of `node`.
+  [[nodiscard]] double unitMs(NodeId node, std::string_view operation) const;
+  [[nodiscard]] std::string name(NodeId node, std::string_view fallback) const { return quoted(program, node, fallback); }
+  // The library call as users know it: "fs.readFileSync".
+  [[nodiscard]] std::string apiName(const link::ApiUse& use) const;
+  [[nodiscard]] std::string origin(const Size& size, Measure measure) const { return describe(program, size, measure); }
+  // "reaches 100 ms at about 7,000 rows"
+  [[nodiscard]] std::string reaches(const Cost& cost) const;
+  // Marks where a size's data and its bound come from.
+  void explain(Report& report, const Size& size, Measure measure) const;
+
+  // Keeps the worst report for each node. The result lets a rule add details, and is null when it was not kept.
+  Finding* report(Report report);
+  void problem(NodeId node, std::string message) { problems.emplace_back(locate(node), std::move(message)); }
+  [[nodiscard]] Location locate(NodeId node) const { return {program.fileOf(node), program.span(node)}; }
+
+  const Analysis& analysis;
+  const Settings& settings;
+  const Code& code;
+  const Program& program;
+  const link::Values& values;
+  const link::CallGraph& graph;
+  const Contexts& contexts;
+  const double budgetMs;
+  Sizes sizes;
+  Yields yields;
+
+  std::map<NodeId, Finding> findings;
+  std::vector<std::pair<Location, std::string>> problems;
+
+ private:
+  std::string_view rule_;
+};
+
+// Error when a client decides it, warning when there is proof of the size, and else note.
+Severity severityOf(const Size& size);
+
+}  // namespace stallcheck::rules

@@ -1,0 +1,119 @@
+#include <cmath>
+
+#include "rules/check.h"
+
+namespace stallcheck::rules {
+namespace {
+
+struct Recursion {
+  NodeId site;
+  NodeId parameter;  // that it counts down, or up
+  double stride;
+};
+
+// `f(n - 1)`, or `f(index + 1)`. Halving is left out, since it gives a polynomial.
+std::optional<Recursion> countingCall(const Check& check, const Edge& edge) {
+  const Program& program = check.program;
+  for (size_t position = 0; program.parameter(edge.callee, position) != kNone; ++position) {
+    const NodeId argument = check.values.resolve(check.graph.argument(edge, position));
+    const NodeId parameter = program.parameter(edge.callee, position);
+    const models::Api* api = check.graph.apiAt(argument);
+    const bool dropsHead = api != nullptr && api->makes && program.parameterRead(Call(program, argument).receiver) == parameter && check.values.number(program.child(argument, 1)) == 1.0;
+    if (dropsHead) return Recursion{edge.site, parameter, 1};
+    if (!program.is(argument, Kind::Binary) || (program[argument].op != Op::Subtract && program[argument].op != Op::Add)) continue;
+    if (program.parameterRead(program.unwrap(argument + 1)) != parameter) continue;
+    const std::optional<double> stride = check.values.number(program.second(argument));
+    if (stride.value_or(1) > 0 && (stride || program[argument].op == Op::Subtract)) return Recursion{edge.site, parameter, stride.value_or(1)};
+  }
+  return std::nullopt;
+}
+
+bool bothRun(const Check& check, NodeId first, NodeId second) {
+  const Program& program = check.program;
+  NodeId node = first;
+  for (; !program.contains(program[node].parent, second); node = program[node].parent) {
+    if (program.is(program[node].parent, Kind::Return) || exitOf(check.code, program[node].parent) != kNone) return false;
+  }
+  const NodeId common = program[node].parent;
+  return !(program.is(common, Kind::If) && node != common + 1) && !program.is(common, Kind::Switch);
+}
+
+// A test that returns what a table holds, in a function that also fills a table.
+bool remembers(const Check& check, FunctionId function) {
+  const Program& program = check.program;
+  return program.anyOwn(program.function(function).body, [&](NodeId node) {
+    const models::Api* api = check.graph.apiAt(node);
+    return (api != nullptr && api->adds && !api->adds->key.empty()) || (program.is(node, Kind::Assign) && program.is(node + 1, Kind::Index));
+  });
+}
+
+// The x for which the x^-stride of all calls add up to 1: 1.62 for Fibonacci.
+double baseOf(const std::vector<Recursion>& calls) {
+  double low = 1;
+  double high = static_cast<double>(calls.size()) + 1;
+  for (int round = 0; round < 30; ++round) {
+    const double middle = (low + high) / 2;
+    double sum = 0;
+    for (const Recursion& call : calls) sum += std::pow(middle, -call.stride);
+    (sum > 1 ? low : high) = middle;
+  }
+  return high;
+}
+
+// How deep it goes: the argument that it counts down, or the length that it counts up to.
+Size depthOf(Check& check, const Recursion& call, const Edge& caller, EdgeId id) {
+  const Program& program = check.program;
+  Size depth = check.sizes.of(check.graph.argument(caller, program.positionOf(call.parameter)), Measure::Value);
+  program.eachOwn(program.functionAt(call.site).body, [&](NodeId node) {
+    if (!isComparison(program[node])) return;
+    if (program.parameterRead(program.unwrap(node + 1)) == call.parameter) depth.join(check.sizes.of(program.second(node), Measure::Value, {id}));
+    if (program.parameterRead(measured(check.code, node + 1)) == call.parameter) depth = check.sizes.of(node + 1, Measure::Value, {id});
+  });
+  return depth;
+}
+
+void examine(Check& check, FunctionId function) {
+  const Program& program = check.program;
+  std::vector<Recursion> calls;
+  for (const EdgeId id : check.graph.outOf(function)) {
+    const Edge& edge = check.graph[id];
+    const std::optional<Recursion> call = edge.callee == function && edge.passesArguments ? countingCall(check, edge) : std::nullopt;
+    if (!call) continue;
+    if (!calls.empty() && !bothRun(check, calls.back().site, call->site)) {
+      if (calls.size() > 1) continue;
+      calls.clear();
+    }
+    calls.push_back(*call);
+  }
+  if (calls.size() < 2 || !check.matters(calls[0].site) || remembers(check, function) || check.yields.within(program.function(function).body)) return;
+
+  const double base = baseOf(calls);
+  const double unit = check.unitMs(calls[0].site, "call");
+  const Cost cost{fmt::format("{:.2g}^n", base), std::round(std::log(check.budgetMs / unit) / std::log(base)), "levels"};
+  for (const EdgeId id : check.graph.into(function)) {
+    const Edge& caller = check.graph[id];
+    if (program[caller.site].function == function || (check.contexts.serves(calls[0].site) && !check.contexts.serves(caller))) continue;
+    Size depth = depthOf(check, calls[0], caller, id);
+    std::vector<const Guard*> guards;
+    program.eachOwn(calls[0].site, [&](NodeId node) {
+      if (program.parameterRead(node) == calls[0].parameter) check.analysis.guards.at(node, {}, Measure::Value, guards);
+    });
+    for (const Guard* guard : guards) depth.cap(check.sizes.of(guard->limit, Measure::Value), guard->test);
+    if (!depth.mayReach(*cost.budgetReachedAt)) continue;
+    Report report{calls[0].site, severityOf(depth),
+                  fmt::format("`{}` calls itself {} times at each level, and its depth is {}; {}", program.text(program.function(function).name), calls.size(),
+                              check.origin(depth, Measure::Value), check.reaches(cost)),
+                  "remember results in a table or build them up in a loop, and refuse large arguments",
+                  std::pow(base, std::min(depth.max, 50.0)) * unit, cost, check.sizes.chain(depth, {id})};
+    check.explain(report, depth, Measure::Value);
+    check.report(std::move(report));
+  }
+}
+
+}  // namespace
+
+void exponentialRecursion(Check& check) {
+  for (FunctionId function = 0; function < check.program.functions().size(); ++function) examine(check, function);
+}
+
+}  // namespace stallcheck::rules

@@ -1,0 +1,153 @@
+#include <cmath>
+
+#include "analysis/work.h"
+#include "rules/check.h"
+
+namespace stallcheck::rules {
+namespace {
+
+using Does = models::Work::Kind;
+
+// Below this, one side is a short list and the work is in effect linear in the other.
+constexpr double kShortList = 600;
+
+struct Pair {
+  const Work& work;
+  const Repeat& repeat;
+  Size inner;
+  Size outer;
+  CallChain chain;
+  bool accumulates;
+};
+
+// Whether the copy's result replaces its source, which then grows by one item each turn.
+bool accumulates(const Check& check, const Work& work, const Repeat& repeat) {
+  const Program& program = check.program;
+  if (work.kind != Does::Copy) return false;
+  const NodeId result = program.is(work.node, Kind::Spread) ? program[work.node].parent : work.node;
+  const NodeId user = program.consumer(result);
+  std::vector<NodeId> sources{work.subject(program)};
+  if (work.model != nullptr && work.model->over.back().base == models::Operand::Base::ArgumentsFrom) {
+    for (const NodeId argument : Call(program, work.node).bases(work.model->over.back())) sources.push_back(argument);
+  } else if (work.model != nullptr && work.model->over[0].steps.empty()) {
+    return false;  // a copy of one collection adds nothing
+  }
+  return std::ranges::any_of(sources, [&](NodeId source) {
+    if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
+      const NodeId root = program.rootOf(source);
+      return program.is(root, Kind::This) || (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
+                                              !runsEachTurn(check.code, repeat, program.definitions(program[root].value)[0]));
+    }
+    const NodeId parameter = program.parameterRead(program.unwrap(source));
+    const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
+    const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
+    return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
+  });
+}
+
+// An inner `while` that carries on where the last turn stopped, as in a merge, adds up to one pass.
+bool resumes(const Check& check, const Work& work, const Repeat& repeat) {
+  const Program& program = check.program;
+  if (!program.is(work.node, Kind::Loop)) return false;
+  return !program.anyOwn(work.node + 1, [&](NodeId part) {
+    if (!program.is(part, Kind::Variable) || stepOf(program, work.node, part) == kNone) return false;
+    return std::ranges::any_of(program.definitions(program[part].value), [&](NodeId definition) {
+      return !program.contains(work.node, definition) && runsEachTurn(check.code, repeat, definition);
+    });
+  });
+}
+
+std::string headline(const Check& check, const Pair& pair) {
+  const NodeId subject = pair.work.subject(check.program);
+  const models::Api* api = check.graph.apiAt(pair.repeat.loop);
+  const NodeId driver = Work{pair.repeat.loop, Does::Pass, "", api != nullptr && api->work ? &*api->work : nullptr}.subject(check.program);
+  const bool isSelf = check.program.samePlace(subject, driver);
+  const std::string each = isSelf ? "each of its own items" : driver == kNone || spell(check.program, driver).empty() ? "each turn of the outer loop" : "each item of " + check.name(driver, "");
+  const std::string what = check.name(subject, "a collection");
+  if (pair.accumulates) return fmt::format("all of {} so far is copied for {}", what, each);
+  if (pair.work.kind == Does::Move) return fmt::format("the rest of {} is moved for {}", what, each);
+  return fmt::format("{} is {} once for {}", what, pair.work.kind == Does::Copy ? "copied" : pair.work.kind == Does::Sort ? "sorted" : "scanned", each);
+}
+
+std::string remedy(const Check& check, const Pair& pair) {
+  const std::string what = check.name(pair.work.subject(check.program), "the collection");
+  if (pair.accumulates) return fmt::format("add to {} in place, or collect the pieces and join them once after the loop", what);
+  if (pair.work.kind == Does::Move) return "walk by index and remove the items in one step afterwards, or keep them in a map or set";
+  if (pair.work.kind == Does::Copy || pair.work.kind == Does::Sort) return "do this once, before the loop";
+  if (pair.inner.isClients() && pair.outer.isClients()) return fmt::format("refuse requests above a fixed length, or index {} in a Map or Set before the loop", what);
+  const bool looksUp = pair.work.cost == "scan-value" || check.program.anyOwn(pair.work.node, [&](NodeId node) {
+    for (NodeId part = node; part < check.program[node].after && check.program.is(node, Kind::Function); ++part) {
+      if (check.program[part].op == Op::Equal) return true;
+    }
+    return check.program[node].op == Op::Equal;
+  });
+  if (looksUp) return fmt::format("index {} in a Map or Set before the loop, then look each item up", what);
+  return "cap or paginate the data; if every pair is needed, work in slices that yield to the loop (`setImmediate`), or in a worker pool";
+}
+
+void judge(Check& check, const Pair& pair) {
+  const Size& inner = pair.inner;
+  const Size& outer = pair.outer;
+  // On average a growing accumulator is half its final size, and a search stops halfway.
+  const double unit = check.unitMs(pair.work.node, pair.work.cost) * (pair.accumulates || pair.work.kind == Does::Move ? 0.5 : 1);
+  const double pairs = check.budgetMs / unit;
+  if (!inner.mayReach(kShortList) || !outer.mayReach(kShortList) || inner.max * outer.max < pairs) return;
+  const bool isProven = inner.isProven() && outer.isProven();
+  if (!isProven && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
+
+  const Size& known = inner.isProven() ? inner : outer;
+  const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
+  const double smaller = std::min(inner.max, outer.max);
+  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller), std::string(unitOf(known))};
+  std::string origins = check.origin(known, Measure::Items);
+  if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins) origins += ", against " + (isProven ? other : "data " + other);
+  Report report{pair.work.node,
+                isClients ? Severity::Error : isProven ? Severity::Warning : Severity::Note,
+                fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
+                remedy(check, pair),
+                std::min(inner.max, 50'000.0) * std::min(outer.max, 50'000.0) * unit,
+                cost,
+                pair.chain,
+                {{pair.repeat.loop, "the outer loop"}}};
+  check.explain(report, inner, Measure::Items);
+  check.explain(report, outer, Measure::Items);
+  check.report(std::move(report));
+}
+
+void examine(Check& check, const Work& work) {
+  const Program& program = check.program;
+  const bool isLoop = work.model == nullptr && work.kind == Does::Pass;
+  if (isLoop && check.yields.within(work.node)) return;
+  const Size anywhere = work.size(check.sizes, program);
+  if (!anywhere.mayReach(kShortList) && work.kind != Does::Copy) return;
+  const bool mayBeText = work.model != nullptr && work.model->listsOnly;
+  if (mayBeText && (anywhere.shape == Shape::Text || (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program))))) return;
+
+  for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch)) {
+    const bool grows = accumulates(check, work, repeat);
+    if (!grows && (!anywhere.mayReach(kShortList) || resumes(check, work, repeat))) continue;
+    const Size inner = grows ? check.sizes.turns(repeat.loop, repeat.chain) : repeat.chain.empty() ? anywhere : work.size(check.sizes, program, repeat.chain);
+    // Each turn has a collection of its own, such as an order's lines: together they are one pass.
+    if (!grows && (!inner.mayReach(kShortList) || runsEachTurn(check.code, repeat, inner.selectedAt))) continue;
+    const CallChain chain = check.sizes.chain(inner, repeat.chain);
+    const Size outer = grows ? inner : check.sizes.turns(repeat.loop, CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end()));
+    judge(check, {work, repeat, inner, outer, check.sizes.chain(outer, chain), grows});
+  }
+}
+
+}  // namespace
+
+void nestedLoop(Check& check) {
+  NodeId reported = kNone;
+  for (const Work& work : findWork(check.code)) {
+    // `list.splice(list.indexOf(x), 1)` and `list.filter(…).map(…)` are one fault each.
+    const bool isPartOfLast = reported != kNone && check.program.isCall(reported) && check.program.contains(reported, work.node) &&
+                              check.program[reported].function == check.program[work.node].function;
+    if (work.kind == Does::Json || isPartOfLast || !check.matters(work.node)) continue;
+    examine(check, work);
+    const auto found = check.findings.find(work.node);
+    if (found != check.findings.end() && found->second.severity != Severity::Note) reported = work.node;
+  }
+}
+
+}  // namespace stallcheck::rules
