@@ -7,8 +7,17 @@
 namespace stallcheck::rules {
 
 Check::Check(std::string_view rule, const Analysis& analysis, const Settings& settings)
-    : analysis(analysis), settings(settings), code(analysis.code), program(code.program), values(code.values), graph(code.graph),
-      contexts(analysis.contexts), budgetMs(settings.budgetMs), sizes(analysis), yields(code), rule_(rule) {}
+    : analysis(analysis),
+      settings(settings),
+      code(analysis.code),
+      program(code.program),
+      values(code.values),
+      graph(code.graph),
+      contexts(analysis.contexts),
+      budgetMs(settings.budgetMs),
+      sizes(analysis),
+      yields(code),
+      rule_(rule) {}
 
 Severity severityOf(const Size& size) {
   if (size.isClients()) return Severity::Error;
@@ -20,7 +29,9 @@ bool Check::matters(NodeId node) const {
   return phase <= Phase::Once || phase == Phase::Unknown;
 }
 
-double Check::unitMs(NodeId node, std::string_view operation) const { return settings.costs.milliseconds(program.languageOf(node), operation); }
+double Check::unitMs(NodeId node, std::string_view operation) const {
+  return settings.costs.milliseconds(program.languageOf(node), operation);
+}
 
 std::string Check::apiName(const link::ApiUse& use) const {
   std::string name = values.library[use.path].name;
@@ -34,13 +45,15 @@ std::string Check::apiName(const link::ApiUse& use) const {
 
 std::string Check::reaches(const Cost& cost) const {
   const double at = cost.budgetReachedAt.value_or(0);
-  return fmt::format("reaches {} at about {}", durationText(budgetMs), cost.unit == "bytes" ? bytesText(at) : countText(at) + " " + cost.unit);
+  return fmt::format("reaches {} at about {}", durationText(budgetMs),
+                     cost.unit == "bytes" ? bytesText(at) : countText(at) + " " + cost.unit);
 }
 
 void Check::explain(Report& report, const Size& size, Measure measure) const {
   const auto label = [&](NodeId node, std::string text) {
     const auto isThere = [&](const auto& other) { return other.first == node; };
-    if (node != kNone && node != report.node && std::ranges::none_of(report.labels, isThere)) report.labels.emplace_back(node, std::move(text));
+    if (node != kNone && node != report.node && std::ranges::none_of(report.labels, isThere))
+      report.labels.emplace_back(node, std::move(text));
   };
   label(size.source, size.origin == Origin::State ? "serving code adds to it here" : origin(size, measure));
   label(size.bound, "the limit is set here");
@@ -53,23 +66,33 @@ Finding* Check::report(Report report) {
   if (phase == Phase::Serving) severity = report.severity;
   if (phase == Phase::Once) severity = report.whenStartingUp.value_or(Severity::Note);
   if (phase == Phase::Unknown) severity = report.whenUnknown;
-  if (phase == Phase::StartUp && report.whenStartingUp && contexts.roleOf(place) == Role::Server && !contexts.entries().empty()) severity = report.whenStartingUp;
+  if (phase == Phase::StartUp && report.whenStartingUp && contexts.roleOf(place) == Role::Server &&
+      !contexts.entries().empty())
+    severity = report.whenStartingUp;
   if (!severity) return nullptr;
   severity = std::min(*severity, report.severity);
 
   const auto known = findings.find(report.node);
   if (known != findings.end() && known->second.severity > *severity) return nullptr;
-  Route route = phase <= Phase::Once ? contexts.routeTo(place, report.chain) : Route{.touchesFocus = contexts.inFocus(place)};
-  if (report.entry != kNone) route = {.entry = report.entry, .touchesFocus = contexts.inFocus(graph.entries()[report.entry].site)};
+  Route route =
+      phase <= Phase::Once ? contexts.routeTo(place, report.chain) : Route{.touchesFocus = contexts.inFocus(place)};
+  if (report.entry != kNone)
+    route = {.entry = report.entry, .touchesFocus = contexts.inFocus(graph.entries()[report.entry].site)};
 
-  Finding finding{.rule = std::string(rule_), .severity = *severity, .location = locate(report.node), .message = std::move(report.message), .help = std::move(report.help)};
+  Finding finding{.rule = std::string(rule_),
+                  .severity = *severity,
+                  .location = locate(report.node),
+                  .message = std::move(report.message),
+                  .help = std::move(report.help)};
   if (phase == Phase::Once) finding.message += "; it runs only once";
   if (phase == Phase::Unknown) finding.message += "; no caller is known";
   if (route.entry != kNone) finding.entry = entryPointOf(code, route.entry);
   finding.trace = traceOf(code, route);
   finding.inFocus = route.touchesFocus || contexts.inFocus(report.node);
   finding.weightMs = std::min(report.weightMs, 1e9);
-  const auto rank = [](const Finding& one) { return std::tuple(one.severity, one.inFocus, -static_cast<long>(one.trace.size()), one.weightMs); };
+  const auto rank = [](const Finding& one) {
+    return std::tuple(one.severity, one.inFocus, -static_cast<long>(one.trace.size()), one.weightMs);
+  };
   if (known != findings.end() && rank(known->second) >= rank(finding)) return nullptr;
 
   for (auto& [node, text] : report.labels) finding.labels.push_back({locate(node), std::move(text)});

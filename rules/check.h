@@ -36,12 +36,12 @@ struct Report {
   std::string help;
   double weightMs = 0;
   std::optional<Cost> cost;
-  CallChain chain;                           // calls that the path must take
+  CallChain chain;  // calls that the path must take
   std::vector<std::pair<NodeId, std::string>> labels;
-  NodeId runsAt = kNone;                     // where the time is spent, when that is not `node`
-  uint32_t entry = kNone;                    // for work that a framework does before the handler
-  Severity whenUnknown = Severity::Note;     // when no caller is known
-  std::optional<Severity> whenStartingUp;    // nothing for no finding
+  NodeId runsAt = kNone;                   // where the time is spent, when that is not `node`
+  uint32_t entry = kNone;                  // for work that a framework does before the handler
+  Severity whenUnknown = Severity::Note;   // when no caller is known
+  std::optional<Severity> whenStartingUp;  // nothing for no finding
   std::optional<Severity> anywhere;
 };
 
@@ -53,7 +53,9 @@ class Check {
   [[nodiscard]] bool matters(NodeId node) const;
   // Milliseconds for one unit of an operation of costs.toml, in the language of `node`.
   [[nodiscard]] double unitMs(NodeId node, std::string_view operation) const;
-  [[nodiscard]] std::string name(NodeId node, std::string_view fallback) const { return quoted(program, node, fallback); }
+  [[nodiscard]] std::string name(NodeId node, std::string_view fallback) const {
+    return quoted(program, node, fallback);
+  }
   // The library call as users know it: "fs.readFileSync".
   [[nodiscard]] std::string apiName(const link::ApiUse& use) const;
   [[nodiscard]] std::string origin(const Size& size, Measure measure) const { return describe(program, size, measure); }

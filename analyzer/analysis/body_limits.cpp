@@ -15,7 +15,8 @@ std::optional<double> parseBytes(const std::string& text) {
   const double number = std::strtod(text.c_str(), &unit);
   if (unit == text.c_str()) return std::nullopt;
   while (*unit == ' ') ++unit;
-  const size_t power = *unit == '\0' ? std::string_view::npos : std::string_view("kmgt").find(static_cast<char>(std::tolower(*unit)));
+  const size_t power =
+      *unit == '\0' ? std::string_view::npos : std::string_view("kmgt").find(static_cast<char>(std::tolower(*unit)));
   return power == std::string_view::npos ? number : number * std::pow(1024, power + 1);
 }
 
@@ -27,7 +28,8 @@ std::optional<double> bytesOf(const Code& code, NodeId node, int depth = 0) {
   if (const std::optional<std::string> text = code.values.text(node)) return parseBytes(*text);
   if (program.is(node, Kind::Boolean) && program[node].value == 0) return kUnbounded;
   // A setting with a default counts as that default.
-  if (program[node].op == Op::Or || program[node].op == Op::Nullish) return bytesOf(code, program.second(node), depth + 1);
+  if (program[node].op == Op::Or || program[node].op == Op::Nullish)
+    return bytesOf(code, program.second(node), depth + 1);
   if (!program.is(node, Kind::If)) return std::nullopt;
   const std::optional<double> otherwise = bytesOf(code, program.child(node, 2), depth + 1);
   return otherwise ? otherwise : bytesOf(code, program.second(node), depth + 1);
@@ -42,9 +44,10 @@ BodyLimits::BodyLimits(const Code& code, const Contexts& contexts) : code_(code)
     const NodeId setting = code.values.expression(call, use.api->limit->bytes);
     const std::optional<double> bytes = setting == kNone ? use.api->limit->fallback : bytesOf(code, setting);
     if (setting == kNone && !bytes) continue;
-    BodyLimit& limit = limits_.emplace_back(BodyLimit{use.node, &*use.api->limit, bytes.value_or(kUnbounded), bytes.has_value()});
-    limit.forOneRoute = !use.api->calls.empty() && !use.api->calls[0].entry.empty() && !use.api->mounts && call.receiver != kNone &&
-                        !code.program.is(use.node, Kind::New);
+    BodyLimit& limit =
+        limits_.emplace_back(BodyLimit{use.node, &*use.api->limit, bytes.value_or(kUnbounded), bytes.has_value()});
+    limit.forOneRoute = !use.api->calls.empty() && !use.api->calls[0].entry.empty() && !use.api->mounts &&
+                        call.receiver != kNone && !code.program.is(use.node, Kind::New);
     if (limit.forOneRoute) routeLimits_.emplace_back(use.node, limits_.size() - 1);
     for (const NodeId holder : {use.node, call.receiver}) {
       for (const ObjectId object : code.values.objects(holder)) {
@@ -90,7 +93,10 @@ const BodyLimit* BodyLimits::find(std::string_view name, uint32_t entry) const {
     } else if (limit.forOneRoute) {
       continue;
     } else if (site != kNone) {
-      closeness = program.units()[program.fileOf(site)].packageFolder == program.units()[program.fileOf(limit.site)].packageFolder ? 1 : 0;
+      closeness = program.units()[program.fileOf(site)].packageFolder ==
+                          program.units()[program.fileOf(limit.site)].packageFolder
+                      ? 1
+                      : 0;
       for (const ObjectId object : code_.values.objects(server)) {
         if (std::ranges::find(limit.servers, object) != limit.servers.end()) closeness = 3;
       }

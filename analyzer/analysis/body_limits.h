@@ -10,8 +10,8 @@ namespace stallcheck::analysis {
 struct BodyLimit {
   NodeId site;
   const models::Limit* model;
-  double bytes;          // unbounded when the project removes the limit
-  bool isKnown;          // false when it is set to something that cannot be read
+  double bytes;  // unbounded when the project removes the limit
+  bool isKnown;  // false when it is set to something that cannot be read
   bool forOneRoute = false;
   std::vector<ObjectId> servers;  // the applications and routers that it is attached to
 };

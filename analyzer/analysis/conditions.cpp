@@ -46,16 +46,20 @@ NodeId endOfReach(const Program& program, NodeId statement) {
 
 }  // namespace
 
-bool isComparison(const Node& node) { return node.kind == Kind::Binary && node.op >= Op::Less && node.op <= Op::NotEqual; }
+bool isComparison(const Node& node) {
+  return node.kind == Kind::Binary && node.op >= Op::Less && node.op <= Op::NotEqual;
+}
 
 NodeId measured(const Code& code, NodeId node) {
   const Program& program = code.program;
   node = program.unwrap(node);
   if (program.is(node, Kind::Member)) {
     const Name name = program[node].value;
-    if (name != program.names().length && name != program.names().size && program.text(name) != "byteLength") return kNone;
+    if (name != program.names().length && name != program.names().size && program.text(name) != "byteLength")
+      return kNone;
     const models::Api* api = code.graph.apiAt(node + 1);
-    const bool listsKeys = api != nullptr && api->work && api->work->kind == models::Work::Kind::Copy && Call(program, node + 1).receiver != kNone &&
+    const bool listsKeys = api != nullptr && api->work && api->work->kind == models::Work::Kind::Copy &&
+                           Call(program, node + 1).receiver != kNone &&
                            program.is(Call(program, node + 1).receiver, Kind::Global) && api->makes;
     const NodeId source = listsKeys ? Call(program, node + 1).plain(api->makes->count) : kNone;
     return source != kNone ? source : node + 1;
@@ -75,9 +79,11 @@ NodeId exitOf(const Code& code, NodeId statement) {
     case Kind::Block:
       return exitOf(code, code.program.children(statement).last());
     case Kind::If:
-      return exitOf(code, code.program.child(statement, 2)) == kNone ? kNone : exitOf(code, code.program.second(statement));
+      return exitOf(code, code.program.child(statement, 2)) == kNone ? kNone
+                                                                     : exitOf(code, code.program.second(statement));
     case Kind::Call:
-      return code.graph.hasTrait(statement, Trait::Exits) || code.graph.hasTrait(statement, Trait::Throws) ? statement : kNone;
+      return code.graph.hasTrait(statement, Trait::Exits) || code.graph.hasTrait(statement, Trait::Throws) ? statement
+                                                                                                           : kNone;
     default:
       return kNone;
   }
@@ -95,7 +101,9 @@ std::vector<Fact> findFacts(const Code& code) {
     NodeId statement = node;
     for (int depth = 0; depth < 16; ++depth) {
       const NodeId parent = program[statement].parent;
-      if (!program.is(parent, Kind::If) || statement != program.child(parent, 2) || exitOf(code, program.second(parent)) == kNone) break;
+      if (!program.is(parent, Kind::If) || statement != program.child(parent, 2) ||
+          exitOf(code, program.second(parent)) == kNone)
+        break;
       statement = parent;
     }
     const NodeId exit = exitOf(code, then);
@@ -109,12 +117,17 @@ std::vector<Fact> findFacts(const Code& code) {
     const Op op = program[node].op;
     if (op != Op::And && op != Op::Or && op != Op::Nullish) continue;
     // Only the nearest test of a long chain, which would otherwise give a fact for each pair.
-    const bool chains = program.is(node + 1, Kind::Binary) && program[node + 1].op == op && program.is(node + 2, Kind::Binary) && program[node + 2].op == op;
-    split(program, {chains ? program.second(node + 1) : node + 1, op == Op::And, program.second(node), program[node].after}, facts);
+    const bool chains = program.is(node + 1, Kind::Binary) && program[node + 1].op == op &&
+                        program.is(node + 2, Kind::Binary) && program[node + 2].op == op;
+    split(program,
+          {chains ? program.second(node + 1) : node + 1, op == Op::And, program.second(node), program[node].after},
+          facts);
   }
   for (const link::ApiUse& use : code.graph.uses()) {
-    const NodeId test = use.api->trait == Trait::Asserts && program.isCall(use.node) ? program.child(use.node, 1) : kNone;
-    if (test != kNone) split(program, {test, true, program[use.node].after, endOfReach(program, use.node), use.node}, facts);
+    const NodeId test =
+        use.api->trait == Trait::Asserts && program.isCall(use.node) ? program.child(use.node, 1) : kNone;
+    if (test != kNone)
+      split(program, {test, true, program[use.node].after, endOfReach(program, use.node), use.node}, facts);
   }
   return facts;
 }

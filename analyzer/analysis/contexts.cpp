@@ -5,7 +5,8 @@
 
 namespace stallcheck::analysis {
 
-Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus, std::span<const std::string> quietKinds)
+Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus,
+                   std::span<const std::string> quietKinds)
     : program_(code.program),
       graph_(code.graph),
       focus_(focus),
@@ -20,11 +21,13 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
     if (roles_[at.file] != Role::Worker && roles_[at.file] != Role::Test) spread(function, Phase::StartUp);
   }
   for (const link::Unregistered& method : code.linked.unregistered) {
-    if (method.handler->entry.empty()) spread(method.function, method.handler->when == models::When::Shutdown ? Phase::Shutdown : Phase::StartUp);
+    if (method.handler->entry.empty())
+      spread(method.function, method.handler->when == models::When::Shutdown ? Phase::Shutdown : Phase::StartUp);
   }
   for (const NodeId decoration : program_.all(Kind::Decorate)) {
     if (program_[decoration].value != kNone) continue;  // a framework builds the decorated class as it starts
-    for (const FunctionId constructor : code.values.functions(program_.second(decoration))) spread(constructor, Phase::StartUp);
+    for (const FunctionId constructor : code.values.functions(program_.second(decoration)))
+      spread(constructor, Phase::StartUp);
   }
   for (EdgeId edge = 0; edge < graph_.size(); ++edge) {
     if (graph_[edge].reach == When::Thread) spread(graph_[edge].callee, Phase::Thread);
@@ -92,14 +95,17 @@ void Contexts::chooseEntries() {
     }
   };
   const auto isNew = [&](const Entry& entry) {
-    return roleOf(entry.site) == Role::Server && phaseOf(entry.loop != kNone ? entry.loop : program_.function(entry.function).body) != Phase::Serving;
+    return roleOf(entry.site) == Role::Server &&
+           phaseOf(entry.loop != kNone ? entry.loop : program_.function(entry.function).body) != Phase::Serving;
   };
   activateIf(Entry::Proof::Registered, [](const Entry&) { return true; });
   // Those that nothing calls go first, since the rest may be their helpers.
   activateIf(Entry::Proof::Shape, [&](const Entry& entry) {
-    return isNew(entry) && std::ranges::none_of(graph_.into(entry.function), [&](EdgeId edge) { return graph_[edge].passesArguments; });
+    return isNew(entry) &&
+           std::ranges::none_of(graph_.into(entry.function), [&](EdgeId edge) { return graph_[edge].passesArguments; });
   });
-  activateIf(Entry::Proof::Shape, [&](const Entry& entry) { return isNew(entry) && !has(entry.function, Phase::Thread); });
+  activateIf(Entry::Proof::Shape,
+             [&](const Entry& entry) { return isNew(entry) && !has(entry.function, Phase::Thread); });
   activateIf(Entry::Proof::Repeats, isNew);
   std::ranges::sort(entries_);
 
@@ -157,8 +163,10 @@ void Contexts::growTrees(std::span<const std::string> quietKinds) {
       const Entry& entry = graph_.entries()[index];
       if (rank(entry) != round) continue;
       if (entry.function != kNone) plant(entry.function, {index, 0});
-      for (const EdgeId edge : entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
-        if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge])) plant(graph_[edge].callee, {edge, 1});
+      for (const EdgeId edge :
+           entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
+        if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge]))
+          plant(graph_[edge].callee, {edge, 1});
       }
     }
     grow(shortest_, std::move(roots), true);
@@ -214,7 +222,8 @@ Route Contexts::routeTo(NodeId node, CallChain chain) const {
     } else if (route.entry = loopEntryAround(node); route.entry != kNone) {
       break;
     } else {
-      step = !route.touchesFocus && throughFocus_[function].depth != kNone ? throughFocus_[function] : shortest_[function];
+      step =
+          !route.touchesFocus && throughFocus_[function].depth != kNone ? throughFocus_[function] : shortest_[function];
     }
     if (step.depth == kNone) return {.touchesFocus = route.touchesFocus};
     if (step.depth == 0) {

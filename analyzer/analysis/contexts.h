@@ -25,7 +25,8 @@ struct Route {
 class Contexts {
  public:
   // `focus` is by file, and empty for all.
-  Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus, std::span<const std::string> quietKinds);
+  Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus,
+           std::span<const std::string> quietKinds);
 
   [[nodiscard]] Phase phaseOf(NodeId node) const;
   [[nodiscard]] bool serves(NodeId node) const { return phaseOf(node) == Phase::Serving; }
@@ -51,7 +52,9 @@ class Contexts {
   };
   using Tree = std::vector<Reached>;  // by function
 
-  [[nodiscard]] bool has(FunctionId function, Phase phase) const { return (phases_[function] >> static_cast<unsigned>(phase) & 1U) != 0; }
+  [[nodiscard]] bool has(FunctionId function, Phase phase) const {
+    return (phases_[function] >> static_cast<unsigned>(phase) & 1U) != 0;
+  }
   void spread(FunctionId function, Phase phase);
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
   void activate(uint32_t entry);

@@ -47,10 +47,12 @@ std::vector<Role> findRoles(const Code& code) {
   const Name window = program.find("window");
   for (const NodeId node : program.all(Kind::Global)) {
     const Name name = program[node].value;
-    if ((name == document || name == window) && program.is(program[node].parent, Kind::Member)) mark(node, Role::Browser);
+    if ((name == document || name == window) && program.is(program[node].parent, Kind::Member))
+      mark(node, Role::Browser);
   }
   for (const NodeId node : program.all(Kind::Import)) {
-    if (isOneOf(program.textOf(node), {"react", "react-dom", "vue", "svelte", "preact", "solid-js", "@angular/core"})) mark(node, Role::Browser);
+    if (isOneOf(program.textOf(node), {"react", "react-dom", "vue", "svelte", "preact", "solid-js", "@angular/core"}))
+      mark(node, Role::Browser);
   }
   std::vector<bool> startsThreads(roles.size());
   for (const link::ApiUse& use : code.graph.uses()) {

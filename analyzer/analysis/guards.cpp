@@ -7,7 +7,9 @@ namespace {
 
 constexpr size_t kMaxDefinitions = 16;
 
-bool applies(const Guard& guard, Steps steps, Measure measure) { return guard.onLength == (measure != Measure::Value) && guard.steps == steps; }
+bool applies(const Guard& guard, Steps steps, Measure measure) {
+  return guard.onLength == (measure != Measure::Value) && guard.steps == steps;
+}
 
 bool isLoopCondition(const Program& program, NodeId node) {
   while (program.is(program[node].parent, Kind::Binary)) node = program[node].parent;
@@ -16,7 +18,8 @@ bool isLoopCondition(const Program& program, NodeId node) {
 
 }  // namespace
 
-Guards::Guards(const Code& code, std::span<const Fact> facts) : code_(code), program_(code.program), isGuarded_(program_.variableCount()) {
+Guards::Guards(const Code& code, std::span<const Fact> facts)
+    : code_(code), program_(code.program), isGuarded_(program_.variableCount()) {
   for (const Fact& fact : facts) addFact(fact);
   for (const NodeId node : program_.all(Kind::Loop)) {
     // `while (list.length > max) list.shift()` leaves the list short.
@@ -55,8 +58,11 @@ void Guards::addFact(const Fact& fact) {
   Guard guard{.limit = large, .test = fact.test, .from = fact.from, .to = fact.to};
   const size_t first = guards_.size();
   add(small, guard);
-  if (const NodeId value = program_.soleValue(program_.unwrap(small)); value != kNone && measured(code_, value) != kNone) add(value, guard);
-  const bool isRefusal = fact.exit != kNone && !program_.is(fact.exit, Kind::Return) && !program_.is(fact.exit, Kind::Continue) && !program_.is(fact.exit, Kind::Break);
+  if (const NodeId value = program_.soleValue(program_.unwrap(small));
+      value != kNone && measured(code_, value) != kNone)
+    add(value, guard);
+  const bool isRefusal = fact.exit != kNone && !program_.is(fact.exit, Kind::Return) &&
+                         !program_.is(fact.exit, Kind::Continue) && !program_.is(fact.exit, Kind::Break);
   if (isRefusal && first < guards_.size()) addCallerGuards(Guard(guards_[first]));
   if (fact.exit == kNone && fact.holds) return;
   addChunkGuards(small, guard);
@@ -66,26 +72,30 @@ void Guards::add(NodeId subject, Guard guard) {
   subject = program_.unwrap(subject);
   if (program_[subject].op == Op::Nullish || program_[subject].op == Op::Or) subject = program_.unwrap(subject + 1);
   // `Number(text) > max` bounds the number that the text stands for.
-  if (const models::Api* api = code_.graph.apiAt(subject); api != nullptr && api->makes && api->makes->type == Shape::Number && !api->makes->count.empty()) {
+  if (const models::Api* api = code_.graph.apiAt(subject);
+      api != nullptr && api->makes && api->makes->type == Shape::Number && !api->makes->count.empty()) {
     subject = Call(program_, subject).plain(api->makes->count);
   }
   const NodeId collection = measured(code_, subject);
   guard.onLength = collection != kNone;
-  if (subject != kNone && locate(guard.onLength ? collection : subject, guard.root, guard.steps)) guards_.push_back(guard);
+  if (subject != kNone && locate(guard.onLength ? collection : subject, guard.root, guard.steps))
+    guards_.push_back(guard);
 }
 
 // `total += chunk.length; if (total > max) …` caps all the chunks, however the reader then stops.
 void Guards::addChunkGuards(NodeId total, Guard guard) {
   if (program_[total].kind == Kind::Binary && program_[total].op == Op::Add) total = program_.second(total);
   const NodeId length = measured(code_, total);
-  const NodeId variable = program_.is(total, Kind::Assign) ? total + 1 : program_.unwrap(length != kNone ? length : total);
+  const NodeId variable =
+      program_.is(total, Kind::Assign) ? total + 1 : program_.unwrap(length != kNone ? length : total);
   if (!program_.is(variable, Kind::Variable)) return;
   const std::span<const NodeId> definitions = program_.definitions(program_[variable].value);
   for (const NodeId definition : definitions.first(std::min(definitions.size(), kMaxDefinitions))) {
     if (program_[definition].op != Op::Add || program_[definition].function != program_[total].function) continue;
     const NodeId added = program_.second(definition);
     NodeId chunk = measured(code_, added);
-    if (chunk == kNone && length != kNone) chunk = program_.is(added, Kind::Call) ? Call(program_, added).receiver : added;
+    if (chunk == kNone && length != kNone)
+      chunk = program_.is(added, Kind::Call) ? Call(program_, added).receiver : added;
     if (!program_.is(chunk, Kind::Variable)) continue;
     const NodeId function = program_.functionAt(total).node;
     guards_.push_back({program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after});
@@ -140,9 +150,12 @@ void Guards::findCaps() {
   }
   for (const link::ApiUse& use : code_.graph.uses()) {
     // `list.splice(max)`
-    if (!use.api->work || use.api->work->kind != models::Work::Kind::Move || !use.api->makes || !program_.isCall(use.node)) continue;
+    if (!use.api->work || use.api->work->kind != models::Work::Kind::Move || !use.api->makes ||
+        !program_.isCall(use.node))
+      continue;
     const Call call(program_, use.node);
-    if (call.arguments.at(1) == kNone && code_.values.number(call.arguments.at(0)).value_or(0) > 1) record(call.receiver, call.arguments.at(0));
+    if (call.arguments.at(1) == kNone && code_.values.number(call.arguments.at(0)).value_or(0) > 1)
+      record(call.receiver, call.arguments.at(0));
   }
 }
 
@@ -171,7 +184,8 @@ void Guards::onExit(FunctionId function, Steps steps, Measure measure, std::vect
   const NodeId parameter = program_.parameter(function, 0);
   if (parameter == kNone) return;
   for (const Guard& guard : on(program_[parameter].value)) {
-    if (guard.to == program_[program_.function(function).body].after && applies(guard, steps, measure)) out.push_back(&guard);
+    if (guard.to == program_[program_.function(function).body].after && applies(guard, steps, measure))
+      out.push_back(&guard);
   }
 }
 

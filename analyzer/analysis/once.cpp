@@ -30,7 +30,8 @@ NodeId emptyPlace(const Program& program, const Fact& fact) {
 bool lasts(const Program& program, NodeId place) {
   const FunctionId here = program[place].function;
   while (program.is(place, Kind::Member)) place = program.unwrap(place + 1);
-  if (!program.is(place, Kind::Variable)) return program.is(place, Kind::This) || program.is(place, Kind::Exports) || program.is(place, Kind::Global);
+  if (!program.is(place, Kind::Variable))
+    return program.is(place, Kind::This) || program.is(place, Kind::Exports) || program.is(place, Kind::Global);
   const FunctionId owner = program.variable(program[place].value).function;
   return owner != here && (owner == kNone || program.parameterRead(place) == kNone);
 }
@@ -49,7 +50,8 @@ class OnceFinder {
   [[nodiscard]] bool isFilledOnce(NodeId place, NodeId from, NodeId to) const {
     const bool isVariable = program_.is(place, Kind::Variable);
     if ((!isVariable && !program_.is(place, Kind::Member)) || !lasts(program_, place)) return false;
-    std::span<const NodeId> stores = isVariable ? program_.definitions(program_[place].value) : memberStores_[program_[place].value];
+    std::span<const NodeId> stores =
+        isVariable ? program_.definitions(program_[place].value) : memberStores_[program_[place].value];
     if (!isVariable) {
       const NodeId file = program_.function(program_.topLevel(program_.fileOf(place))).node;
       stores = {std::ranges::lower_bound(stores, file), std::ranges::lower_bound(stores, program_[file].after)};
@@ -70,14 +72,15 @@ class OnceFinder {
  private:
   [[nodiscard]] bool isInitialiser(NodeId store) const {
     const link::Function& function = program_.functionAt(store);
-    return (program_[store].flags & (ir::kDeclaration | ir::kOnce)) != 0 || function.parent == kNone || (function.flags & ir::kConstructor) != 0;
+    return (program_[store].flags & (ir::kDeclaration | ir::kOnce)) != 0 || function.parent == kNone ||
+           (function.flags & ir::kConstructor) != 0;
   }
 
   // `busy = true; …; busy = false` is a lock, while `found = true` or else `found = false` is a cached answer.
   [[nodiscard]] bool releasesLock(NodeId store, std::span<const NodeId> stores) const {
     return std::ranges::any_of(stores, [&](NodeId earlier) {
-      return earlier < store && program_.is(earlier, Kind::Assign) && !isEmptyValue(program_, program_.second(earlier)) &&
-             program_.contains(program_[earlier].parent, store);
+      return earlier < store && program_.is(earlier, Kind::Assign) &&
+             !isEmptyValue(program_, program_.second(earlier)) && program_.contains(program_[earlier].parent, store);
     });
   }
 
@@ -117,15 +120,18 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
   std::vector<Regions::Range> ranges;
   for (const Fact& fact : facts) {
     const NodeId place = emptyPlace(program, fact);
-    if (place != kNone && finder.isFilledOnce(place, fact.from, fact.to)) addOwnCode(program, fact.from, fact.to, ranges);
+    if (place != kNone && finder.isFilledOnce(place, fact.from, fact.to))
+      addOwnCode(program, fact.from, fact.to, ranges);
   }
   for (const NodeId node : program.all(Kind::Assign)) {
     const Node& assign = program[node];
     const bool fillsIfEmpty = assign.op == Op::Nullish || assign.op == Op::Or;
     const NodeId value = program.second(node);
-    const bool keepsOwnValue = program.is(value, Kind::Binary) && (program[value].op == Op::Or || program[value].op == Op::Nullish) &&
+    const bool keepsOwnValue = program.is(value, Kind::Binary) &&
+                               (program[value].op == Op::Or || program[value].op == Op::Nullish) &&
                                program.samePlace(node + 1, value + 1);
-    if ((assign.flags & ir::kOnce) != 0 || ((fillsIfEmpty || keepsOwnValue) && finder.isFilledOnce(node + 1, node, assign.after))) {
+    if ((assign.flags & ir::kOnce) != 0 ||
+        ((fillsIfEmpty || keepsOwnValue) && finder.isFilledOnce(node + 1, node, assign.after))) {
       addOwnCode(program, node, assign.after, ranges);
     }
   }
@@ -141,7 +147,8 @@ Regions findExitRegions(const Code& code) {
     NodeId from = block + 1;
     for (NodeId statement = from; statement != use.node; statement = program[statement].after) {
       const bool mayLeave = program.anyOwn(statement, [&](NodeId node) {
-        return program.is(node, Kind::Return) || program.is(node, Kind::Loop) || program.is(node, Kind::Await) || program.is(node, Kind::Continue);
+        return program.is(node, Kind::Return) || program.is(node, Kind::Loop) || program.is(node, Kind::Await) ||
+               program.is(node, Kind::Continue);
       });
       if (mayLeave) from = program[statement].after;
     }

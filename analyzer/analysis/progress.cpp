@@ -42,11 +42,14 @@ class Judge {
       if (--steps_ < 0) return;
       if (!inTurn(definition) && (depth == 0 || program_[definition].function != program_[node].function)) continue;
       if (program_.is(definition, Kind::Parameter)) continue;
-      const bool isFresh = program_.is(definition, Kind::Assign) && program_[definition].op == Op::None &&
-                           !program_.is(program_.unwrap(program_.second(definition)), Kind::Boolean) &&
-                           !program_.anyOwn(program_.second(definition), [&](NodeId part) { return program_.samePlace(part, node); });
-      const bool isClock = isFresh && program_.anyOwn(definition, [&](NodeId part) { return code_.graph.hasTrait(part, Trait::Clock); });
-      if (!isFresh || (!isClock && (program_[definition].flags & ir::kDeclaration) == 0)) return variables_.push_back(id);
+      const bool isFresh =
+          program_.is(definition, Kind::Assign) && program_[definition].op == Op::None &&
+          !program_.is(program_.unwrap(program_.second(definition)), Kind::Boolean) &&
+          !program_.anyOwn(program_.second(definition), [&](NodeId part) { return program_.samePlace(part, node); });
+      const bool isClock =
+          isFresh && program_.anyOwn(definition, [&](NodeId part) { return code_.graph.hasTrait(part, Trait::Clock); });
+      if (!isFresh || (!isClock && (program_[definition].flags & ir::kDeclaration) == 0))
+        return variables_.push_back(id);
       values.push_back(program_.second(definition));
     }
     (values.empty() ? variables_ : derived_).push_back(id);
@@ -57,7 +60,8 @@ class Judge {
     const models::Api* api = code_.graph.apiAt(node);
     if (api != nullptr) {
       readsClock_ |= api->trait == Trait::Clock;
-      const bool isPure = api->trait == Trait::Clock || api->trait == Trait::Reads || (api->makes && api->makes->type == Shape::Number && !api->work);
+      const bool isPure = api->trait == Trait::Clock || api->trait == Trait::Reads ||
+                          (api->makes && api->makes->type == Shape::Number && !api->work);
       isOpaque_ |= !isPure;
       return;
     }
@@ -92,10 +96,13 @@ class Judge {
   bool callChanges(NodeId node, int depth) {
     const Call call(program_, node);
     const models::Api* api = code_.graph.apiAt(node);
-    if (api != nullptr && (api->trait == Trait::Clock || api->trait == Trait::Reads || (api->makes && api->makes->type == Shape::Number))) return false;
+    if (api != nullptr &&
+        (api->trait == Trait::Clock || api->trait == Trait::Reads || (api->makes && api->makes->type == Shape::Number)))
+      return false;
     const std::span<const EdgeId> edges = code_.graph.at(node);
     const bool isOwn = std::ranges::any_of(edges, [&](EdgeId edge) { return code_.graph[edge].passesArguments; });
-    const bool isHarmless = api != nullptr && api->yieldsWith && !api->adds && !api->work && api->returns.empty() && !api->writes;
+    const bool isHarmless =
+        api != nullptr && api->yieldsWith && !api->adds && !api->work && api->returns.empty() && !api->writes;
     if (!isOwn && (!isHarmless || !api->calls.empty() || (!fields_.empty() && measuredByTests()))) {
       if (isWatched(call.receiver)) return true;
       for (const NodeId argument : call.arguments) {
@@ -105,7 +112,9 @@ class Judge {
     // A library that is not modelled may run the project's callbacks, as a nested event loop does.
     if (!isOwn && api == nullptr && !readsClock_) return true;
     for (const NodeId argument : call.arguments) {
-      if (isOwn && isWatched(argument) && (readsElements_ || program_.languageOf(node) == ir::Language::Cxx) && !readsClock_) return true;
+      if (isOwn && isWatched(argument) && (readsElements_ || program_.languageOf(node) == ir::Language::Cxx) &&
+          !readsClock_)
+        return true;
     }
     return std::ranges::any_of(edges, [&](EdgeId id) {
       const Edge& edge = code_.graph[id];
@@ -115,7 +124,9 @@ class Judge {
     });
   }
 
-  [[nodiscard]] bool measuredByTests() const { return holds(fields_, program_.names().length) || holds(fields_, program_.names().size); }
+  [[nodiscard]] bool measuredByTests() const {
+    return holds(fields_, program_.names().length) || holds(fields_, program_.names().size);
+  }
 
   bool changes(NodeId root, int depth) {
     return program_.anyOwn(root, [&](NodeId node) {
@@ -142,7 +153,9 @@ class Judge {
 void addEnclosingTests(const Program& program, NodeId node, NodeId top, std::vector<NodeId>& tests) {
   for (; node != top; node = program[node].parent) {
     const NodeId parent = program[node].parent;
-    const bool branches = program.is(parent, Kind::If) || program.is(parent, Kind::Switch) || program.is(parent, Kind::Loop) || program[parent].op == Op::And || program[parent].op == Op::Or;
+    const bool branches = program.is(parent, Kind::If) || program.is(parent, Kind::Switch) ||
+                          program.is(parent, Kind::Loop) || program[parent].op == Op::And ||
+                          program[parent].op == Op::Or;
     if (branches && node != parent + 1 && parent != top) tests.push_back(parent + 1);
     if (program.is(parent, Kind::ForEach) && parent != top) tests.push_back(program.second(parent));
     // Leaving by way of `try` depends on whatever may throw there.
@@ -158,7 +171,9 @@ std::vector<NodeId> exitTests(const Program& program, NodeId loop) {
   const NodeId body = program.children(loop).last();
   program.eachOwn(body, [&](NodeId node) {
     const bool isFar = (program[node].flags & ir::kFar) != 0;
-    if (!program.is(node, Kind::Return) && !program.is(node, Kind::Throw) && !program.is(node, Kind::Break) && !program.is(node, Kind::Continue)) return;
+    if (!program.is(node, Kind::Return) && !program.is(node, Kind::Throw) && !program.is(node, Kind::Break) &&
+        !program.is(node, Kind::Continue))
+      return;
     // A `continue` decides whether the exits after it are reached.
     if (program.is(node, Kind::Continue) && !isFar && program.is(loop + 1, Kind::Variable)) return;
     addEnclosingTests(program, node, loop, tests);
@@ -174,12 +189,15 @@ std::vector<NodeId> testsBefore(const Code& code, NodeId node) {
   addEnclosingTests(program, node, body, tests);
   program.anyOwn(body, [&](NodeId earlier) {
     if (program.contains(earlier, node)) return earlier == node;
-    if (program.is(earlier, Kind::Return) || program.is(earlier, Kind::Throw)) addEnclosingTests(program, earlier, body, tests);
+    if (program.is(earlier, Kind::Return) || program.is(earlier, Kind::Throw))
+      addEnclosingTests(program, earlier, body, tests);
     return false;
   });
   return tests;
 }
 
-Ending endingOf(const Code& code, std::span<const NodeId> tests, std::span<const NodeId> turn) { return Judge(code, turn).judge(tests); }
+Ending endingOf(const Code& code, std::span<const NodeId> tests, std::span<const NodeId> turn) {
+  return Judge(code, turn).judge(tests);
+}
 
 }  // namespace stallcheck::analysis

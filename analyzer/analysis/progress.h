@@ -9,10 +9,10 @@ namespace stallcheck::analysis {
 
 // What can bring a loop or a cycle of calls to its end.
 enum class Ending : uint8_t {
-  OwnWork,     // it changes something that its tests read, or we cannot tell
-  Clock,       // only time passing
-  OtherCode,   // only a change that something else must make
-  Never,       // it has no test
+  OwnWork,    // it changes something that its tests read, or we cannot tell
+  Clock,      // only time passing
+  OtherCode,  // only a change that something else must make
+  Never,      // it has no test
 };
 
 // The conditions under which a loop stops: its own, and those around each `break`, `return` or `throw`.

@@ -32,13 +32,16 @@ bool hasAny(const Words& words, std::initializer_list<std::string_view> wanted) 
   return std::ranges::find_first_of(words, wanted) != words.end();
 }
 
-bool hasPhrase(const Words& words, std::initializer_list<std::string_view> phrase) { return !std::ranges::search(words, phrase).empty(); }
+bool hasPhrase(const Words& words, std::initializer_list<std::string_view> phrase) {
+  return !std::ranges::search(words, phrase).empty();
+}
 
 }  // namespace
 
 SqlRows readSql(std::string_view sql) {
   const Words words = tokens(sql, false);
-  if (words.empty() || (words[0] != "select" && words[0] != "with" && words[0] != "table")) return {words.empty() || words[0] == "?" ? SqlRows::Kind::Parameter : SqlRows::Kind::Few};
+  if (words.empty() || (words[0] != "select" && words[0] != "with" && words[0] != "table"))
+    return {words.empty() || words[0] == "?" ? SqlRows::Kind::Parameter : SqlRows::Kind::Few};
   for (size_t index = words.size() - 1; index > 0; --index) {
     const std::string& word = words[index - 1];
     if (word != "limit" && word != "top" && !(index > 1 && words[index - 2] == "fetch")) continue;
@@ -47,7 +50,8 @@ SqlRows readSql(std::string_view sql) {
     return {SqlRows::Kind::Fixed, std::strtod(words[index + (hasOffset ? 2 : 0)].c_str(), nullptr)};
   }
   const auto from = std::ranges::find(words, "from");
-  const bool aggregates = hasAny(Words(words.begin(), from), {"count", "sum", "max", "min", "avg", "exists"}) && !hasAny(words, {"group", "over"});
+  const bool aggregates = hasAny(Words(words.begin(), from), {"count", "sum", "max", "min", "avg", "exists"}) &&
+                          !hasAny(words, {"group", "over"});
   const bool byKey = hasPhrase(words, {"where", "id", "="}) && !hasAny(words, {"any", "join"});
   return {from == words.end() || aggregates || byKey ? SqlRows::Kind::Few : SqlRows::Kind::Unlimited};
 }
@@ -60,7 +64,8 @@ bool namesManyResults(std::string_view method) {
 
 bool namesLimit(std::string_view property) {
   const Words words = tokens(property, true);
-  return hasAny(words, {"limit", "take", "first", "top", "max", "page", "pagination", "cursor", "bookmark", "size", "count"});
+  return hasAny(words,
+                {"limit", "take", "first", "top", "max", "page", "pagination", "cursor", "bookmark", "size", "count"});
 }
 
 }  // namespace stallcheck::analysis

@@ -21,7 +21,9 @@ bool leavesLoop(const Code& code, NodeId block) {
   if (exit == kNone || code.program.is(exit, Kind::Continue)) return false;
   if (!code.program.is(exit, Kind::Break)) return true;
   NodeId target = block;
-  while (code.program.is(target, Kind::Block) || code.program.is(target, Kind::If) || code.program.is(target, Kind::Try)) target = code.program[target].parent;
+  while (code.program.is(target, Kind::Block) || code.program.is(target, Kind::If) ||
+         code.program.is(target, Kind::Try))
+    target = code.program[target].parent;
   return !code.program.is(target, Kind::Case);
 }
 
@@ -31,9 +33,13 @@ bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vect
   bool leaves = false;
   for (NodeId node = place.node; !program.is(node, Kind::Function); node = program[node].parent) {
     const NodeId parent = program[node].parent;
-    leaves |= program.is(parent, Kind::Return) || (program.is(parent, Kind::Block) && !program.is(program[parent].parent, Kind::Function) && leavesLoop(code, parent));
-    if (!program.is(parent, Kind::Loop) && !(program.is(parent, Kind::ForEach) && node != program.second(parent))) continue;
-    if (yields.within(parent) || program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); })) return false;
+    leaves |= program.is(parent, Kind::Return) ||
+              (program.is(parent, Kind::Block) && !program.is(program[parent].parent, Kind::Function) &&
+               leavesLoop(code, parent));
+    if (!program.is(parent, Kind::Loop) && !(program.is(parent, Kind::ForEach) && node != program.second(parent)))
+      continue;
+    if (yields.within(parent) || program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); }))
+      return false;
     if (!std::exchange(leaves, false)) repeats.push_back({parent, place.chain});
   }
   return true;
@@ -41,7 +47,8 @@ bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vect
 
 }  // namespace
 
-std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yields& yields, NodeId node, Across across) {
+std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yields& yields, NodeId node,
+                                Across across) {
   const bool serves = contexts.serves(node);
   std::vector<Repeat> repeats;
   std::deque<Place> places{{node}};

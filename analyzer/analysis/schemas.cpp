@@ -49,29 +49,35 @@ NodeId Schemas::boundOfCall(NodeId node, Steps steps, int depth) const {
   if (const models::Api* api = code_.graph.apiAt(node); api != nullptr && api->schema) {
     const auto within = [&](const models::Operands& operands, Steps rest) {
       for (const models::Operand& operand : operands) {
-        if (const NodeId found = bound(code_.values.expression(call, operand), rest, depth); found != kNone) return found;
+        if (const NodeId found = bound(code_.values.expression(call, operand), rest, depth); found != kNone)
+          return found;
       }
       return kNone;
     };
     NodeId found = within(api->schema->wraps, steps);
     if (found == kNone && steps.empty()) found = code_.values.expression(call, api->schema->max);
-    if (found == kNone && !steps.empty()) found = Steps::isField(steps.top()) ? within(api->schema->fields, steps) : within(api->schema->items, steps.pop());
+    if (found == kNone && !steps.empty())
+      found =
+          Steps::isField(steps.top()) ? within(api->schema->fields, steps) : within(api->schema->items, steps.pop());
     if (found != kNone) return found;
   }
   return bound(call.receiver, steps, depth);
 }
 
 NodeId Schemas::boundOfChain(NodeId call) const {
-  while (program_.is(program_[call].parent, Kind::Member) && program_.is(program_[program_[call].parent].parent, Kind::Call)) {
+  while (program_.is(program_[call].parent, Kind::Member) &&
+         program_.is(program_[program_[call].parent].parent, Kind::Call)) {
     call = program_[program_[call].parent].parent;
   }
   return bound(call, {});
 }
 
 NodeId Schemas::boundOfType(NodeId type, Steps steps) const {
-  if (steps.empty() || !Steps::isField(steps.top()) || !steps.pop().empty() || program_[type].op != Op::NamedType) return kNone;
+  if (steps.empty() || !Steps::isField(steps.top()) || !steps.pop().empty() || program_[type].op != Op::NamedType)
+    return kNone;
   for (const NodeId decoration : decorations_[steps.top()]) {
-    if (!program_.is(decoration + 1, Kind::Call) || !code_.values.shareObject(type + 1, program_.second(decoration))) continue;
+    if (!program_.is(decoration + 1, Kind::Call) || !code_.values.shareObject(type + 1, program_.second(decoration)))
+      continue;
     return code_.values.expression(Call(program_, decoration + 1), code_.values.decorator(decoration)->schema->max);
   }
   return kNone;

@@ -15,7 +15,9 @@ namespace {
 constexpr double kWeightOfDoubt = 1000;
 
 auto concern(const Size& size) {
-  const double weight = size.isProven() ? size.max : std::min(size.max, size.origin == Origin::Config ? kWeightOfDoubt - 1 : kWeightOfDoubt);
+  const double weight = size.isProven()
+                            ? size.max
+                            : std::min(size.max, size.origin == Origin::Config ? kWeightOfDoubt - 1 : kWeightOfDoubt);
   const bool isRawClientText = size.isClients() && !size.isEscaped;
   return std::tuple(size.origin != Origin::Nothing, weight, isRawClientText, !size.isPart, size.origin);
 }
@@ -105,7 +107,9 @@ std::string describe(const Program& program, const Size& size, Measure measure) 
     case Origin::Inflated:
       return "an upload that is inflated " + upTo;
     case Origin::Client:
-      return fmt::format("{}{} {}", measure == Measure::Value ? "a number that the client chooses" : "the client's data", isBounded ? "," : "", upTo);
+      return fmt::format("{}{} {}",
+                         measure == Measure::Value ? "a number that the client chooses" : "the client's data",
+                         isBounded ? "," : "", upTo);
     case Origin::Nothing:
     case Origin::Unknown:
       break;

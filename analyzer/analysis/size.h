@@ -25,8 +25,8 @@ enum class Origin : uint8_t {
   Constant,
   Config,
   Declared,
-  Capped,   // unknown, but no more than `max`
-  Remote,   // one page of another service's answer
+  Capped,  // unknown, but no more than `max`
+  Remote,  // one page of another service's answer
   Unknown,
   // From here on, `max` can really be reached.
   Presumed,  // a list from a data layer that no model describes
@@ -52,12 +52,16 @@ struct Size {
   bool isEscaped = false;     // it holds no pattern syntax
 
   static Size nothing() { return {.origin = Origin::Nothing, .max = 0}; }
-  static Size constant(double value, Shape shape, NodeId source) { return {.origin = Origin::Constant, .shape = shape, .max = value, .source = source}; }
+  static Size constant(double value, Shape shape, NodeId source) {
+    return {.origin = Origin::Constant, .shape = shape, .max = value, .source = source};
+  }
 
   [[nodiscard]] bool grows() const { return origin >= Origin::Presumed && origin != Origin::Client; }
   [[nodiscard]] bool isClients() const { return origin == Origin::Client; }
   // Whether there is proof that it can be as large as `max`.
-  [[nodiscard]] bool isProven() const { return origin == Origin::Constant || origin == Origin::Declared || origin >= Origin::Presumed; }
+  [[nodiscard]] bool isProven() const {
+    return origin == Origin::Constant || origin == Origin::Declared || origin >= Origin::Presumed;
+  }
   [[nodiscard]] bool reaches(double amount) const { return isProven() && max >= amount; }
   [[nodiscard]] bool mayReach(double amount) const { return origin != Origin::Config && max >= amount; }
 
@@ -75,7 +79,9 @@ class Steps {
   static constexpr uint32_t kFirstPosition = kNone - 1024;
 
   static bool isField(uint32_t step) { return step < kFirstPosition || step == kNone; }
-  static uint32_t position(double index) { return index >= 0 && index < 1000 ? kFirstPosition + static_cast<uint32_t>(index) : kElement; }
+  static uint32_t position(double index) {
+    return index >= 0 && index < 1000 ? kFirstPosition + static_cast<uint32_t>(index) : kElement;
+  }
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
   [[nodiscard]] bool full() const { return count_ == steps_.size(); }

@@ -21,7 +21,10 @@ Shape shapeOfType(const Node& type) {
 }  // namespace
 
 Sizes::Sizes(const Analysis& analysis)
-    : analysis_(analysis), code_(analysis.code), program_(code_.program), totalStepsLeft_(kBaseSteps + kStepsPerNode * program_.nodeCount()) {}
+    : analysis_(analysis),
+      code_(analysis.code),
+      program_(code_.program),
+      totalStepsLeft_(kBaseSteps + kStepsPerNode * program_.nodeCount()) {}
 
 template <typename Ask>
 Size Sizes::ask(const CallChain& chain, const Ask& question) {
@@ -83,7 +86,8 @@ Size Sizes::evaluate(NodeId node, const Query& query) {
       if (query.steps.full()) return {};
       const NodeId key = program_.second(node);
       const bool isFixed = program_.is(key, Kind::Number);
-      Size size = measure(node + 1, query.then(query.steps.push(isFixed ? Steps::position(program_.number(key)) : Steps::kElement)));
+      Size size = measure(
+          node + 1, query.then(query.steps.push(isFixed ? Steps::position(program_.number(key)) : Steps::kElement)));
       if (!isFixed) size.selectedAt = node;
       return size;
     }
@@ -123,12 +127,14 @@ Size Sizes::literal(NodeId node, const Query& query) {
   const Node& at = program_[node];
   if (at.kind == Kind::String || at.kind == Kind::Regex) {
     const std::string_view text = program_.textOf(node);
-    const double value = query.measure == Measure::Value ? std::strtod(std::string(text).c_str(), nullptr) : static_cast<double>(text.size());
+    const double value = query.measure == Measure::Value ? std::strtod(std::string(text).c_str(), nullptr)
+                                                         : static_cast<double>(text.size());
     return Size::constant(value, Shape::Text, node);
   }
   if (at.kind == Kind::Template) {
     Size size = Size::constant(0, Shape::Text, node);
-    for (const NodeId part : program_.children(node)) size.join(measure(part, query.whole(query.measure == Measure::Value ? Measure::Value : Measure::Bytes)));
+    for (const NodeId part : program_.children(node))
+      size.join(measure(part, query.whole(query.measure == Measure::Value ? Measure::Value : Measure::Bytes)));
     size.shape = Shape::Text;
     return size;
   }
@@ -144,9 +150,11 @@ Size Sizes::binary(NodeId node, const Query& query) {
   if (op == Op::And) return measure(rightNode, query);
   const bool isEither = op == Op::Or || op == Op::Nullish;
   if (!isEither && !query.steps.empty()) return Size::nothing();
-  if (!isEither && (op > Op::BitXor || (op != Op::Add && query.measure != Measure::Value))) return Size::constant(1, Shape::Number, node);
+  if (!isEither && (op > Op::BitXor || (op != Op::Add && query.measure != Measure::Value)))
+    return Size::constant(1, Shape::Number, node);
   if (query.measure == Measure::Value && !isEither) {
-    if (const std::optional<double> value = code_.values.number(node)) return Size::constant(*value, Shape::Number, node);
+    if (const std::optional<double> value = code_.values.number(node))
+      return Size::constant(*value, Shape::Number, node);
   }
   Size left = measure(node + 1, query);
   const Size right = measure(rightNode, query);
@@ -174,12 +182,14 @@ Size Sizes::typed(NodeId type, const Query& query, const std::function<Size(cons
   const Node& at = program_[type];
   const Shape shape = query.steps.empty() ? shapeOfType(at) : Shape::Unknown;
   if (shape == Shape::Number && query.measure != Measure::Value) return Size::constant(1, Shape::Number, type);
-  if (shape != Shape::Unknown && at.value != kNone && query.measure != Measure::Value) return Size::constant(at.value, shape, type);
+  if (shape != Shape::Unknown && at.value != kNone && query.measure != Measure::Value)
+    return Size::constant(at.value, shape, type);
   Query inner = query;
   inner.listTyped |= shape == Shape::List;
   Size size = value(inner);
   if (shape != Shape::Unknown && size.shape != Shape::Keyed) size.shape = shape;
-  if (const NodeId limit = analysis_.schemas.boundOfType(type, query.steps); limit != kNone) applyLimit(limit, limit, query, size);
+  if (const NodeId limit = analysis_.schemas.boundOfType(type, query.steps); limit != kNone)
+    applyLimit(limit, limit, query, size);
   return size;
 }
 
@@ -194,7 +204,10 @@ void Sizes::applyBounds(NodeId node, Name name, const Query& query, Size& size) 
   if (analysis_.declaredMax && query.steps.empty()) {
     if (const std::optional<double> max = analysis_.declaredMax(name, program_.fileOf(node))) {
       const bool countsRecords = query.measure == Measure::Bytes && size.shape != Shape::Text;
-      size = {.origin = Origin::Declared, .shape = size.shape, .max = *max * (countsRecords ? kBytesPerRecord : 1), .source = node};
+      size = {.origin = Origin::Declared,
+              .shape = size.shape,
+              .max = *max * (countsRecords ? kBytesPerRecord : 1),
+              .source = node};
     }
   }
   if (size.origin <= Origin::Constant) return;
@@ -217,7 +230,8 @@ Size Sizes::throughObjects(NodeId node, const Query& query) {
   for (const ObjectId id : code_.values.objects(node)) {
     const link::Object& value = code_.values.heap[id];
     isKnown |= value.kind != link::Object::Kind::Foreign;
-    if (program_.is(value.site, Kind::Object) || program_.is(value.site, Kind::Array)) size.join(stored(value.site, node, query));
+    if (program_.is(value.site, Kind::Object) || program_.is(value.site, Kind::Array))
+      size.join(stored(value.site, node, query));
   }
   return isKnown || program_.is(node, Kind::This) ? size : Size();
 }
@@ -262,17 +276,23 @@ std::vector<NodeId> Sizes::reachingDefinitions(NodeId use) const {
     const NodeId node = *--at;
     if (program_.is(node, Kind::Assign) && program_.contains(node, use)) continue;
     found.push_back(node);
-    const bool overwrites = program_.is(node, Kind::Assign) && program_[node].op == Op::None && program_.is(program_[node].parent, Kind::Block);
-    if (overwrites && program_[node].function == program_[use].function && program_.contains(program_[node].parent, use)) killer = node;
+    const bool overwrites = program_.is(node, Kind::Assign) && program_[node].op == Op::None &&
+                            program_.is(program_[node].parent, Kind::Block);
+    if (overwrites && program_[node].function == program_[use].function &&
+        program_.contains(program_[node].parent, use))
+      killer = node;
   }
   // Later ones reach it round a loop, or from another function.
   NodeId loop = kNone;
-  for (NodeId node = use; !program_.is(node, Kind::Function) && (killer == kNone || node > killer); node = program_[node].parent) {
+  for (NodeId node = use; !program_.is(node, Kind::Function) && (killer == kNone || node > killer);
+       node = program_[node].parent) {
     if (program_.is(node, Kind::Loop) || program_.is(node, Kind::ForEach)) loop = node;
   }
-  const auto first = firstLater != all.begin() && program_.contains(*(firstLater - 1), use) ? firstLater - 1 : firstLater;
+  const auto first =
+      firstLater != all.begin() && program_.contains(*(firstLater - 1), use) ? firstLater - 1 : firstLater;
   for (auto at = first; at != all.end() && at - first < static_cast<ptrdiff_t>(kMaxSources); ++at) {
-    const bool isElsewhere = program_[*at].function != program_[use].function || program_.variable(program_[use].value).function != program_[use].function;
+    const bool isElsewhere = program_[*at].function != program_[use].function ||
+                             program_.variable(program_[use].value).function != program_[use].function;
     if (isElsewhere || (loop != kNone && program_.contains(loop, *at))) found.push_back(*at);
   }
   return found;
@@ -282,15 +302,20 @@ Size Sizes::variable(NodeId use, const Query& query) {
   const VariableId id = program_[use].value;
   const link::Variable& declared = program_.variable(id);
   // What the top level holds is the same for every use in a function, so it is worked out once.
-  const bool isShared = declared.function != program_[use].function && (declared.function == kNone || program_.function(declared.function).parent == kNone);
+  const bool isShared = declared.function != program_[use].function &&
+                        (declared.function == kNone || program_.function(declared.function).parent == kNone);
   const std::vector<NodeId> definitions = reachingDefinitions(use);
-  const bool isKept = isShared && definitions.size() == 1 && program_[definitions[0]].function != program_[use].function;
-  const uint64_t key = link::pairKey(definitions.empty() ? use : definitions[0], static_cast<uint32_t>(query.measure) + 1) ^ query.steps.hash();
+  const bool isKept =
+      isShared && definitions.size() == 1 && program_[definitions[0]].function != program_[use].function;
+  const uint64_t key =
+      link::pairKey(definitions.empty() ? use : definitions[0], static_cast<uint32_t>(query.measure) + 1) ^
+      query.steps.hash();
   Size size = definitions.empty() && declared.function == kNone ? Size() : Size::nothing();
   if (const auto found = isKept ? known_.find(key) : known_.end(); found != known_.end()) {
     size = found->second;
   } else {
-    for (const NodeId node : definitions) size.join(definition(node, use, isKept ? Query{query.measure, query.steps} : query));
+    for (const NodeId node : definitions)
+      size.join(definition(node, use, isKept ? Query{query.measure, query.steps} : query));
     if (isKept && stepsLeft_ > 0 && size.origin != Origin::Nothing) known_[key] = size;
   }
   for (const NodeId writer : code_.graph.writersOf(id)) {
@@ -304,7 +329,8 @@ Size Sizes::variable(NodeId use, const Query& query) {
 Size Sizes::definition(NodeId node, NodeId use, const Query& query) {
   const uint64_t key = link::pairKey(node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   // A parameter comes round again for each call in the question, which is no cycle.
-  if (!program_.is(node, Kind::Parameter) && std::find(active_.rbegin(), active_.rend(), key) != active_.rend()) return Size::nothing();
+  if (!program_.is(node, Kind::Parameter) && std::find(active_.rbegin(), active_.rend(), key) != active_.rend())
+    return Size::nothing();
   if (program_.is(node, Kind::Parameter)) return parameter(node, query);
   active_.push_back(key);
   Size size;
@@ -316,7 +342,8 @@ Size Sizes::definition(NodeId node, NodeId use, const Query& query) {
   } else {
     const Op op = program_[node].op;
     const bool replaces = op == Op::None || op == Op::Or || op == Op::Nullish || op == Op::And;
-    size = replaces || (op == Op::Add && query.measure != Measure::Value) ? stored(program_.second(node), use, query) : Size::nothing();
+    size = replaces || (op == Op::Add && query.measure != Measure::Value) ? stored(program_.second(node), use, query)
+                                                                          : Size::nothing();
     if (query.steps.empty() && (op == Op::None || op == Op::Add)) size.join(accumulated(node, query));
     if (!replaces && op != Op::Add && op != Op::Subtract) size.join(Size());
   }

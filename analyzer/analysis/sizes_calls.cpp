@@ -48,7 +48,8 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
   fresh.frames = kNone;
   Size size = Size::nothing();
   const auto received = code_.linked.receives.find(node);
-  const models::Data* model = received == code_.linked.receives.end() ? nullptr : code_.values.library.data(received->second);
+  const models::Data* model =
+      received == code_.linked.receives.end() ? nullptr : code_.values.library.data(received->second);
   const int stepsBefore = stepsLeft_;
   stepsLeft_ = kStepsPerCaller;
   if (model != nullptr) size = data(*model, node, fresh);
@@ -63,7 +64,8 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
   }
   std::ranges::stable_sort(callers, {}, [&](EdgeId id) { return contexts.distance(code_.graph[id]); });
   const bool isCalledByLibrary = callers.empty() || !contexts.entriesOf(function).empty();
-  if (model == nullptr && isCalledByLibrary && (received == code_.linked.receives.end() || query.steps.empty())) size.join(Size());
+  if (model == nullptr && isCalledByLibrary && (received == code_.linked.receives.end() || query.steps.empty()))
+    size.join(Size());
   for (const EdgeId id : callers) {
     if (size.isClients() && std::isinf(size.max) && !size.isPart && !size.isEscaped) break;
     const Edge& edge = code_.graph[id];
@@ -83,9 +85,11 @@ Size Sizes::passed(const Edge& edge, NodeId parameter, const Query& query) {
   if ((program_[parameter].flags & ir::kRest) != 0) {
     const NodeId argument = code_.graph.argument(edge, position);
     if (program_.is(argument, Kind::Spread)) return measure(argument + 1, query);
-    return query.steps.empty() ? Size::constant(1, Shape::List, edge.site) : measure(argument, query.then(query.steps.pop()));
+    return query.steps.empty() ? Size::constant(1, Shape::List, edge.site)
+                               : measure(argument, query.then(query.steps.pop()));
   }
-  if (edge.passesArguments) return Call(program_, edge.site).spreads ? Size() : measure(code_.graph.argument(edge, position), query);
+  if (edge.passesArguments)
+    return Call(program_, edge.site).spreads ? Size() : measure(code_.graph.argument(edge, position), query);
   if (edge.model == nullptr || position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
   Query inner = query;
   inner.awaited |= edge.when == When::Microtask;
@@ -135,7 +139,8 @@ Size Sizes::call(NodeId node, const Query& query) {
     edges_.push(inner.frames, id);
     Size result = returned(edge.callee, inner);
     // A choice made inside the callee is made anew by each call.
-    const bool isCallers = result.selectedAt != kNone && program_.contains(program_.functionAt(node).node, result.selectedAt) &&
+    const bool isCallers = result.selectedAt != kNone &&
+                           program_.contains(program_.functionAt(node).node, result.selectedAt) &&
                            !program_.contains(program_.function(edge.callee).node, result.selectedAt);
     if (result.selectedAt != kNone && !isCallers) result.selectedAt = node;
     size.join(result);
@@ -192,10 +197,13 @@ Size Sizes::modelled(const Call& call, const models::Api& api, const Query& quer
   if (feedsItself) active_.pop_back();
 
   // A lookup by key gives another part on each call, as an index does.
-  const auto takesElement = [](const models::Operand& each) { return !each.steps.empty() && each.steps[0].kind == models::Access::Kind::Element; };
+  const auto takesElement = [](const models::Operand& each) {
+    return !each.steps.empty() && each.steps[0].kind == models::Access::Kind::Element;
+  };
   if (std::ranges::any_of(api.returns, takesElement) || (api.makes && api.makes->selects)) size.selectedAt = call.node;
   // An unmodelled store's `get` or `find` looks like a collection's.
-  if (size.origin == Origin::Unknown && size.bound == kNone && api.library == "javascript" && !api.returns.empty() && query.listTyped) {
+  if (size.origin == Origin::Unknown && size.bound == kNone && api.library == "javascript" && !api.returns.empty() &&
+      query.listTyped) {
     size.join(presumed(call.node, query));
   }
   applyMax(call, api, query, size);
@@ -223,7 +231,9 @@ void Sizes::applyMax(const Call& call, const models::Api& api, const Query& quer
     if (limit == kNone) continue;
     // `slice(start, start + length)`
     const NodeId sum = code_.values.resolve(limit);
-    if (program_[sum].op == Op::Add && program_.is(sum, Kind::Binary) && program_.samePlace(sum + 1, call.arguments.at(0))) limit = program_.second(sum);
+    if (program_[sum].op == Op::Add && program_.is(sum, Kind::Binary) &&
+        program_.samePlace(sum + 1, call.arguments.at(0)))
+      limit = program_.second(sum);
     const bool countsFromEnd = program_[limit].op == Op::Negate && limit != call.arguments.at(0);
     if (countsFromEnd) continue;
     Size bound = measure(limit, query.whole(Measure::Value));
@@ -243,7 +253,8 @@ bool Sizes::escapesPatternSyntax(const Call& call, bool wasEscaped) const {
 // A copy or a parse of other data. What is parsed from text has no parts of its own to follow.
 Size Sizes::copied(const Call& call, const models::Makes& makes, const Query& query) {
   const Size bytes = operands(call, makes.copies, query.whole(Measure::Bytes));
-  if (bytes.shape != Shape::Text) return query.steps.empty() && query.measure == Measure::Bytes ? bytes : operands(call, makes.copies, query);
+  if (bytes.shape != Shape::Text)
+    return query.steps.empty() && query.measure == Measure::Bytes ? bytes : operands(call, makes.copies, query);
   return fromBytes(bytes, Shape::Unknown, query);
 }
 
@@ -265,9 +276,13 @@ Size Sizes::madeCount(const Call& call, const models::Makes& makes, const Query&
     return size.scale(query.measure == Measure::Bytes && makes.type == Shape::List ? kBytesPerClientItem : 1);
   }
   if (makes.count.empty()) return {};
-  Size size = operands(call, makes.count, makes.type == Shape::Text && query.measure == Measure::Items ? query.whole(Measure::Bytes) : query);
-  if (size.origin == Origin::Nothing) return call.arguments.empty() && makes.type != Shape::Text ? Size::constant(0, makes.type, call.node) : size;
-  if (size.shape == Shape::Text && makes.type == Shape::List && query.measure == Measure::Items) size.scale(1 / kBytesPerClientItem);
+  Size size =
+      operands(call, makes.count,
+               makes.type == Shape::Text && query.measure == Measure::Items ? query.whole(Measure::Bytes) : query);
+  if (size.origin == Origin::Nothing)
+    return call.arguments.empty() && makes.type != Shape::Text ? Size::constant(0, makes.type, call.node) : size;
+  if (size.shape == Shape::Text && makes.type == Shape::List && query.measure == Measure::Items)
+    size.scale(1 / kBytesPerClientItem);
   return size;
 }
 

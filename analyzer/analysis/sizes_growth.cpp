@@ -27,7 +27,9 @@ bool extends(const Code& code, NodeId value, NodeId place) {
   if (call.arguments.empty() || (api->makes && api->makes->count.size() == 1)) return false;
   if (program.samePlace(call.receiver, place)) return true;
   for (const NodeId argument : call.arguments) {
-    if (program.samePlace(argument, place) || (program.is(argument, Kind::Array) && program.samePlace(program.child(argument, 0), place))) return true;
+    if (program.samePlace(argument, place) ||
+        (program.is(argument, Kind::Array) && program.samePlace(program.child(argument, 0), place)))
+      return true;
   }
   return false;
 }
@@ -67,7 +69,8 @@ Size Sizes::object(NodeId node, const Query& query) {
       size.join(measure(value, query));
     } else if (wantsField) {
       // The last definition of a field replaces what a spread brought.
-      if (program_.is(member, Kind::Property) && program_[member].value == query.steps.top()) size = measure(value, query.then(query.steps.pop()));
+      if (program_.is(member, Kind::Property) && program_[member].value == query.steps.top())
+        size = measure(value, query.then(query.steps.pop()));
     } else if (query.steps.empty() && query.measure == Measure::Items) {
       if (program_[member].value == program_.names().length) return measure(value, query.whole(Measure::Value));
     } else if (count <= kMaxMembers) {
@@ -94,19 +97,26 @@ Size Sizes::added(NodeId allocation, const Query& query) {
   const link::Heap& heap = code_.values.heap;
   const uint64_t key = link::pairKey(allocation, static_cast<uint32_t>(query.measure) + 256) ^ query.steps.hash();
   for (const ObjectId object : code_.values.objects(allocation)) {
-    if (heap[object].site != allocation || heap.additions(object).empty() || std::ranges::find(active_, key) != active_.end()) continue;
+    if (heap[object].site != allocation || heap.additions(object).empty() ||
+        std::ranges::find(active_, key) != active_.end())
+      continue;
     std::vector<NodeId> additions;
     for (const NodeId addition : heap.additions(object)) {
       const models::Api* api = code_.graph.apiAt(addition);
       if (program_.is(addition, Kind::Assign) || (api != nullptr && api->adds)) additions.push_back(addition);
     }
     // Those beside the allocation first: the others may come from a helper that many collections pass through.
-    std::ranges::sort(additions, {}, [&](NodeId node) { return std::pair(program_.fileOf(node) != program_.fileOf(allocation), node); });
+    std::ranges::sort(additions, {}, [&](NodeId node) {
+      return std::pair(program_.fileOf(node) != program_.fileOf(allocation), node);
+    });
     additions.resize(std::min(additions.size(), kMaxAdditions));
     active_.push_back(key);
     for (const NodeId addition : additions) {
-      Size more = query.steps.empty() ? growth(allocation, object, addition, query) : addedItems(addition, query.then(query.steps.pop()));
-      if (!program_.contains(program_.functionAt(allocation).node, addition) || program_.functionAt(allocation).parent == kNone) more.calls = more.entry = kNone;
+      Size more = query.steps.empty() ? growth(allocation, object, addition, query)
+                                      : addedItems(addition, query.then(query.steps.pop()));
+      if (!program_.contains(program_.functionAt(allocation).node, addition) ||
+          program_.functionAt(allocation).parent == kNone)
+        more.calls = more.entry = kNone;
       more.selectedAt = query.steps.empty() ? allocation : kNone;
       more.isPart |= !query.steps.empty();
       size.join(more);
@@ -121,7 +131,9 @@ bool Sizes::outlivesRequests(NodeId allocation, NodeId addition) const {
   const FunctionId owner = program_[allocation].function;
   const link::Function& function = program_.function(owner);
   if (!contexts.serves(addition)) return false;
-  if (!contexts.serves(allocation)) return contexts.phaseOf(allocation) <= Phase::StartUp || function.parent == kNone || owner != program_[addition].function;
+  if (!contexts.serves(allocation))
+    return contexts.phaseOf(allocation) <= Phase::StartUp || function.parent == kNone ||
+           owner != program_[addition].function;
   const NodeId user = program_.consumer(allocation);
   if (!program_.is(user, Kind::Assign)) return false;
   if (program_.is(user + 1, Kind::Variable)) {
@@ -137,25 +149,31 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
   const NodeId target = isAssign ? addition + 2 : Call(program_, addition).plain(adds->to);
   const NodeId key = isAssign ? program_.second(addition + 1) : Call(program_, addition).plain(adds->key);
   const NodeId keyValue = code_.values.resolve(key);
-  const bool wrapsRound = keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
+  const bool wrapsRound =
+      keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
   if (program_.is(keyValue, Kind::String) || program_.is(keyValue, Kind::Number) || wrapsRound) return Size::nothing();
 
   if (outlivesRequests(allocation, addition)) {
     // A helper that adds to whatever it is given may get this collection only at start-up.
-    if (program_.parameterRead(program_.unwrap(target)) != kNone && !(++code_.values.objects(target)).empty()) return {};
+    if (program_.parameterRead(program_.unwrap(target)) != kNone && !(++code_.values.objects(target)).empty())
+      return {};
     Size size{.origin = Origin::State, .source = addition};
-    if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone) size.cap(measure(limit, {Measure::Value}), limit);
+    if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
+      size.cap(measure(limit, {Measure::Value}), limit);
     // Keys that come from constants or settings are few.
     if (key != kNone && measure(key, {Measure::Bytes}).origin <= Origin::Config) return {};
     return size.scale(perItem(query.measure));
   }
   Size size = repetitions(addition, allocation, query).scale(perItem(query.measure));
   size.shape = Shape::Unknown;
-  for (const NodeId item : isAssign ? std::vector{program_.second(addition)} : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
+  for (const NodeId item :
+       isAssign ? std::vector{program_.second(addition)}
+                : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
     if (program_.is(item, Kind::Spread)) size.join(measure(item + 1, query));
     if (!program_.is(item, Kind::Spread) && query.measure == Measure::Bytes) size.join(measure(item, query));
   }
-  if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone) size.cap(measure(limit, query.whole(Measure::Value)).scale(perItem(query.measure)), limit);
+  if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
+    size.cap(measure(limit, query.whole(Measure::Value)).scale(perItem(query.measure)), limit);
   size.shape = Shape::Unknown;
   size.isPart = false;
   return size;
@@ -188,7 +206,8 @@ Size Sizes::repetitions(NodeId node, NodeId since, const Query& query, int depth
 Size Sizes::accumulated(NodeId assign, const Query& query) {
   const NodeId place = assign + 1;
   if (program_[assign].op == Op::None && !extends(code_, program_.second(assign), place)) return Size::nothing();
-  const std::span<const NodeId> definitions = program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
+  const std::span<const NodeId> definitions =
+      program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
   const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;
   if (owner != kNone && (program_.function(owner).parent != kNone || owner == program_[assign].function)) {
     const NodeId start = definitions[0] == assign ? program_.function(owner).body + 1 : definitions[0];
@@ -197,7 +216,8 @@ Size Sizes::accumulated(NodeId assign, const Query& query) {
     size.isPart = false;
     return size;
   }
-  const bool lasts = owner != kNone || (program_.is(program_.rootOf(place), Kind::This) && !analysis_.contexts.serves(program_.functionAt(assign).node));
+  const bool lasts = owner != kNone || (program_.is(program_.rootOf(place), Kind::This) &&
+                                        !analysis_.contexts.serves(program_.functionAt(assign).node));
   const bool isCollection = program_[assign].op == Op::None && !program_.is(program_.second(assign), Kind::Binary);
   if (!lasts || !isCollection || !analysis_.contexts.serves(assign)) return {};
   return {.origin = Origin::State, .source = assign};

@@ -28,7 +28,8 @@ NodeId lengthAfter(const Code& code, NodeId limit, NodeId start) {
   const models::Api* api = code.graph.apiAt(limit);
   if (api == nullptr || !api->makes || !api->makes->smallest) return kNone;
   for (const NodeId argument : Call(program, limit).arguments) {
-    if (const NodeId length = program.isCall(argument) ? kNone : lengthAfter(code, argument, start); length != kNone) return length;
+    if (const NodeId length = program.isCall(argument) ? kNone : lengthAfter(code, argument, start); length != kNone)
+      return length;
   }
   return kNone;
 }
@@ -41,7 +42,8 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
   if (program.is(counter, Kind::Variable)) {
     const std::span<const NodeId> definitions = program.definitions(program[counter].value);
     const auto inside = std::ranges::lower_bound(definitions, loop);
-    return inside != definitions.end() && program.contains(loop, *inside) && program.is(*inside, Kind::Assign) ? *inside : kNone;
+    return inside != definitions.end() && program.contains(loop, *inside) && program.is(*inside, Kind::Assign) ? *inside
+                                                                                                               : kNone;
   }
   NodeId step = kNone;
   if (!program.is(counter, Kind::Member)) return kNone;
@@ -74,7 +76,8 @@ Size Sizes::turnsOf(NodeId loop, const Query& query) {
 Size Sizes::turnsUpTo(NodeId loop, NodeId counter, NodeId limit, const Query& query) {
   const NodeId step = stepOf(program_, loop, counter);
   const Op op = step == kNone ? Op::Add : program_[step].op;
-  if (op == Op::Multiply || op == Op::Divide || op == Op::ShiftLeft || op == Op::ShiftRight) return Size::constant(kLogarithmicTurns, Shape::Unknown, loop);
+  if (op == Op::Multiply || op == Op::Divide || op == Op::ShiftLeft || op == Op::ShiftRight)
+    return Size::constant(kLogarithmicTurns, Shape::Unknown, loop);
   if (op != Op::Add && op != Op::Subtract) return {};
   const NodeId start = step == kNone ? kNone : startOf(program_, loop, step + 1);
   const NodeId length = start == kNone || op != Op::Add ? kNone : lengthAfter(code_, limit, start);
@@ -94,7 +97,8 @@ Size Sizes::turnsWhile(NodeId loop, NodeId condition, const Query& query) {
     Size right = turnsWhile(loop, program_.second(condition), query);
     if (test.op == Op::Or || !left.isProven() || !right.isProven()) {
       // One side counts and the other is a search that may stop early, or a clock.
-      const bool isTimed = program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
+      const bool isTimed =
+          program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
       if (isTimed) return {};
       if (test.op == Op::Or) left.join(right);
       return test.op == Op::Or || !std::isinf(left.max) || left.isProven() ? left : right;
@@ -104,19 +108,24 @@ Size Sizes::turnsWhile(NodeId loop, NodeId condition, const Query& query) {
   if (test.kind == Kind::Unary && test.op == Op::Not && program_.isCall(condition + 1)) {
     return measure(Call(program_, condition + 1).receiver, query.whole(Measure::Items));  // `!queue.empty()`
   }
-  if (const NodeId collection = measured(code_, condition); collection != kNone) return measure(collection, query.whole(Measure::Items));
+  if (const NodeId collection = measured(code_, condition); collection != kNone)
+    return measure(collection, query.whole(Measure::Items));
   if (!isComparison(test)) {
-    if (test.kind == Kind::Assign && test.op == Op::Subtract) return measure(condition + 1, query.whole(Measure::Value));
+    if (test.kind == Kind::Assign && test.op == Op::Subtract)
+      return measure(condition + 1, query.whole(Measure::Value));
     // A read that takes the next piece of some input on each turn.
     const NodeId read = test.kind == Kind::Assign ? program_.unwrap(program_.second(condition)) : condition;
     const models::Api* api = code_.graph.apiAt(read);
     if (api == nullptr || (!api->data && !api->writes)) return {};
-    const Size input = api->writes ? operands(Call(program_, read), api->writes->from, query.whole(Measure::Bytes)) : measure(read, query.whole(Measure::Bytes));
+    const Size input = api->writes ? operands(Call(program_, read), api->writes->from, query.whole(Measure::Bytes))
+                                   : measure(read, query.whole(Measure::Bytes));
     return fromBytes(input, Shape::Unknown, query.whole(Measure::Items));
   }
   NodeId low = condition + 1;
   NodeId high = program_.second(condition);
-  if (test.op == Op::Greater || test.op == Op::GreaterEqual || (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone)) std::swap(low, high);
+  if (test.op == Op::Greater || test.op == Op::GreaterEqual ||
+      (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
+    std::swap(low, high);
   if (test.op == Op::Equal) return {};
   if (stepOf(program_, loop, low) != kNone || measured(code_, low) != kNone) {
     const NodeId step = stepOf(program_, loop, low);

@@ -16,8 +16,10 @@ constexpr double kInflation = 1000;
 std::optional<Steps> stepsInto(const Program& program, const models::Data& model, Steps steps) {
   for (const models::Access& access : model.at) {
     if (steps.empty()) return std::nullopt;
-    const uint32_t wanted = access.kind == models::Access::Kind::Field ? program.find(access.field) : Steps::position(access.position);
-    if (access.kind == models::Access::Kind::Element ? Steps::isField(steps.top()) : steps.top() != wanted) return std::nullopt;
+    const uint32_t wanted =
+        access.kind == models::Access::Kind::Field ? program.find(access.field) : Steps::position(access.position);
+    if (access.kind == models::Access::Kind::Element ? Steps::isField(steps.top()) : steps.top() != wanted)
+      return std::nullopt;
     steps = steps.pop();
   }
   return steps;
@@ -28,8 +30,10 @@ std::string textWithGaps(const link::Values& values, NodeId node, int depth = 0)
   if (std::optional<std::string> text = values.text(node)) return std::move(*text);
   if (const NodeId text = values.property(node, "text"); text != kNone) node = values.resolve(text);
   if (values.program.is(node, Kind::String)) return std::string(values.program.textOf(node));
-  if (values.program.is(node, Kind::Call) && values.program.is(values.program.child(node, 1), Kind::Template)) node = values.program.child(node, 1);
-  const bool joins = values.program.is(node, Kind::Template) || (values.program.is(node, Kind::Binary) && values.program[node].op == Op::Add);
+  if (values.program.is(node, Kind::Call) && values.program.is(values.program.child(node, 1), Kind::Template))
+    node = values.program.child(node, 1);
+  const bool joins = values.program.is(node, Kind::Template) ||
+                     (values.program.is(node, Kind::Binary) && values.program[node].op == Op::Add);
   if (!joins || depth > 32) return " ? ";
   std::string text;
   for (const NodeId part : values.program.children(node)) text += textWithGaps(values, part, depth + 1);
@@ -48,7 +52,8 @@ bool takesSql(const Code& code, NodeId call) {
 const models::Data* Sizes::dataAt(NodeId node) const {
   for (const ObjectId object : code_.values.objects(node + 1)) {
     const models::PathId owner = code_.values.heap[object].path;
-    const models::PathId path = owner == models::kNoPath ? owner : code_.values.library.member(owner, program_.textOf(node));
+    const models::PathId path =
+        owner == models::kNoPath ? owner : code_.values.library.member(owner, program_.textOf(node));
     if (const models::Data* model = path == models::kNoPath ? nullptr : code_.values.library.data(path)) return model;
   }
   return nullptr;
@@ -73,7 +78,10 @@ Size Sizes::fromBytes(Size size, Shape shape, const Query& query) {
 
 Size Sizes::data(const models::Data& model, NodeId node, const Query& query) {
   const std::optional<Steps> steps = stepsInto(program_, model, query.steps);
-  if (!steps) return query.steps.empty() && query.measure == Measure::Bytes && model.origin == Source::Rows ? rows(model, node, query) : Size();
+  if (!steps)
+    return query.steps.empty() && query.measure == Measure::Bytes && model.origin == Source::Rows
+               ? rows(model, node, query)
+               : Size();
   const Query inner = query.then(*steps);
   Size size;
   switch (model.origin) {
@@ -105,7 +113,10 @@ Size Sizes::client(const models::Data& model, NodeId node, const Query& query) {
   CallChain known;
   for (const EdgeId edge : edges_[query.frames]) known.push_back(edge);
   const NodeId place = program_.is(node, Kind::Parameter) ? program_.functionAt(node).body : node;
-  Size size{.origin = Origin::Client, .max = model.bytes.value_or(kUnbounded), .source = node, .entry = analysis_.contexts.routeTo(place, known).entry};
+  Size size{.origin = Origin::Client,
+            .max = model.bytes.value_or(kUnbounded),
+            .source = node,
+            .entry = analysis_.contexts.routeTo(place, known).entry};
   if (const BodyLimit* limit = model.limit.empty() ? nullptr : analysis_.bodyLimits.find(model.limit, size.entry)) {
     size.max = limit->isKnown ? limit->bytes : model.bytes.value_or(kUnbounded);
     size.bound = limit->site;
@@ -120,7 +131,9 @@ Size Sizes::client(const models::Data& model, NodeId node, const Query& query) {
   const Steps fromRoute = model.part.empty() ? query.steps : query.steps.push(program_.find(model.part));
   const Call registration(program_, entry.site);
   for (const models::Operand& operand : entry.model->schema) {
-    const std::vector<NodeId> schemas = operand.steps.empty() ? registration.bases(operand) : std::vector{code_.values.expression(registration, operand)};
+    const std::vector<NodeId> schemas = operand.steps.empty()
+                                            ? registration.bases(operand)
+                                            : std::vector{code_.values.expression(registration, operand)};
     for (const NodeId schema : schemas) {
       NodeId limit = analysis_.schemas.bound(schema, fromRoute);
       if (limit == kNone && !query.steps.empty()) limit = analysis_.schemas.bound(schema, query.steps);
@@ -129,10 +142,12 @@ Size Sizes::client(const models::Data& model, NodeId node, const Query& query) {
   }
   // Middleware that stands before the handler in the same registration guards it too.
   std::vector<const Guard*> guards;
-  for (const NodeId argument : program_.is(node, Kind::Member) ? registration.arguments : program_.children(entry.site).from(99)) {
+  for (const NodeId argument :
+       program_.is(node, Kind::Member) ? registration.arguments : program_.children(entry.site).from(99)) {
     const std::vector<FunctionId> functions = code_.values.functions(argument);
     if (std::ranges::binary_search(functions, entry.function)) break;
-    for (const FunctionId function : functions) analysis_.guards.onExit(function, query.steps.push(program_[node].value), query.measure, guards);
+    for (const FunctionId function : functions)
+      analysis_.guards.onExit(function, query.steps.push(program_[node].value), query.measure, guards);
   }
   for (const Guard* guard : guards) applyLimit(guard->limit, guard->test, query, size);
   return size;
@@ -157,14 +172,16 @@ Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
   } else if (text != kNone && takesSql(code_, node)) {
     const SqlRows sql = readSql(textWithGaps(code_.values, text));
     if (sql.kind == SqlRows::Kind::Parameter) return {.shape = Shape::List, .source = node, .bound = text};
-    if (sql.kind == SqlRows::Kind::Fixed || sql.kind == SqlRows::Kind::Few) size.cap(Size::constant(std::max(sql.limit, 1.0), Shape::Number, text), text);
+    if (sql.kind == SqlRows::Kind::Fixed || sql.kind == SqlRows::Kind::Few)
+      size.cap(Size::constant(std::max(sql.limit, 1.0), Shape::Number, text), text);
   }
   return size.scale(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
 }
 
 Size Sizes::file(const models::Data& model, NodeId node, const Query& query) {
   const bool isFolder = model.origin == Source::Folder;
-  if (isFolder && !query.steps.empty()) return {.origin = Origin::Capped, .shape = Shape::Text, .max = 255, .source = node, .isPart = true};
+  if (isFolder && !query.steps.empty())
+    return {.origin = Origin::Capped, .shape = Shape::Text, .max = 255, .source = node, .isPart = true};
   const NodeId path = program_.isCall(node) ? Call(program_, node).plain(model.from) : kNone;
   const uint64_t key = link::pairKey(node, 128);
   const auto [found, added] = known_.try_emplace(key, Size{.source = node});
@@ -177,7 +194,8 @@ Size Sizes::file(const models::Data& model, NodeId node, const Query& query) {
       if (std::isinf(largest)) break;
       stepsLeft_ = stepsBefore;
       const Size content = measure(write->content, {Measure::Bytes});
-      if (write->appends || content.origin >= Origin::Presumed) largest = std::max(largest, write->appends ? kUnbounded : content.max);
+      if (write->appends || content.origin >= Origin::Presumed)
+        largest = std::max(largest, write->appends ? kUnbounded : content.max);
     }
     stepsLeft_ = stepsBefore;
     if (largest > 0) size = {.origin = isFolder ? Origin::Folder : Origin::File, .max = largest, .source = node};
@@ -191,16 +209,22 @@ Size Sizes::file(const models::Data& model, NodeId node, const Query& query) {
 // A project's data layer can hide the driver. An awaited result that is typed or named as a list is then the evidence.
 Size Sizes::presumed(NodeId node, const Query& query) {
   const Call call(program_, node);
-  const bool isWrapped = !query.steps.empty() && query.steps.pop().empty() && namesManyResults(program_.text(Steps::isField(query.steps.top()) ? query.steps.top() : kNone));
-  if (!query.awaited || query.measure == Measure::Value || (!query.steps.empty() && !isWrapped) || !program_.is(call.callee, Kind::Member)) return {};
+  const bool isWrapped = !query.steps.empty() && query.steps.pop().empty() &&
+                         namesManyResults(program_.text(Steps::isField(query.steps.top()) ? query.steps.top() : kNone));
+  if (!query.awaited || query.measure == Measure::Value || (!query.steps.empty() && !isWrapped) ||
+      !program_.is(call.callee, Kind::Member))
+    return {};
   if (!query.listTyped && !isWrapped && !namesManyResults(program_.textOf(call.callee))) return {};
-  for (NodeId link = node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member); link = program_.unwrap(link + 2)) {
+  for (NodeId link = node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
+       link = program_.unwrap(link + 2)) {
     if (namesLimit(program_.textOf(link + 1)) || program_.textOf(link + 1) == "json") return {};
     for (const NodeId argument : Call(program_, link).arguments) {
       const NodeId options = code_.values.resolve(argument);
       const bool isLimited = program_.anyOwn(options, [&](NodeId part) {
-        if (program_.is(part, Kind::Variable)) return namesLimit(program_.text(program_.variable(program_[part].value).name));
-        return (program_.is(part, Kind::Property) || program_.is(part, Kind::Member)) && namesLimit(program_.textOf(part));
+        if (program_.is(part, Kind::Variable))
+          return namesLimit(program_.text(program_.variable(program_[part].value).name));
+        return (program_.is(part, Kind::Property) || program_.is(part, Kind::Member)) &&
+               namesLimit(program_.textOf(part));
       });
       if (isLimited) return {.source = node, .bound = argument};
     }

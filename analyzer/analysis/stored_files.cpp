@@ -10,7 +10,8 @@ enum KeyKind : uint32_t { Text = 1, Place, Field, Helper };
 
 }  // namespace
 
-StoredFiles::StoredFiles(const Code& code, const Contexts& contexts) : code_(code), program_(code.program), contexts_(contexts) {
+StoredFiles::StoredFiles(const Code& code, const Contexts& contexts)
+    : code_(code), program_(code.program), contexts_(contexts) {
   for (const link::ApiUse& use : code.graph.uses()) {
     const bool writesFile = use.api->writes && (use.api->blocks || use.api->pool != models::Pool::None);
     if (!writesFile || !program_.isCall(use.node) || !contexts.serves(use.node)) continue;
@@ -18,7 +19,8 @@ StoredFiles::StoredFiles(const Code& code, const Contexts& contexts) : code_(cod
     Parts parts;
     collect(call.plain(use.api->writes->to), true, parts);
     const bool appends = code.values.library[use.path].name.find("append") != std::string::npos;
-    writes_.push_back({use.node, call.plain(use.api->writes->from), appends, parts.fixedName != 0, std::move(parts.keys)});
+    writes_.push_back(
+        {use.node, call.plain(use.api->writes->from), appends, parts.fixedName != 0, std::move(parts.keys)});
   }
 }
 
@@ -31,7 +33,8 @@ void StoredFiles::collectVariable(NodeId node, bool isLast, Parts& parts) const 
   if (const NodeId parameter = program_.parameterRead(node); parameter != kNone) {
     parts.fromRequest |= code_.linked.receives.contains(parameter);
     for (const EdgeId edge : code_.graph.into(variable.function)) {
-      if (contexts_.serves(code_.graph[edge])) collect(code_.graph.argument(code_.graph[edge], program_.positionOf(parameter)), isLast, parts);
+      if (contexts_.serves(code_.graph[edge]))
+        collect(code_.graph.argument(code_.graph[edge], program_.positionOf(parameter)), isLast, parts);
     }
     return;
   }
@@ -45,7 +48,8 @@ void StoredFiles::collectVariable(NodeId node, bool isLast, Parts& parts) const 
 void StoredFiles::collectCall(NodeId node, bool isLast, Parts& parts) const {
   const Call call(program_, node);
   for (const NodeId argument : call.arguments) collect(argument, isLast && argument == call.arguments.last(), parts);
-  if (code_.graph.apiAt(node) != nullptr && call.receiver != kNone && code_.values.objects(call.receiver).empty()) collect(call.receiver, false, parts);
+  if (code_.graph.apiAt(node) != nullptr && call.receiver != kNone && code_.values.objects(call.receiver).empty())
+    collect(call.receiver, false, parts);
   for (const FunctionId helper : code_.values.functions(call.callee)) {
     parts.keys.push_back(link::pairKey(Helper, helper));
     for (const NodeId value : program_.returns(helper)) collect(value, isLast, parts);
@@ -71,11 +75,13 @@ void StoredFiles::collect(NodeId node, bool isLast, Parts& parts) const {
       return collectVariable(node, isLast, parts);
     case Kind::Member:
       if (const NodeId value = code_.values.resolve(node); value != node) return collect(value, isLast, parts);
-      if (!isLast || program_.is(node + 1, Kind::This)) parts.keys.push_back(link::pairKey(Field, program_[node].value));
+      if (!isLast || program_.is(node + 1, Kind::This))
+        parts.keys.push_back(link::pairKey(Field, program_[node].value));
       if (isLast && program_.is(node + 1, Kind::This)) parts.fixedName = parts.keys.back();
       for (const ObjectId object : code_.values.objects(program_.rootOf(node))) {
         const models::PathId path = code_.values.heap[object].path;
-        parts.fromRequest |= path != models::kNoPath && code_.values.heap[object].site == kNone && program_.parameterRead(program_.rootOf(node)) != kNone;
+        parts.fromRequest |= path != models::kNoPath && code_.values.heap[object].site == kNone &&
+                             program_.parameterRead(program_.rootOf(node)) != kNone;
       }
       if (program_.parameterRead(program_.rootOf(node)) != kNone) collect(program_.rootOf(node), false, parts);
       return;
@@ -85,7 +91,8 @@ void StoredFiles::collect(NodeId node, bool isLast, Parts& parts) const {
     case Kind::Binary:
     case Kind::Template:
     case Kind::If:
-      for (const NodeId part : program_.children(node)) collect(part, isLast && program_[part].after == program_[node].after, parts);
+      for (const NodeId part : program_.children(node))
+        collect(part, isLast && program_[part].after == program_[node].after, parts);
       return;
     default:
       return;
@@ -99,7 +106,8 @@ StoredFiles::Match StoredFiles::match(NodeId path, bool isFolder) const {
   Match found{.namedByRequest = parts.fromRequest && !parts.isShipped && !isOneFile};
   for (const Write& write : writes_) {
     const auto isWritten = [&](uint64_t key) { return std::ranges::find(write.parts, key) != write.parts.end(); };
-    if (isOneFile ? isWritten(parts.fixedName) : !write.hasFixedName && std::ranges::any_of(parts.keys, isWritten)) found.writes.push_back(&write);
+    if (isOneFile ? isWritten(parts.fixedName) : !write.hasFixedName && std::ranges::any_of(parts.keys, isWritten))
+      found.writes.push_back(&write);
   }
   return found;
 }

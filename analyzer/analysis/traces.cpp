@@ -10,7 +10,8 @@ namespace {
 // A function's span would cover its whole body.
 Location headOf(const Program& program, NodeId node) {
   ir::Span span = program.span(node);
-  if (program.is(node, Kind::Function)) span.end = std::max(span.begin + 1, program.span(program.function(program[node].value).body).begin);
+  if (program.is(node, Kind::Function))
+    span.end = std::max(span.begin + 1, program.span(program.function(program[node].value).body).begin);
   return {program.fileOf(node), span};
 }
 
@@ -43,7 +44,8 @@ std::string sentence(const Code& code, const Edge& edge) {
 
 EntryPoint entryPointOf(const Code& code, uint32_t index) {
   const Entry& entry = code.graph.entries()[index];
-  return {entry.kind, entry.name, entry.proof == Entry::Proof::Shape ? "handler shape" : std::string(entry.library), headOf(code.program, entry.site)};
+  return {entry.kind, entry.name, entry.proof == Entry::Proof::Shape ? "handler shape" : std::string(entry.library),
+          headOf(code.program, entry.site)};
 }
 
 std::vector<Step> traceOf(const Code& code, const Route& route) {
@@ -52,12 +54,16 @@ std::vector<Step> traceOf(const Code& code, const Route& route) {
   const Program& program = code.program;
   const Entry& entry = code.graph.entries()[route.entry];
   if (entry.proof == Entry::Proof::Shape) {
-    steps.push_back({headOf(program, entry.site), "has the parameters of a request handler, though no registration was found"});
-  } else if (entry.function != kNone && !program.contains(entry.site, program.function(entry.function).node) && !program.is(program[entry.site].parent, Kind::Decorate)) {
+    steps.push_back(
+        {headOf(program, entry.site), "has the parameters of a request handler, though no registration was found"});
+  } else if (entry.function != kNone && !program.contains(entry.site, program.function(entry.function).node) &&
+             !program.is(program[entry.site].parent, Kind::Decorate)) {
     const std::string_view name = program.text(program.function(entry.function).name);
-    steps.push_back({headOf(program, program.function(entry.function).node), name.empty() ? "is handled here" : fmt::format("is handled by `{}`", name)});
+    steps.push_back({headOf(program, program.function(entry.function).node),
+                     name.empty() ? "is handled here" : fmt::format("is handled by `{}`", name)});
   }
-  for (const EdgeId edge : route.edges) steps.push_back({headOf(program, code.graph[edge].site), sentence(code, code.graph[edge])});
+  for (const EdgeId edge : route.edges)
+    steps.push_back({headOf(program, code.graph[edge].site), sentence(code, code.graph[edge])});
   return steps;
 }
 

@@ -15,7 +15,8 @@ std::string spellWithin(const Program& program, NodeId node, int depth) {
   if (node == kNone || depth == 0) return "";
   const auto onObject = [&](std::string_view suffix, std::string_view alone) {
     const std::string object = spellWithin(program, node + 1, depth - 1);
-    return object.empty() || object.size() + suffix.size() > kMaxSpelling ? std::string(alone) : object + std::string(suffix);
+    return object.empty() || object.size() + suffix.size() > kMaxSpelling ? std::string(alone)
+                                                                          : object + std::string(suffix);
   };
   switch (program[node].kind) {
     case Kind::Variable: {
@@ -35,7 +36,8 @@ std::string spellWithin(const Program& program, NodeId node, int depth) {
     case Kind::Spread:
       return spellWithin(program, node + 1, depth - 1);
     case Kind::Binary:
-      return program[node].op == Op::Or || program[node].op == Op::Nullish ? spellWithin(program, node + 1, depth - 1) : "";
+      return program[node].op == Op::Or || program[node].op == Op::Nullish ? spellWithin(program, node + 1, depth - 1)
+                                                                           : "";
     default:
       return "";
   }
@@ -63,9 +65,11 @@ std::string shapeOf(const Program& program, NodeId node) {
   std::string shape;
   for (NodeId at = node, count = 0; at < end && count < kShapeNodes; ++count) {
     const Kind kind = program[at].kind;
-    const bool hasText = kind == Kind::Member || kind == Kind::Global || kind == Kind::String || kind == Kind::Regex || kind == Kind::Property;
+    const bool hasText = kind == Kind::Member || kind == Kind::Global || kind == Kind::String || kind == Kind::Regex ||
+                         kind == Kind::Property;
     // Annotations come and go without changing what the code does.
-    if (kind != Kind::Typed && kind != Kind::Type) shape += fmt::format("{}{} ", static_cast<int>(kind), hasText ? program.textOf(at).substr(0, 200) : "");
+    if (kind != Kind::Typed && kind != Kind::Type)
+      shape += fmt::format("{}{} ", static_cast<int>(kind), hasText ? program.textOf(at).substr(0, 200) : "");
     at = kind == Kind::Function || kind == Kind::Type ? program[at].after : at + 1;
   }
   return shape;
@@ -96,7 +100,8 @@ std::string bytesText(double bytes) {
 
 std::string durationText(double milliseconds) {
   if (milliseconds >= 3.6e6) return "over an hour";
-  return milliseconds >= 1000 ? fmt::format("{:g} s", rounded(milliseconds) / 1000) : fmt::format("{:g} ms", rounded(milliseconds));
+  return milliseconds >= 1000 ? fmt::format("{:g} s", rounded(milliseconds) / 1000)
+                              : fmt::format("{:g} ms", rounded(milliseconds));
 }
 
 }  // namespace stallcheck::analysis

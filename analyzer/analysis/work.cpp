@@ -36,14 +36,17 @@ std::vector<Work> findWork(const Code& code) {
   for (const link::ApiUse& use : code.graph.uses()) {
     const std::optional<models::Work>& model = use.api->work;
     if (!model || !program.isCall(use.node)) continue;
-    const bool onlyPricesAComparison = model->kind == models::Work::Kind::Pass && model->over[0].base == models::Operand::Base::Result;
-    if (!onlyPricesAComparison && Call(program, use.node).base(model->over[0]) != kNone) found.push_back({use.node, model->kind, model->cost, &*model});
+    const bool onlyPricesAComparison =
+        model->kind == models::Work::Kind::Pass && model->over[0].base == models::Operand::Base::Result;
+    if (!onlyPricesAComparison && Call(program, use.node).base(model->over[0]) != kNone)
+      found.push_back({use.node, model->kind, model->cost, &*model});
   }
   for (const Kind kind : {Kind::Loop, Kind::ForEach}) {
     for (const NodeId node : program.all(kind)) found.push_back({node, models::Work::Kind::Pass, "pair"});
   }
   for (const NodeId node : program.all(Kind::Spread)) {
-    found.push_back({node, models::Work::Kind::Copy, program.is(program[node].parent, Kind::Object) ? "copy-key" : "copy-item"});
+    found.push_back(
+        {node, models::Work::Kind::Copy, program.is(program[node].parent, Kind::Object) ? "copy-key" : "copy-item"});
   }
   std::ranges::sort(found, {}, &Work::node);
   return found;
@@ -52,13 +55,17 @@ std::vector<Work> findWork(const Code& code) {
 bool isHandledAsList(const Code& code, NodeId node) {
   const Program& program = code.program;
   FunctionId outermost = program[node].function;
-  while (program.function(outermost).parent != kNone && program.function(program.function(outermost).parent).parent != kNone) outermost = program.function(outermost).parent;
+  while (program.function(outermost).parent != kNone &&
+         program.function(program.function(outermost).parent).parent != kNone)
+    outermost = program.function(outermost).parent;
   const NodeId root = program.function(outermost).node;
-  for (NodeId at = std::max(root, node - std::min(node, kNearby)); at < std::min(program[root].after, node + kNearby); ++at) {
+  for (NodeId at = std::max(root, node - std::min(node, kNearby)); at < std::min(program[root].after, node + kNearby);
+       ++at) {
     if (program.is(at, Kind::ForEach) && program.samePlace(program.second(at), node)) return true;
     if (!code.graph.hasTrait(at, Trait::List)) continue;
     const Call call(program, at);
-    if (program.samePlace(program.is(call.receiver, Kind::Global) ? call.arguments.at(0) : call.receiver, node)) return true;
+    if (program.samePlace(program.is(call.receiver, Kind::Global) ? call.arguments.at(0) : call.receiver, node))
+      return true;
   }
   return false;
 }

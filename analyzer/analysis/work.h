@@ -21,7 +21,8 @@ struct Work {
 // Loops, spreads and modelled calls, in source order.
 std::vector<Work> findWork(const Code& code);
 
-// Whether the function around an expression treats it as a list anywhere, which tells a list's `includes` from a string's.
+// Whether the function around an expression treats it as a list anywhere, which tells a list's `includes` from a
+// string's.
 bool isHandledAsList(const Code& code, NodeId node);
 
 }  // namespace stallcheck::analysis

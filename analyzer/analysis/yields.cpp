@@ -55,7 +55,8 @@ bool Yields::evaluate(NodeId node) {
     case Kind::Variable: {
       const std::span<const NodeId> definitions = program_.definitions(program_[node].value);
       // A variable that is assigned again, as in `queue = queue.then(…)`, holds a promise of any kind.
-      return definitions.size() != 1 || !program_.is(definitions[0], Kind::Assign) || awaiting(program_.second(definitions[0]));
+      return definitions.size() != 1 || !program_.is(definitions[0], Kind::Assign) ||
+             awaiting(program_.second(definitions[0]));
     }
     case Kind::Typed:
     case Kind::Spread:
@@ -63,7 +64,8 @@ bool Yields::evaluate(NodeId node) {
     case Kind::If:
       return awaiting(program_.second(node)) || awaiting(program_.child(node, 2));
     case Kind::Binary:
-      return program_[node].op >= Op::And && program_[node].op <= Op::Nullish && (awaiting(node + 1) || awaiting(program_.second(node)));
+      return program_[node].op >= Op::And && program_[node].op <= Op::Nullish &&
+             (awaiting(node + 1) || awaiting(program_.second(node)));
     case Kind::Array:
       if (program_.children(node).empty()) return program_.is(program_.consumer(node), Kind::Assign);  // filled later
       for (const NodeId element : program_.children(node)) {
@@ -73,7 +75,8 @@ bool Yields::evaluate(NodeId node) {
     case Kind::Global:
       for (const ObjectId object : code_.values.objects(node)) {
         const models::PathId path = code_.values.heap[object].path;
-        if (path != models::kNoPath && !code_.values.library.apis(path).empty()) return !code_.values.library.apis(path)[0]->yieldsWith;
+        if (path != models::kNoPath && !code_.values.library.apis(path).empty())
+          return !code_.values.library.apis(path)[0]->yieldsWith;
       }
       return true;
     case Kind::Member:
@@ -96,8 +99,9 @@ bool Yields::running(FunctionId function) {
   const bool result = program_.anyOwn(program_.function(function).body, [&](NodeId node) { return at(node); }) ||
                       std::ranges::any_of(program_.returns(function), [&](NodeId value) {
                         // What an async function reads from a place is a plain value far more often than a promise.
-                        const bool isRead = program_.is(value, Kind::Member) || program_.is(value, Kind::Index) ||
-                                            (program_.is(value, Kind::Variable) && !program_.isCall(program_.soleValue(value)));
+                        const bool isRead =
+                            program_.is(value, Kind::Member) || program_.is(value, Kind::Index) ||
+                            (program_.is(value, Kind::Variable) && !program_.isCall(program_.soleValue(value)));
                         return !(isAsync && isRead) && awaiting(value);
                       });
   functions_[function] = result ? State::Yes : State::No;
@@ -110,7 +114,9 @@ bool Yields::settlesLater(FunctionId executor) {
   const auto isPrompt = [&](NodeId site) {
     const models::Api* api = code_.graph.apiAt(site);
     return api != nullptr && !api->calls.empty() && api->calls[0].when <= models::When::Microtask &&
-           std::ranges::none_of(api->calls[0].over, [&](const auto& over) { return api->calls[0].when == models::When::Microtask && operand(Call(program_, site), over); });
+           std::ranges::none_of(api->calls[0].over, [&](const auto& over) {
+             return api->calls[0].when == models::When::Microtask && operand(Call(program_, site), over);
+           });
   };
   bool used = false;
   const NodeId body = program_.function(executor).body;
@@ -119,7 +125,8 @@ bool Yields::settlesLater(FunctionId executor) {
     used = true;
     const NodeId user = program_[node].parent;
     const bool isCalled = program_.is(user, Kind::Call) && node == user + 1;
-    if (isCalled ? program_.isCall(program_.child(user, 1)) && awaiting(program_.child(user, 1)) : !isPrompt(user)) return true;
+    if (isCalled ? program_.isCall(program_.child(user, 1)) && awaiting(program_.child(user, 1)) : !isPrompt(user))
+      return true;
     for (FunctionId inner = program_[node].function; inner != executor; inner = program_.function(inner).parent) {
       if (!isPrompt(program_[program_.function(inner).node].parent) || running(inner)) return true;
     }
@@ -144,7 +151,8 @@ bool Yields::calling(NodeId site) {
   }
   if (api != nullptr && api->trait == Trait::Promises) {
     const std::vector<FunctionId> executors = code_.values.functions(call.arguments.at(0));
-    return executors.empty() || std::ranges::any_of(executors, [&](FunctionId executor) { return settlesLater(executor); });
+    return executors.empty() ||
+           std::ranges::any_of(executors, [&](FunctionId executor) { return settlesLater(executor); });
   }
   if (api != nullptr) return !api->blocks;
   for (const ObjectId object : code_.values.objects(call.callee)) {

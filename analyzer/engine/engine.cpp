@@ -50,12 +50,15 @@ std::shared_ptr<const Knowledge> loadKnowledge(const EngineOptions& options) {
   return last = std::move(knowledge);
 }
 
-regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::string_view flags, regex::Use use, ir::Language language) {
-  const std::string key = fmt::format("regex {} {} {}/{}", static_cast<int>(use), static_cast<int>(language), flags, pattern);
+regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::string_view flags, regex::Use use,
+                             ir::Language language) {
+  const std::string key =
+      fmt::format("regex {} {} {}/{}", static_cast<int>(use), static_cast<int>(language), flags, pattern);
   if (const std::optional<std::string> bytes = memo.load ? memo.load(key) : std::nullopt) {
     if (std::optional<regex::Verdict> verdict = regex::decode(*bytes)) return std::move(*verdict);
   }
-  regex::Verdict verdict = regex::judge(pattern, flags, use, language == ir::Language::Cxx ? regex::Dialect::Cxx : regex::Dialect::JavaScript);
+  regex::Verdict verdict = regex::judge(
+      pattern, flags, use, language == ir::Language::Cxx ? regex::Dialect::Cxx : regex::Dialect::JavaScript);
   if (memo.store) memo.store(key, regex::encode(verdict));
   return verdict;
 }
@@ -89,7 +92,9 @@ analysis::DeclaredMax Engine::State::declaredMax() const {
   if (options.declaredSizes.empty()) return {};
   return [this](link::Name name, link::FileId file) -> std::optional<double> {
     for (const DeclaredSize& declared : options.declaredSizes) {
-      if (declared.name == program->text(name) && (!declared.appliesTo || declared.appliesTo(program->units()[file].path))) return declared.max;
+      if (declared.name == program->text(name) &&
+          (!declared.appliesTo || declared.appliesTo(program->units()[file].path)))
+        return declared.max;
     }
     return std::nullopt;
   };
@@ -115,13 +120,15 @@ void Engine::State::link(std::span<const ir::Unit> units, const ir::ImportResolv
   for (const uint32_t entry : analysis->contexts.entries()) {
     // A route's middleware and its handler are one entry point to the user.
     EntryPoint point = analysis::entryPointOf(*code, entry);
-    const bool repeats = !entryPoints.empty() && entryPoints.back().location == point.location && entryPoints.back().name == point.name;
+    const bool repeats =
+        !entryPoints.empty() && entryPoints.back().location == point.location && entryPoints.back().name == point.name;
     if (!repeats) entryPoints.push_back(std::move(point));
   }
 }
 
 void Engine::State::runRules() {
-  settings.emplace(rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
+  settings.emplace(
+      rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
   std::mutex lock;
   parallelFor(std::size(rules::kRules), options.jobs, [&](size_t index, unsigned) {
     const rules::Rule& rule = rules::kRules[index];
@@ -131,19 +138,25 @@ void Engine::State::runRules() {
     const std::lock_guard guard(lock);
     for (auto& [node, finding] : check.findings) findings.push_back(std::move(finding));
     for (auto& [location, message] : check.problems) problems.push_back({location, std::move(message)});
-    if (check.sizes.isExhausted()) problems.push_back({{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
+    if (check.sizes.isExhausted())
+      problems.push_back({{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
   });
   // A macro or a template can put several nodes at one place.
   const auto place = [](const Finding& one) { return std::tie(one.location.file, one.location.span.begin, one.rule); };
-  std::ranges::stable_sort(findings, {}, [&](const Finding& one) { return std::tuple_cat(place(one), std::tuple(-static_cast<int>(one.severity))); });
+  std::ranges::stable_sort(findings, {}, [&](const Finding& one) {
+    return std::tuple_cat(place(one), std::tuple(-static_cast<int>(one.severity)));
+  });
   findings.erase(std::ranges::unique(findings, {}, place).begin(), findings.end());
-  const auto key = [](const EngineProblem& one) { return std::tie(one.location.file, one.location.span.begin, one.message); };
+  const auto key = [](const EngineProblem& one) {
+    return std::tie(one.location.file, one.location.span.begin, one.message);
+  };
   std::ranges::sort(problems, {}, key);
   problems.erase(std::ranges::unique(problems, {}, key).begin(), problems.end());
   endStage("rules");
 }
 
-Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options) : state_(std::make_unique<State>()) {
+Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options)
+    : state_(std::make_unique<State>()) {
   state_->options = std::move(options);
   state_->link(units, resolve);
   state_->runRules();

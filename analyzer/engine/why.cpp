@@ -29,13 +29,16 @@ std::string_view phaseText(Phase phase, Role role) {
     case Phase::NotServer:
       break;
   }
-  return role == Role::Test ? "runs in a test" : role == Role::Browser ? "runs in a browser" : "runs outside the server";
+  return role == Role::Test      ? "runs in a test"
+         : role == Role::Browser ? "runs in a browser"
+                                 : "runs outside the server";
 }
 
 std::string sizeText(const rules::Check& check, const Size& size, Measure measure) {
   std::string text = check.origin(size, measure);
   const auto place = [&](NodeId node) { return check.program.units()[check.program.fileOf(node)].path; };
-  if (size.source != kNone && size.origin > Origin::Constant) text += fmt::format(", from {} in {}", check.name(size.source, "an expression"), place(size.source));
+  if (size.source != kNone && size.origin > Origin::Constant)
+    text += fmt::format(", from {} in {}", check.name(size.source, "an expression"), place(size.source));
   if (size.bound != kNone) text += fmt::format(", limited in {}", place(size.bound));
   return text;
 }
@@ -43,14 +46,17 @@ std::string sizeText(const rules::Check& check, const Size& size, Measure measur
 Step workStep(rules::Check& check, const Work& work) {
   const bool isJson = work.kind == models::Work::Kind::Json;
   const Size size = work.size(check.sizes, check.program);
-  const double unit = check.unitMs(work.node, work.cost) * (work.kind == models::Work::Kind::Sort ? std::log2(std::clamp(size.max, 2.0, 1e6)) : 1);
-  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"), sizeText(check, size, isJson ? Measure::Bytes : Measure::Items));
+  const double unit = check.unitMs(work.node, work.cost) *
+                      (work.kind == models::Work::Kind::Sort ? std::log2(std::clamp(size.max, 2.0, 1e6)) : 1);
+  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"),
+                                 sizeText(check, size, isJson ? Measure::Bytes : Measure::Items));
   if (work.model == nullptr && check.yields.within(work.node)) {
     text += "; it yields to the event loop as it goes";
   } else if (!std::isinf(size.max)) {
     text += fmt::format("; one pass takes about {} at most", durationText(size.max * unit));
   } else if (unit > 0) {
-    text += "; one pass " + check.reaches({"n", rounded(check.budgetMs / unit), isJson ? "bytes" : std::string(unitOf(size))});
+    text += "; one pass " +
+            check.reaches({"n", rounded(check.budgetMs / unit), isJson ? "bytes" : std::string(unitOf(size))});
   }
   return {check.locate(work.node), std::move(text)};
 }
@@ -62,9 +68,12 @@ void addValues(rules::Check& check, std::span<const NodeId> nodes, Explanation& 
     const NodeId parent = program[node].parent;
     const bool isPlace = program.is(node, Kind::Variable) || program.is(node, Kind::Member);
     const bool isCallee = program.isCall(parent) && node == parent + 1;
-    const bool isWhole = !program.is(parent, Kind::Member) || (program.isCall(program[parent].parent) && parent == program[parent].parent + 1);
+    const bool isWhole = !program.is(parent, Kind::Member) ||
+                         (program.isCall(program[parent].parent) && parent == program[parent].parent + 1);
     const std::string name = isPlace && !isCallee && isWhole ? check.name(node, "") : "";
-    if (name.empty() || seen.size() == kMaxValues || std::ranges::find(seen, name) != seen.end() || !check.values.functions(node).empty()) continue;
+    if (name.empty() || seen.size() == kMaxValues || std::ranges::find(seen, name) != seen.end() ||
+        !check.values.functions(node).empty())
+      continue;
     seen.push_back(name);
     if (program.is(parent, Kind::Assign) && node == parent + 1) node = program.second(parent);
     Measure measure = Measure::Items;
@@ -85,14 +94,17 @@ std::optional<Explanation> explainLine(rules::Check& check, Location line) {
   std::vector<NodeId> nodes;
   for (NodeId node = root + 1; node < program[root].after; ++node) {
     const ir::Span span = program.span(node);
-    if (span.begin >= line.span.begin && span.begin < line.span.end && span.end > span.begin && node != program.function(program[root].value).body) nodes.push_back(node);
+    if (span.begin >= line.span.begin && span.begin < line.span.end && span.end > span.begin &&
+        node != program.function(program[root].value).body)
+      nodes.push_back(node);
   }
   if (nodes.empty()) return std::nullopt;
 
   // A line that opens a handler is mostly about the handler.
   const NodeId subject = *std::ranges::min_element(nodes, {}, [&](NodeId node) {
     const Phase phase = check.contexts.phaseOf(node);
-    return std::pair(phase > Phase::Once ? Phase::StartUp : phase, !program.is(program[node].parent, Kind::Function) || phase <= Phase::Once);
+    return std::pair(phase > Phase::Once ? Phase::StartUp : phase,
+                     !program.is(program[node].parent, Kind::Function) || phase <= Phase::Once);
   });
   const Phase phase = check.contexts.phaseOf(subject);
   Explanation answer{std::string(phaseText(phase, check.contexts.roleOf(subject)))};
@@ -106,7 +118,9 @@ std::optional<Explanation> explainLine(rules::Check& check, Location line) {
   addValues(check, nodes, answer);
   for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, subject, Across::OneStretch)) {
     const Size turns = check.sizes.turns(repeat.loop);
-    if (repeat.chain.empty() || turns.isProven()) answer.sizes.push_back({check.locate(repeat.loop), "is repeated without a yield by a loop whose count is " + sizeText(check, turns, Measure::Items)});
+    if (repeat.chain.empty() || turns.isProven())
+      answer.sizes.push_back({check.locate(repeat.loop), "is repeated without a yield by a loop whose count is " +
+                                                             sizeText(check, turns, Measure::Items)});
   }
   return answer;
 }

@@ -50,7 +50,10 @@ class Lists {
     [[nodiscard]] Range end() const { return {cells, kNone}; }
     [[nodiscard]] bool empty() const { return at == kNone; }
     uint32_t operator*() const { return (*cells)[at].value; }
-    void operator++() { at = (*cells)[at].next; }
+    Range& operator++() {
+      at = (*cells)[at].next;
+      return *this;
+    }
     bool operator!=(const Range& other) const { return at != other.at; }
   };
 

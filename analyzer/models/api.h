@@ -124,7 +124,20 @@ struct Decorates {
 
 enum class Pool : uint8_t { None, Light, Heavy };
 enum class Starts : uint8_t { None, Thread, Process };
-enum class Trait : uint8_t { None, Clock, Reads, Polls, Exits, Asserts, Escapes, Replaces, List, Thread, Throws, Promises };
+enum class Trait : uint8_t {
+  None,
+  Clock,
+  Reads,
+  Polls,
+  Exits,
+  Asserts,
+  Escapes,
+  Replaces,
+  List,
+  Thread,
+  Throws,
+  Promises
+};
 
 struct Api {
   std::string library;

@@ -202,8 +202,8 @@ class Loader {
     if (const toml::node* yields = table.find("yields"); yields != nullptr && !yields->value_or(false)) {
       api.yieldsWith = yields->is_boolean() ? Operands() : operands(table, "yields");
     }
-    api.trait = table.choice<Trait>(
-        "trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces", "list", "thread", "throws", "promises"});
+    api.trait = table.choice<Trait>("trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces",
+                                              "list", "thread", "throws", "promises"});
     if (const auto decorates =
             table.table("decorates", {"entry", "name", "when", "params", "methods", "prefix", "into", "value"})) {
       api.decorates = {callback(*decorates), decorates->texts("methods"), operands(*decorates, "prefix"),

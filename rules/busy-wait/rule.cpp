@@ -9,7 +9,8 @@ Size durationOf(Check& check, std::span<const NodeId> tests) {
   const Program& program = check.program;
   const auto readsClock = [&](NodeId root) {
     return program.anyOwn(check.values.resolve(root), [&](NodeId node) {
-      return check.graph.hasTrait(node, Trait::Clock) || check.graph.hasTrait(program.unwrap(program.soleValue(node)), Trait::Clock);
+      return check.graph.hasTrait(node, Trait::Clock) ||
+             check.graph.hasTrait(program.unwrap(program.soleValue(node)), Trait::Clock);
     });
   };
   for (const NodeId test : tests) {
@@ -26,7 +27,9 @@ Size durationOf(Check& check, std::span<const NodeId> tests) {
 
 // A loop that calls something each turn is a time slice, and its length is all that can be wrong with it.
 bool doesWork(const Check& check, NodeId loop) {
-  return check.program.anyOwn(check.program.children(loop).last(), [&](NodeId node) { return check.program.isCall(node) && check.graph.apiAt(node) == nullptr; });
+  return check.program.anyOwn(check.program.children(loop).last(), [&](NodeId node) {
+    return check.program.isCall(node) && check.graph.apiAt(node) == nullptr;
+  });
 }
 
 }  // namespace
@@ -36,26 +39,38 @@ void busyWait(Check& check) {
   for (const NodeId loop : program.all(Kind::Loop)) {
     const bool waits = program.anyOwn(loop, [&](NodeId node) {
       const models::Api* api = check.graph.apiAt(node);
-      return program.is(node, Kind::Await) || program.is(node, Kind::Yield) || (api != nullptr && (api->trait == Trait::Polls || (api->blocks && api->blocks->kind != models::Blocks::Kind::Metadata)));
+      return program.is(node, Kind::Await) || program.is(node, Kind::Yield) ||
+             (api != nullptr &&
+              (api->trait == Trait::Polls || (api->blocks && api->blocks->kind != models::Blocks::Kind::Metadata)));
     });
     if (waits || check.contexts.phaseOf(loop) == Phase::NotServer) continue;
     const std::vector<NodeId> tests = exitTests(program, loop);
     const Ending ending = endingOf(check.code, tests, std::span(&loop, 1));
-    if (ending == Ending::OwnWork || (program[loop].flags & ir::kBodyFirst && check.values.number(loop + 1) == 0.0)) continue;
+    if (ending == Ending::OwnWork || (program[loop].flags & ir::kBodyFirst && check.values.number(loop + 1) == 0.0))
+      continue;
     Report report{.node = loop, .severity = Severity::Error, .whenUnknown = Severity::Warning};
     if (ending == Ending::Clock) {
       const Size duration = durationOf(check, tests);
       const bool isShort = duration.max < check.budgetMs;
       if (isShort && doesWork(check, loop)) continue;
-      report.severity = duration.isClients() && !isShort ? Severity::Error : isShort ? Severity::Note : Severity::Warning;
-      report.message = duration.isClients() ? "this loop spins on the clock for as long as the client asks" : "this loop spins on the clock, and nothing else runs until the time is up";
+      report.severity = duration.isClients() && !isShort ? Severity::Error
+                        : isShort                        ? Severity::Note
+                                                         : Severity::Warning;
+      report.message = duration.isClients()
+                           ? "this loop spins on the clock for as long as the client asks"
+                           : "this loop spins on the clock, and nothing else runs until the time is up";
       report.help = "wait on a timer instead";
       report.weightMs = std::min(duration.max, 10 * check.budgetMs);
       report.chain = check.sizes.chain(duration);
     } else {
-      const bool isFalse = program.is(loop + 1, Kind::Boolean) ? program[loop + 1].value == 0 : check.values.number(loop + 1) == 0.0;
-      if (ending == Ending::Never && (isFalse || tests.size() > 1 || exitOf(check.code, program.children(loop).last()) != kNone)) continue;
-      report.message = ending == Ending::Never ? "this loop has no way out and never lets the event loop run" : "this loop waits for a change that cannot happen while it holds the event loop";
+      const bool isFalse =
+          program.is(loop + 1, Kind::Boolean) ? program[loop + 1].value == 0 : check.values.number(loop + 1) == 0.0;
+      if (ending == Ending::Never &&
+          (isFalse || tests.size() > 1 || exitOf(check.code, program.children(loop).last()) != kNone))
+        continue;
+      report.message = ending == Ending::Never
+                           ? "this loop has no way out and never lets the event loop run"
+                           : "this loop waits for a change that cannot happen while it holds the event loop";
       report.help = "await a promise or an event for the change, or poll on a timer";
       report.weightMs = kUnbounded;
       report.whenStartingUp = Severity::Warning;

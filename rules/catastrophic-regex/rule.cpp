@@ -25,7 +25,8 @@ std::string textWithGaps(const Check& check, NodeId node, bool& isComplete, int 
   node = check.values.resolve(node);
   if (program.is(node, Kind::Regex)) return std::string(program.textOf(node));
   std::string text;
-  if (depth < 64 && (program.is(node, Kind::Template) || (program.is(node, Kind::Binary) && program[node].op == Op::Add))) {
+  if (depth < 64 &&
+      (program.is(node, Kind::Template) || (program.is(node, Kind::Binary) && program[node].op == Op::Add))) {
     for (const NodeId part : program.children(node)) text += textWithGaps(check, part, isComplete, depth + 1);
     return text;
   }
@@ -38,12 +39,14 @@ bool runsAreCollapsed(const Check& check, NodeId subject, const regex::Verdict& 
   const Program& program = check.program;
   if (verdict.witness.pumps.size() != 1) return false;
   const std::string& pump = verdict.witness.pumps[0].pump;
-  for (subject = check.values.resolve(subject); program.is(subject, Kind::Call); subject = check.values.resolve(Call(program, subject).receiver)) {
+  for (subject = check.values.resolve(subject); program.is(subject, Kind::Call);
+       subject = check.values.resolve(Call(program, subject).receiver)) {
     const NodeId pattern = check.values.resolve(program.child(subject, 1));
     if (!check.graph.hasTrait(subject, Trait::Replaces) || !program.is(pattern, Kind::Regex)) continue;
     const std::string_view text = program.textOf(pattern);
     const std::string with = check.values.text(program.child(subject, 2)).value_or("");
-    const bool coversPump = with.size() == 1 && (pump.find_first_not_of(with) == std::string::npos || (with == " " && text.starts_with("\\s")));
+    const bool coversPump = with.size() == 1 && (pump.find_first_not_of(with) == std::string::npos ||
+                                                 (with == " " && text.starts_with("\\s")));
     if (coversPump && (text.ends_with('+') || text.ends_with("{2,}"))) return true;
   }
   return false;
@@ -52,7 +55,8 @@ bool runsAreCollapsed(const Check& check, NodeId subject, const regex::Verdict& 
 Size subjectOf(Check& check, const Match& match) {
   const Call call(check.program, match.site);
   Size size = check.sizes.of(call, match.api->matches->subject, Measure::Bytes);
-  const NodeId limit = call.plain(match.api->matches->subject) == kNone ? check.analysis.schemas.boundOfChain(match.site) : kNone;
+  const NodeId limit =
+      call.plain(match.api->matches->subject) == kNone ? check.analysis.schemas.boundOfChain(match.site) : kNone;
   if (limit != kNone) size.cap(check.sizes.of(limit, Measure::Value), limit);
   return size;
 }
@@ -61,7 +65,8 @@ void describeUse(Check& check, const Match& match, const regex::Verdict& verdict
   const Size subject = subjectOf(check, match);
   const NodeId text = Call(check.program, match.site).plain(match.api->matches->subject);
   const bool isExponential = verdict.status == regex::Status::Exponential;
-  const bool isLongEnough = subject.mayReach(*report.cost->budgetReachedAt) && subject.origin != Origin::Constant && !runsAreCollapsed(check, text, verdict);
+  const bool isLongEnough = subject.mayReach(*report.cost->budgetReachedAt) && subject.origin != Origin::Constant &&
+                            !runsAreCollapsed(check, text, verdict);
   report.runsAt = match.site;
   report.chain = check.sizes.chain(subject);
   if (isLongEnough && subject.isProven()) {
@@ -71,9 +76,11 @@ void describeUse(Check& check, const Match& match, const regex::Verdict& verdict
   }
   if (isExponential) report.whenUnknown = Severity::Warning;
   // A validator is built at start-up and runs on each request that it checks.
-  if (text == kNone && !check.contexts.serves(match.site)) report.whenStartingUp = isExponential ? Severity::Error : Severity::Warning;
+  if (text == kNone && !check.contexts.serves(match.site))
+    report.whenStartingUp = isExponential ? Severity::Error : Severity::Warning;
   report.message += "; its input is " + check.origin(subject, Measure::Bytes);
-  report.weightMs = verdict.stepsAt(std::min(subject.max, subject.isProven() ? 1e5 : 1e3)) * check.unitMs(match.site, "regex-step");
+  report.weightMs =
+      verdict.stepsAt(std::min(subject.max, subject.isProven() ? 1e5 : 1e3)) * check.unitMs(match.site, "regex-step");
   if (!check.program.contains(match.site, report.node)) report.labels.emplace_back(match.site, "it runs here");
   check.explain(report, subject, Measure::Bytes);
 }
@@ -82,20 +89,36 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
   const Program& program = check.program;
   regex::Use use = regex::Use::Search;
   if (match != nullptr && match->api->matches->whole) use = regex::Use::Whole;
-  if (match != nullptr && match->api->makes && !match->api->makes->count.empty() && match->api->trait != Trait::Replaces) use = regex::Use::Every;
-  const regex::Verdict verdict = check.settings.judge(pattern.text, pattern.flags, use, program.languageOf(pattern.node));
+  if (match != nullptr && match->api->makes && !match->api->makes->count.empty() &&
+      match->api->trait != Trait::Replaces)
+    use = regex::Use::Every;
+  const regex::Verdict verdict =
+      check.settings.judge(pattern.text, pattern.flags, use, program.languageOf(pattern.node));
   if (!verdict.slow()) {
-    const bool isProblem = verdict.status != regex::Status::Linear && pattern.isComplete && check.contexts.roleOf(pattern.node) != Role::Test;
-    if (isProblem) check.problem(pattern.node, fmt::format("{} pattern: {}", verdict.status == regex::Status::Invalid ? "invalid" : "cannot judge this", verdict.message));
+    const bool isProblem = verdict.status != regex::Status::Linear && pattern.isComplete &&
+                           check.contexts.roleOf(pattern.node) != Role::Test;
+    if (isProblem)
+      check.problem(
+          pattern.node,
+          fmt::format("{} pattern: {}", verdict.status == regex::Status::Invalid ? "invalid" : "cannot judge this",
+                      verdict.message));
     return;
   }
   const double length = verdict.lengthFor(check.budgetMs / check.unitMs(pattern.node, "regex-step"));
   const Cost cost{verdict.growth(), length < 100 ? std::round(length) : rounded(length), "characters"};
-  Report report{.node = pattern.node, .severity = Severity::Note,
-                .message = fmt::format("this pattern backtracks in {} time and {}", verdict.status == regex::Status::Exponential ? "exponential" : verdict.degree == 2 ? "quadratic" : cost.growth, check.reaches(cost)),
-                .help = verdict.advice, .cost = cost, .anywhere = Severity::Note};
+  Report report{.node = pattern.node,
+                .severity = Severity::Note,
+                .message = fmt::format("this pattern backtracks in {} time and {}",
+                                       verdict.status == regex::Status::Exponential ? "exponential"
+                                       : verdict.degree == 2                        ? "quadratic"
+                                                                                    : cost.growth,
+                                       check.reaches(cost)),
+                .help = verdict.advice,
+                .cost = cost,
+                .anywhere = Severity::Note};
   if (match != nullptr) describeUse(check, *match, verdict, report);
-  if (match == nullptr && verdict.status == regex::Status::Exponential && check.contexts.roleOf(pattern.node) == Role::Server) {
+  if (match == nullptr && verdict.status == regex::Status::Exponential &&
+      check.contexts.roleOf(pattern.node) == Role::Server) {
     report.severity = report.whenUnknown = Severity::Warning;
     report.anywhere = Severity::Warning;
   }
@@ -105,9 +128,12 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
   for (const regex::Pump& pump : verdict.witness.pumps) finding->witness->pumps.push_back({pump.prefix, pump.pump});
   if (program.is(pattern.node, Kind::Regex)) {
     const uint32_t start = finding->location.span.begin + 1;
-    finding->labels.insert(finding->labels.begin(), {{finding->location.file, {start + verdict.faultBegin, start + verdict.faultEnd}}, verdict.message});
+    finding->labels.insert(
+        finding->labels.begin(),
+        {{finding->location.file, {start + verdict.faultBegin, start + verdict.faultEnd}}, verdict.message});
   } else {
-    finding->message += fmt::format("; the slow part is `{}`", pattern.text.substr(verdict.faultBegin, verdict.faultEnd - verdict.faultBegin));
+    finding->message += fmt::format("; the slow part is `{}`",
+                                    pattern.text.substr(verdict.faultBegin, verdict.faultEnd - verdict.faultBegin));
   }
 }
 
@@ -115,8 +141,13 @@ void judgeInjection(Check& check, NodeId site, NodeId source) {
   if (!check.matters(site)) return;
   const Size text = check.sizes.of(source, Measure::Bytes);
   if (!text.isClients() || text.isEscaped) return;
-  Report report{site, Severity::Error, "this pattern is built from the client's text, so a client can send one that backtracks exponentially",
-                "escape the text, compare it as plain text, or use a linear-time engine such as RE2", kUnbounded, std::nullopt, check.sizes.chain(text)};
+  Report report{site,
+                Severity::Error,
+                "this pattern is built from the client's text, so a client can send one that backtracks exponentially",
+                "escape the text, compare it as plain text, or use a linear-time engine such as RE2",
+                kUnbounded,
+                std::nullopt,
+                check.sizes.chain(text)};
   check.explain(report, text, Measure::Bytes);
   check.report(std::move(report));
 }
@@ -128,17 +159,20 @@ void catastrophicRegex(Check& check) {
   std::multimap<NodeId, Match> matches;
   std::vector<Pattern> patterns;
   for (const NodeId node : program.all(Kind::Regex)) {
-    patterns.push_back({node, std::string(program.textOf(node)), check.values.text(program.child(node, 0)).value_or("")});
+    patterns.push_back(
+        {node, std::string(program.textOf(node)), check.values.text(program.child(node, 0)).value_or("")});
   }
   for (const link::ApiUse& use : check.graph.uses()) {
     if (!program.isCall(use.node) || (!use.api->matches && !use.api->compiles)) continue;
     const Call call(program, use.node);
     for (const models::Operand& operand : use.api->matches ? use.api->matches->pattern : models::Operands()) {
-      for (const ObjectId object : check.values.objects(call, operand)) matches.emplace(check.values.heap[object].site, Match{use.node, use.api});
+      for (const ObjectId object : check.values.objects(call, operand))
+        matches.emplace(check.values.heap[object].site, Match{use.node, use.api});
     }
     const NodeId source = use.api->compiles ? check.values.expression(call, use.api->compiles->pattern) : kNone;
     if (source == kNone) continue;
-    Pattern& pattern = patterns.emplace_back(Pattern{use.node, "", check.values.text(check.values.expression(call, use.api->compiles->flags)).value_or("")});
+    Pattern& pattern = patterns.emplace_back(
+        Pattern{use.node, "", check.values.text(check.values.expression(call, use.api->compiles->flags)).value_or("")});
     pattern.text = textWithGaps(check, source, pattern.isComplete);
     if (use.api->matches) matches.emplace(use.node, Match{use.node, use.api});
     if (!pattern.isComplete) judgeInjection(check, use.node, source);

@@ -18,12 +18,17 @@ std::optional<Recursion> countingCall(const Check& check, const Edge& edge) {
     const NodeId argument = check.values.resolve(check.graph.argument(edge, position));
     const NodeId parameter = program.parameter(edge.callee, position);
     const models::Api* api = check.graph.apiAt(argument);
-    const bool dropsHead = api != nullptr && api->makes && program.parameterRead(Call(program, argument).receiver) == parameter && check.values.number(program.child(argument, 1)) == 1.0;
+    const bool dropsHead = api != nullptr && api->makes &&
+                           program.parameterRead(Call(program, argument).receiver) == parameter &&
+                           check.values.number(program.child(argument, 1)) == 1.0;
     if (dropsHead) return Recursion{edge.site, parameter, 1};
-    if (!program.is(argument, Kind::Binary) || (program[argument].op != Op::Subtract && program[argument].op != Op::Add)) continue;
+    if (!program.is(argument, Kind::Binary) ||
+        (program[argument].op != Op::Subtract && program[argument].op != Op::Add))
+      continue;
     if (program.parameterRead(program.unwrap(argument + 1)) != parameter) continue;
     const std::optional<double> stride = check.values.number(program.second(argument));
-    if (stride.value_or(1) > 0 && (stride || program[argument].op == Op::Subtract)) return Recursion{edge.site, parameter, stride.value_or(1)};
+    if (stride.value_or(1) > 0 && (stride || program[argument].op == Op::Subtract))
+      return Recursion{edge.site, parameter, stride.value_or(1)};
   }
   return std::nullopt;
 }
@@ -32,7 +37,8 @@ bool bothRun(const Check& check, NodeId first, NodeId second) {
   const Program& program = check.program;
   NodeId node = first;
   for (; !program.contains(program[node].parent, second); node = program[node].parent) {
-    if (program.is(program[node].parent, Kind::Return) || exitOf(check.code, program[node].parent) != kNone) return false;
+    if (program.is(program[node].parent, Kind::Return) || exitOf(check.code, program[node].parent) != kNone)
+      return false;
   }
   const NodeId common = program[node].parent;
   return !(program.is(common, Kind::If) && node != common + 1) && !program.is(common, Kind::Switch);
@@ -43,7 +49,8 @@ bool remembers(const Check& check, FunctionId function) {
   const Program& program = check.program;
   return program.anyOwn(program.function(function).body, [&](NodeId node) {
     const models::Api* api = check.graph.apiAt(node);
-    return (api != nullptr && api->adds && !api->adds->key.empty()) || (program.is(node, Kind::Assign) && program.is(node + 1, Kind::Index));
+    return (api != nullptr && api->adds && !api->adds->key.empty()) ||
+           (program.is(node, Kind::Assign) && program.is(node + 1, Kind::Index));
   });
 }
 
@@ -66,8 +73,10 @@ Size depthOf(Check& check, const Recursion& call, const Edge& caller, EdgeId id)
   Size depth = check.sizes.of(check.graph.argument(caller, program.positionOf(call.parameter)), Measure::Value);
   program.eachOwn(program.functionAt(call.site).body, [&](NodeId node) {
     if (!isComparison(program[node])) return;
-    if (program.parameterRead(program.unwrap(node + 1)) == call.parameter) depth.join(check.sizes.of(program.second(node), Measure::Value, {id}));
-    if (program.parameterRead(measured(check.code, node + 1)) == call.parameter) depth = check.sizes.of(node + 1, Measure::Value, {id});
+    if (program.parameterRead(program.unwrap(node + 1)) == call.parameter)
+      depth.join(check.sizes.of(program.second(node), Measure::Value, {id}));
+    if (program.parameterRead(measured(check.code, node + 1)) == call.parameter)
+      depth = check.sizes.of(node + 1, Measure::Value, {id});
   });
   return depth;
 }
@@ -77,7 +86,8 @@ void examine(Check& check, FunctionId function) {
   std::vector<Recursion> calls;
   for (const EdgeId id : check.graph.outOf(function)) {
     const Edge& edge = check.graph[id];
-    const std::optional<Recursion> call = edge.callee == function && edge.passesArguments ? countingCall(check, edge) : std::nullopt;
+    const std::optional<Recursion> call =
+        edge.callee == function && edge.passesArguments ? countingCall(check, edge) : std::nullopt;
     if (!call) continue;
     if (!calls.empty() && !bothRun(check, calls.back().site, call->site)) {
       if (calls.size() > 1) continue;
@@ -85,14 +95,19 @@ void examine(Check& check, FunctionId function) {
     }
     calls.push_back(*call);
   }
-  if (calls.size() < 2 || !check.matters(calls[0].site) || remembers(check, function) || check.yields.within(program.function(function).body)) return;
+  if (calls.size() < 2 || !check.matters(calls[0].site) || remembers(check, function) ||
+      check.yields.within(program.function(function).body))
+    return;
 
   const double base = baseOf(calls);
   const double unit = check.unitMs(calls[0].site, "call");
-  const Cost cost{fmt::format("{:.2g}^n", base), std::round(std::log(check.budgetMs / unit) / std::log(base)), "levels"};
+  const Cost cost{fmt::format("{:.2g}^n", base), std::round(std::log(check.budgetMs / unit) / std::log(base)),
+                  "levels"};
   for (const EdgeId id : check.graph.into(function)) {
     const Edge& caller = check.graph[id];
-    if (program[caller.site].function == function || (check.contexts.serves(calls[0].site) && !check.contexts.serves(caller))) continue;
+    if (program[caller.site].function == function ||
+        (check.contexts.serves(calls[0].site) && !check.contexts.serves(caller)))
+      continue;
     Size depth = depthOf(check, calls[0], caller, id);
     std::vector<const Guard*> guards;
     program.eachOwn(calls[0].site, [&](NodeId node) {
@@ -100,11 +115,15 @@ void examine(Check& check, FunctionId function) {
     });
     for (const Guard* guard : guards) depth.cap(check.sizes.of(guard->limit, Measure::Value), guard->test);
     if (!depth.mayReach(*cost.budgetReachedAt)) continue;
-    Report report{calls[0].site, severityOf(depth),
-                  fmt::format("`{}` calls itself {} times at each level, and its depth is {}; {}", program.text(program.function(function).name), calls.size(),
+    Report report{calls[0].site,
+                  severityOf(depth),
+                  fmt::format("`{}` calls itself {} times at each level, and its depth is {}; {}",
+                              program.text(program.function(function).name), calls.size(),
                               check.origin(depth, Measure::Value), check.reaches(cost)),
                   "remember results in a table or build them up in a loop, and refuse large arguments",
-                  std::pow(base, std::min(depth.max, 50.0)) * unit, cost, check.sizes.chain(depth, {id})};
+                  std::pow(base, std::min(depth.max, 50.0)) * unit,
+                  cost,
+                  check.sizes.chain(depth, {id})};
     check.explain(report, depth, Measure::Value);
     check.report(std::move(report));
   }

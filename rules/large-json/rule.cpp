@@ -12,14 +12,18 @@ constexpr double kUsualLimit = 1024 * 1024;
 void liftedLimits(Check& check) {
   for (const BodyLimit& limit : check.analysis.bodyLimits.all()) {
     const double unit = check.unitMs(limit.site, "json-parse-worst");
-    if (!limit.model->parses || !limit.isKnown || limit.bytes <= kUsualLimit || limit.bytes * unit < check.budgetMs) continue;
+    if (!limit.model->parses || !limit.isKnown || limit.bytes <= kUsualLimit || limit.bytes * unit < check.budgetMs)
+      continue;
     if (check.contexts.roleOf(limit.site) != Role::Server) continue;
     const Cost cost{"n", rounded(check.budgetMs / unit), "bytes"};
     const std::string amount = std::isinf(limit.bytes) ? "any size" : "up to " + bytesText(limit.bytes);
-    Report report{limit.site, Severity::Error,
-                  fmt::format("clients may send JSON of {}, which is parsed in one go; the slowest shape {}", amount, check.reaches(cost)),
+    Report report{limit.site,
+                  Severity::Error,
+                  fmt::format("clients may send JSON of {}, which is parsed in one go; the slowest shape {}", amount,
+                              check.reaches(cost)),
                   "keep the limit at 1 MB or less, and take large uploads as a stream on their own route",
-                  std::min(limit.bytes, 1e9) * unit, cost};
+                  std::min(limit.bytes, 1e9) * unit,
+                  cost};
     report.entry = check.analysis.bodyLimits.anyEntryUnder(limit);
     report.whenUnknown = Severity::Error;
     report.anywhere = Severity::Error;
@@ -30,22 +34,35 @@ void liftedLimits(Check& check) {
 std::string remedy(const Size& size, bool parses) {
   if (size.origin == Origin::Inflated) return "set `maxOutputLength`, or check the inflated length before parsing";
   if (size.isClients()) return "check the length before this call and refuse large input";
-  if (size.origin == Origin::Rows || size.origin == Origin::Presumed) return "paginate the query, or stream the rows and write each one as it arrives";
-  return parses ? "store one record a line and parse them as a stream, or parse in a worker thread" : "cap the data, or write it one record at a time and yield in between";
+  if (size.origin == Origin::Rows || size.origin == Origin::Presumed)
+    return "paginate the query, or stream the rows and write each one as it arrives";
+  return parses ? "store one record a line and parse them as a stream, or parse in a worker thread"
+                : "cap the data, or write it one record at a time and yield in between";
 }
 
 void examine(Check& check, const Work& work) {
   const Size size = work.size(check.sizes, check.program);
   const bool parses = work.cost == "json-parse";
-  const double unit = check.unitMs(work.node, parses && (size.isClients() || size.origin == Origin::Inflated) ? "json-parse-worst" : work.cost);
+  const double unit = check.unitMs(
+      work.node, parses && (size.isClients() || size.origin == Origin::Inflated) ? "json-parse-worst" : work.cost);
   if (size.isPart || size.max <= kUsualLimit || !size.reaches(check.budgetMs / unit)) return;
   const Cost cost{"n", rounded(check.budgetMs / unit), "bytes"};
-  const bool countsRecords = size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State;
-  Report report{work.node, size.origin == Origin::Inflated ? Severity::Error : severityOf(size),
+  const bool countsRecords =
+      size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State;
+  Report report{work.node,
+                size.origin == Origin::Inflated ? Severity::Error : severityOf(size),
                 fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
-                            parses ? "parsed" : work.cost == "clone" ? "copied" : "serialised", check.origin(size, Measure::Bytes), check.reaches(cost),
-                            countsRecords ? fmt::format(", or {} small records", countText(rounded(check.budgetMs / unit / kBytesPerRecord))) : ""),
-                remedy(size, parses), std::min(size.max, 2e7) * unit, cost, check.sizes.chain(size)};
+                            parses                 ? "parsed"
+                            : work.cost == "clone" ? "copied"
+                                                   : "serialised",
+                            check.origin(size, Measure::Bytes), check.reaches(cost),
+                            countsRecords ? fmt::format(", or {} small records",
+                                                        countText(rounded(check.budgetMs / unit / kBytesPerRecord)))
+                                          : ""),
+                remedy(size, parses),
+                std::min(size.max, 2e7) * unit,
+                cost,
+                check.sizes.chain(size)};
   check.explain(report, size, Measure::Bytes);
   check.report(std::move(report));
 }

@@ -35,8 +35,9 @@ bool accumulates(const Check& check, const Work& work, const Repeat& repeat) {
   return std::ranges::any_of(sources, [&](NodeId source) {
     if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
       const NodeId root = program.rootOf(source);
-      return program.is(root, Kind::This) || (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
-                                              !runsEachTurn(check.code, repeat, program.definitions(program[root].value)[0]));
+      return program.is(root, Kind::This) ||
+             (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
+              !runsEachTurn(check.code, repeat, program.definitions(program[root].value)[0]));
     }
     const NodeId parameter = program.parameterRead(program.unwrap(source));
     const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
@@ -60,21 +61,33 @@ bool resumes(const Check& check, const Work& work, const Repeat& repeat) {
 std::string headline(const Check& check, const Pair& pair) {
   const NodeId subject = pair.work.subject(check.program);
   const models::Api* api = check.graph.apiAt(pair.repeat.loop);
-  const NodeId driver = Work{pair.repeat.loop, Does::Pass, "", api != nullptr && api->work ? &*api->work : nullptr}.subject(check.program);
+  const NodeId driver =
+      Work{pair.repeat.loop, Does::Pass, "", api != nullptr && api->work ? &*api->work : nullptr}.subject(
+          check.program);
   const bool isSelf = check.program.samePlace(subject, driver);
-  const std::string each = isSelf ? "each of its own items" : driver == kNone || spell(check.program, driver).empty() ? "each turn of the outer loop" : "each item of " + check.name(driver, "");
+  const std::string each = isSelf ? "each of its own items"
+                           : driver == kNone || spell(check.program, driver).empty()
+                               ? "each turn of the outer loop"
+                               : "each item of " + check.name(driver, "");
   const std::string what = check.name(subject, "a collection");
   if (pair.accumulates) return fmt::format("all of {} so far is copied for {}", what, each);
   if (pair.work.kind == Does::Move) return fmt::format("the rest of {} is moved for {}", what, each);
-  return fmt::format("{} is {} once for {}", what, pair.work.kind == Does::Copy ? "copied" : pair.work.kind == Does::Sort ? "sorted" : "scanned", each);
+  return fmt::format("{} is {} once for {}", what,
+                     pair.work.kind == Does::Copy   ? "copied"
+                     : pair.work.kind == Does::Sort ? "sorted"
+                                                    : "scanned",
+                     each);
 }
 
 std::string remedy(const Check& check, const Pair& pair) {
   const std::string what = check.name(pair.work.subject(check.program), "the collection");
-  if (pair.accumulates) return fmt::format("add to {} in place, or collect the pieces and join them once after the loop", what);
-  if (pair.work.kind == Does::Move) return "walk by index and remove the items in one step afterwards, or keep them in a map or set";
+  if (pair.accumulates)
+    return fmt::format("add to {} in place, or collect the pieces and join them once after the loop", what);
+  if (pair.work.kind == Does::Move)
+    return "walk by index and remove the items in one step afterwards, or keep them in a map or set";
   if (pair.work.kind == Does::Copy || pair.work.kind == Does::Sort) return "do this once, before the loop";
-  if (pair.inner.isClients() && pair.outer.isClients()) return fmt::format("refuse requests above a fixed length, or index {} in a Map or Set before the loop", what);
+  if (pair.inner.isClients() && pair.outer.isClients())
+    return fmt::format("refuse requests above a fixed length, or index {} in a Map or Set before the loop", what);
   const bool looksUp = pair.work.cost == "scan-value" || check.program.anyOwn(pair.work.node, [&](NodeId node) {
     for (NodeId part = node; part < check.program[node].after && check.program.is(node, Kind::Function); ++part) {
       if (check.program[part].op == Op::Equal) return true;
@@ -82,14 +95,16 @@ std::string remedy(const Check& check, const Pair& pair) {
     return check.program[node].op == Op::Equal;
   });
   if (looksUp) return fmt::format("index {} in a Map or Set before the loop, then look each item up", what);
-  return "cap or paginate the data; if every pair is needed, work in slices that yield to the loop (`setImmediate`), or in a worker pool";
+  return "cap or paginate the data; if every pair is needed, work in slices that yield to the loop (`setImmediate`), "
+         "or in a worker pool";
 }
 
 void judge(Check& check, const Pair& pair) {
   const Size& inner = pair.inner;
   const Size& outer = pair.outer;
   // On average a growing accumulator is half its final size, and a search stops halfway.
-  const double unit = check.unitMs(pair.work.node, pair.work.cost) * (pair.accumulates || pair.work.kind == Does::Move ? 0.5 : 1);
+  const double unit =
+      check.unitMs(pair.work.node, pair.work.cost) * (pair.accumulates || pair.work.kind == Does::Move ? 0.5 : 1);
   const double pairs = check.budgetMs / unit;
   if (!inner.mayReach(kShortList) || !outer.mayReach(kShortList) || inner.max * outer.max < pairs) return;
   const bool isProven = inner.isProven() && outer.isProven();
@@ -98,11 +113,15 @@ void judge(Check& check, const Pair& pair) {
   const Size& known = inner.isProven() ? inner : outer;
   const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
   const double smaller = std::min(inner.max, outer.max);
-  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller), std::string(unitOf(known))};
+  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller),
+                  std::string(unitOf(known))};
   std::string origins = check.origin(known, Measure::Items);
-  if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins) origins += ", against " + (isProven ? other : "data " + other);
+  if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins)
+    origins += ", against " + (isProven ? other : "data " + other);
   Report report{pair.work.node,
-                isClients ? Severity::Error : isProven ? Severity::Warning : Severity::Note,
+                isClients  ? Severity::Error
+                : isProven ? Severity::Warning
+                           : Severity::Note,
                 fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
                 remedy(check, pair),
                 std::min(inner.max, 50'000.0) * std::min(outer.max, 50'000.0) * unit,
@@ -121,16 +140,23 @@ void examine(Check& check, const Work& work) {
   const Size anywhere = work.size(check.sizes, program);
   if (!anywhere.mayReach(kShortList) && work.kind != Does::Copy) return;
   const bool mayBeText = work.model != nullptr && work.model->listsOnly;
-  if (mayBeText && (anywhere.shape == Shape::Text || (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program))))) return;
+  if (mayBeText && (anywhere.shape == Shape::Text ||
+                    (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
+    return;
 
   for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch)) {
     const bool grows = accumulates(check, work, repeat);
     if (!grows && (!anywhere.mayReach(kShortList) || resumes(check, work, repeat))) continue;
-    const Size inner = grows ? check.sizes.turns(repeat.loop, repeat.chain) : repeat.chain.empty() ? anywhere : work.size(check.sizes, program, repeat.chain);
+    const Size inner = grows                  ? check.sizes.turns(repeat.loop, repeat.chain)
+                       : repeat.chain.empty() ? anywhere
+                                              : work.size(check.sizes, program, repeat.chain);
     // Each turn has a collection of its own, such as an order's lines: together they are one pass.
     if (!grows && (!inner.mayReach(kShortList) || runsEachTurn(check.code, repeat, inner.selectedAt))) continue;
     const CallChain chain = check.sizes.chain(inner, repeat.chain);
-    const Size outer = grows ? inner : check.sizes.turns(repeat.loop, CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end()));
+    const Size outer =
+        grows ? inner
+              : check.sizes.turns(repeat.loop,
+                                  CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end()));
     judge(check, {work, repeat, inner, outer, check.sizes.chain(outer, chain), grows});
   }
 }
@@ -141,7 +167,8 @@ void nestedLoop(Check& check) {
   NodeId reported = kNone;
   for (const Work& work : findWork(check.code)) {
     // `list.splice(list.indexOf(x), 1)` and `list.filter(…).map(…)` are one fault each.
-    const bool isPartOfLast = reported != kNone && check.program.isCall(reported) && check.program.contains(reported, work.node) &&
+    const bool isPartOfLast = reported != kNone && check.program.isCall(reported) &&
+                              check.program.contains(reported, work.node) &&
                               check.program[reported].function == check.program[work.node].function;
     if (work.kind == Does::Json || isPartOfLast || !check.matters(work.node)) continue;
     examine(check, work);

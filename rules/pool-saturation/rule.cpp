@@ -20,11 +20,16 @@ void poolSaturation(Check& check) {
       const Measure measure = count.isCount ? Measure::Value : Measure::Items;
       // A folder's files are short jobs that the disk would bound anyway.
       const bool isHarmful = count.isProven() && (isHeavy || count.origin != Origin::Folder);
-      Report report{use.node, isHarmful ? Severity::Warning : Severity::Note,
-                    fmt::format("`{}` is queued on the thread pool for every item at once, and other file, DNS and crypto work waits behind it; the count is {}",
+      Report report{use.node,
+                    isHarmful ? Severity::Warning : Severity::Note,
+                    fmt::format("`{}` is queued on the thread pool for every item at once, and other file, DNS and "
+                                "crypto work waits behind it; the count is {}",
                                 check.apiName(use), check.origin(count, measure)),
-                    "run a few at a time, with a concurrency limit below the pool's size", isHeavy ? check.budgetMs : check.budgetMs / 10,
-                    Cost{"n", jobs, "jobs"}, check.sizes.chain(count, repeat.chain), {{repeat.loop, "this starts them all"}}};
+                    "run a few at a time, with a concurrency limit below the pool's size",
+                    isHeavy ? check.budgetMs : check.budgetMs / 10,
+                    Cost{"n", jobs, "jobs"},
+                    check.sizes.chain(count, repeat.chain),
+                    {{repeat.loop, "this starts them all"}}};
       check.explain(report, count, measure);
       check.report(std::move(report));
     }

@@ -8,9 +8,14 @@ constexpr size_t kMaxCycle = 6;
 constexpr int kStepsPerCycle = 3000;
 
 void reportStarvation(Check& check, NodeId node, std::string message, CallChain chain = {}) {
-  check.report({.node = node, .severity = Severity::Error, .message = std::move(message),
+  check.report({.node = node,
+                .severity = Severity::Error,
+                .message = std::move(message),
                 .help = "wait on something that reaches the event loop: `setImmediate`, a timer, or the event itself",
-                .weightMs = kUnbounded, .chain = std::move(chain), .whenUnknown = Severity::Warning, .whenStartingUp = Severity::Warning});
+                .weightMs = kUnbounded,
+                .chain = std::move(chain),
+                .whenUnknown = Severity::Warning,
+                .whenStartingUp = Severity::Warning});
 }
 
 // A cycle that ends by itself still holds the loop for all of its turns.
@@ -19,9 +24,14 @@ void reportLongRun(Check& check, NodeId node, std::string_view what, const Size&
   if (!turns.reaches(check.budgetMs / unit / 2)) return;
   const Cost cost{"n", rounded(check.budgetMs / unit), "turns"};
   const bool isCount = turns.isCount || turns.origin == Origin::Constant;
-  Report report{node, isCount ? severityOf(turns) : Severity::Note,
-                fmt::format("{}, so all its turns are one stall: {}; {}", what, check.origin(turns, isCount ? Measure::Value : Measure::Items), check.reaches(cost)),
-                "yield with `setImmediate` every few thousand turns", std::min(turns.max, 1e7) * unit, cost, check.sizes.chain(turns)};
+  Report report{node,
+                isCount ? severityOf(turns) : Severity::Note,
+                fmt::format("{}, so all its turns are one stall: {}; {}", what,
+                            check.origin(turns, isCount ? Measure::Value : Measure::Items), check.reaches(cost)),
+                "yield with `setImmediate` every few thousand turns",
+                std::min(turns.max, 1e7) * unit,
+                cost,
+                check.sizes.chain(turns)};
   check.explain(report, turns, isCount ? Measure::Value : Measure::Items);
   check.report(std::move(report));
 }
@@ -35,15 +45,21 @@ bool hasEndlessLoop(const Check& check, FunctionId generator) {
 
 void examineLoop(Check& check, NodeId loop) {
   const Program& program = check.program;
-  if (check.yields.within(loop) || program.anyOwn(loop, [&](NodeId node) { return program.is(node, Kind::Yield); })) return;
+  if (check.yields.within(loop) || program.anyOwn(loop, [&](NodeId node) { return program.is(node, Kind::Yield); }))
+    return;
   constexpr std::string_view kWhat = "nothing that this loop awaits reaches the event loop";
   bool mayNotEnd = program.is(loop, Kind::Loop);
-  for (const EdgeId edge : mayNotEnd ? std::span<const EdgeId>() : check.graph.at(check.values.resolve(program.second(loop)))) {
+  for (const EdgeId edge :
+       mayNotEnd ? std::span<const EdgeId>() : check.graph.at(check.values.resolve(program.second(loop)))) {
     mayNotEnd |= hasEndlessLoop(check, check.graph[edge].callee);
   }
-  const Ending ending = mayNotEnd ? endingOf(check.code, exitTests(program, loop), std::span(&loop, 1)) : Ending::OwnWork;
+  const Ending ending =
+      mayNotEnd ? endingOf(check.code, exitTests(program, loop), std::span(&loop, 1)) : Ending::OwnWork;
   if (ending == Ending::OwnWork) return reportLongRun(check, loop, kWhat, check.sizes.turns(loop));
-  reportStarvation(check, loop, fmt::format("{}, {}", kWhat, ending == Ending::Clock ? "so it holds the loop until its time is up" : "so what it waits for can never happen"));
+  reportStarvation(check, loop,
+                   fmt::format("{}, {}", kWhat,
+                               ending == Ending::Clock ? "so it holds the loop until its time is up"
+                                                       : "so what it waits for can never happen"));
 }
 
 class Cycles {
@@ -70,7 +86,8 @@ class Cycles {
     Size turns = Size::nothing();
     for (const NodeId test : tests) {
       if (!isComparison(program_[test])) continue;
-      for (const NodeId side : program_.children(test)) turns.join(check_.sizes.of(program_.is(side, Kind::Assign) ? side + 1 : side, Measure::Value));
+      for (const NodeId side : program_.children(test))
+        turns.join(check_.sizes.of(program_.is(side, Kind::Assign) ? side + 1 : side, Measure::Value));
     }
     reportLongRun(check_, site, kWhat, turns);
   }
@@ -103,10 +120,13 @@ class Cycles {
       if (!program_.isCall(edge.site)) return false;
       const Call call(program_, edge.site);
       const auto moves = [&](NodeId argument) {
-        if (argument == kNone || program_.is(argument, Kind::This) || program_.is(argument, Kind::Function) || program_.is(argument, Kind::Null)) return false;
+        if (argument == kNone || program_.is(argument, Kind::This) || program_.is(argument, Kind::Function) ||
+            program_.is(argument, Kind::Null))
+          return false;
         const NodeId root = program_.rootOf(argument);
         const bool isLasting = program_.is(root, Kind::This) || (program_.is(root, Kind::Variable) && !isLocal(root));
-        return !isLasting && program_.parameterRead(program_.unwrap(argument)) == kNone && !check_.values.number(argument);
+        return !isLasting && program_.parameterRead(program_.unwrap(argument)) == kNone &&
+               !check_.values.number(argument);
       };
       if (edge.passesArguments && moves(call.receiver)) return true;
       if (!edge.passesArguments && edge.model->params.empty()) return false;
@@ -132,18 +152,24 @@ class Cycles {
 
 void recursiveTick(Check& check) {
   const Program& program = check.program;
-  const auto awaits = [&](NodeId root) { return program.anyOwn(root, [&](NodeId node) { return program.is(node, Kind::Await); }); };
+  const auto awaits = [&](NodeId root) {
+    return program.anyOwn(root, [&](NodeId node) { return program.is(node, Kind::Await); });
+  };
   for (const Kind kind : {Kind::Loop, Kind::ForEach}) {
     for (const NodeId loop : program.all(kind)) {
-      if ((program[loop].flags & ir::kAwaits) != 0 || awaits(program.is(loop, Kind::Loop) ? loop : program.children(loop).last())) examineLoop(check, loop);
+      if ((program[loop].flags & ir::kAwaits) != 0 ||
+          awaits(program.is(loop, Kind::Loop) ? loop : program.children(loop).last()))
+        examineLoop(check, loop);
     }
   }
   Cycles cycles(check);
   for (EdgeId id = 0; id < check.graph.size(); ++id) {
     const Edge& edge = check.graph[id];
     // An async function that calls itself after an await is a chain of microtasks too.
-    const bool recursAsync = edge.passesArguments && edge.callee == program[edge.site].function && awaits(program.function(edge.callee).body);
-    if (edge.when == When::Microtask || (recursAsync && !check.yields.within(program.function(edge.callee).body))) cycles.examine(id);
+    const bool recursAsync = edge.passesArguments && edge.callee == program[edge.site].function &&
+                             awaits(program.function(edge.callee).body);
+    if (edge.when == When::Microtask || (recursAsync && !check.yields.within(program.function(edge.callee).body)))
+      cycles.examine(id);
   }
 }
 

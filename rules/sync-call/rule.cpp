@@ -44,12 +44,17 @@ void price(Check& check, const link::ApiUse& use, Report& report) {
     check.explain(report, size, Measure::Bytes);
     return;
   }
-  const std::optional<double> times = model.times.empty() || !isCall ? 1 : check.values.number(check.values.expression(Call(check.program, use.node), model.times));
+  const std::optional<double> times =
+      model.times.empty() || !isCall
+          ? 1
+          : check.values.number(check.values.expression(Call(check.program, use.node), model.times));
   report.weightMs = times ? unit * *times : kCostlyMs;
   if (model.cost.empty() && model.kind != Blocks::Kind::Metadata) report.weightMs = kCostlyMs / 10;
   if (report.weightMs < kCostlyMs && model.kind != Blocks::Kind::Process) return;
   report.severity = Severity::Error;
-  if (times && unit > 0) report.message += fmt::format(", {} {} a call", model.times.empty() ? "at least" : "about", durationText(report.weightMs));
+  if (times && unit > 0)
+    report.message +=
+        fmt::format(", {} {} a call", model.times.empty() ? "at least" : "about", durationText(report.weightMs));
 }
 
 // One call is cheap; one for each file or row of something that grows is not.
@@ -58,7 +63,8 @@ bool multiply(Check& check, Report& report) {
     const Size turns = check.sizes.turns(repeat.loop);
     if (report.weightMs <= 0 || !turns.reaches(check.budgetMs / report.weightMs)) continue;
     report.cost = Cost{"n", rounded(check.budgetMs / report.weightMs), std::string(unitOf(turns))};
-    report.message += fmt::format(", once for each item of {}; {}", check.origin(turns, Measure::Items), check.reaches(*report.cost));
+    report.message +=
+        fmt::format(", once for each item of {}; {}", check.origin(turns, Measure::Items), check.reaches(*report.cost));
     report.labels.emplace_back(repeat.loop, "repeated by this loop");
     report.chain = check.sizes.chain(turns, repeat.chain);
     report.weightMs *= 1000;
@@ -73,11 +79,14 @@ void syncCall(Check& check) {
   for (const link::ApiUse& use : check.graph.uses()) {
     if (!use.api->blocks || !check.matters(use.node)) continue;
     const Blocks& model = *use.api->blocks;
-    Report report{use.node, Severity::Warning, fmt::format("`{}` {} on the event loop", check.apiName(use), effectOf(model.kind)),
-                  model.instead.empty() ? "use the asynchronous form, or move the call to a worker thread" : "use " + model.instead};
+    Report report{use.node, Severity::Warning,
+                  fmt::format("`{}` {} on the event loop", check.apiName(use), effectOf(model.kind)),
+                  model.instead.empty() ? "use the asynchronous form, or move the call to a worker thread"
+                                        : "use " + model.instead};
     price(check, use, report);
     const bool isRepeated = !report.cost && check.contexts.serves(use.node) && multiply(check, report);
-    if (Finding* finding = check.report(std::move(report))) finding->cheap = model.kind == Blocks::Kind::Metadata && !isRepeated;
+    if (Finding* finding = check.report(std::move(report)))
+      finding->cheap = model.kind == Blocks::Kind::Metadata && !isRepeated;
   }
 }
 

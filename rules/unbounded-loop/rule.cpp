@@ -11,7 +11,8 @@ std::string_view costOfTurn(const Check& check, const Work& work) {
   if (work.model != nullptr) return work.cost;
   const Program& program = check.program;
   const bool builds = program.anyOwn(program.children(work.node).last(), [&](NodeId node) {
-    return program.isCall(node) || program.is(node, Kind::Object) || program.is(node, Kind::Array) || program.is(node, Kind::Template) || program.is(node, Kind::String);
+    return program.isCall(node) || program.is(node, Kind::Object) || program.is(node, Kind::Array) ||
+           program.is(node, Kind::Template) || program.is(node, Kind::String);
   });
   return builds ? "visit-item" : program.is(work.node, Kind::Loop) ? "loop-turn" : "pair";
 }
@@ -31,20 +32,32 @@ void examine(Check& check, const Work& work) {
   if (!size.isProven() || size.max < 100 || (work.model == nullptr && check.yields.within(work.node))) return;
   const double unit = check.unitMs(work.node, costOfTurn(check, work));
   const bool isCount = size.isCount || size.origin == Origin::Constant;
-  const double turns = size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
+  const double turns =
+      size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
   if (turns * unit < check.budgetMs || (!isCount && !check.contexts.serves(work.node))) return;
-  if (work.model == nullptr && check.program.anyOwn(work.node, [&](NodeId node) { return check.program.is(node, Kind::Yield); })) return;
+  if (work.model == nullptr &&
+      check.program.anyOwn(work.node, [&](NodeId node) { return check.program.is(node, Kind::Yield); }))
+    return;
 
   const Cost cost{"n", rounded(check.budgetMs / unit), isCount ? "turns" : std::string(unitOf(size))};
-  Report report{work.node, isCount ? severityOf(size) : Severity::Note, "", "", std::min(turns, isCount ? 1e10 : 1e6) * unit, cost, check.sizes.chain(size)};
+  Report report{work.node,
+                isCount ? severityOf(size) : Severity::Note,
+                "",
+                "",
+                std::min(turns, isCount ? 1e10 : 1e6) * unit,
+                cost,
+                check.sizes.chain(size)};
   if (size.origin == Origin::Constant) {
-    report.message = fmt::format("this loop runs {} times without a yield, about {}", countText(turns), durationText(turns * unit));
+    report.message =
+        fmt::format("this loop runs {} times without a yield, about {}", countText(turns), durationText(turns * unit));
     report.help = "run it in slices that yield to the loop, in a worker pool, or once at start-up";
   } else if (isCount) {
-    report.message = fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
+    report.message =
+        fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
     report.help = "refuse or clamp counts above a fixed maximum before the loop";
   } else {
-    report.message = fmt::format("one pass over {}: {}; {}", check.name(work.subject(check.program), "a collection"), check.origin(size, Measure::Items), check.reaches(cost));
+    report.message = fmt::format("one pass over {}: {}; {}", check.name(work.subject(check.program), "a collection"),
+                                 check.origin(size, Measure::Items), check.reaches(cost));
     report.help = "cap or paginate the data, or work through it in slices that yield to the loop";
   }
   check.explain(report, size, isCount ? Measure::Value : Measure::Items);

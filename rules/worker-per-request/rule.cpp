@@ -10,11 +10,14 @@ bool isRationed(const Check& check, NodeId node) {
     if (!fact.covers(node) || program[fact.test].function != program[node].function) return false;
     const auto lasts = [&](NodeId place) {
       const NodeId root = program.rootOf(place);
-      return program.is(root, Kind::This) || (program.is(root, Kind::Variable) && program.variable(program[root].value).function != program[node].function &&
-                                              program.parameterRead(root) == kNone);
+      return program.is(root, Kind::This) ||
+             (program.is(root, Kind::Variable) &&
+              program.variable(program[root].value).function != program[node].function &&
+              program.parameterRead(root) == kNone);
     };
     const NodeId test = check.values.resolve(fact.test);
-    if (program.is(test, Kind::Call)) return !fact.holds && Call(program, test).receiver != kNone && lasts(Call(program, test).receiver);
+    if (program.is(test, Kind::Call))
+      return !fact.holds && Call(program, test).receiver != kNone && lasts(Call(program, test).receiver);
     if (!isComparison(program[fact.test])) return !fact.holds && lasts(fact.test);
     const NodeId collection = measured(check.code, fact.test + 1);
     return program[fact.test].op < Op::Equal && lasts(collection != kNone ? collection : fact.test + 1);
@@ -32,15 +35,21 @@ bool replacesWorker(const Check& check, const Edge& edge) {
 
 void workerPerRequest(Check& check) {
   for (const link::ApiUse& use : check.graph.uses()) {
-    if (use.api->starts == models::Starts::None || !check.contexts.serves(use.node) || isRationed(check, use.node)) continue;
+    if (use.api->starts == models::Starts::None || !check.contexts.serves(use.node) || isRationed(check, use.node))
+      continue;
     const Route route = check.contexts.routeTo(use.node);
-    const auto isBounded = [&](EdgeId edge) { return isRationed(check, check.graph[edge].site) || replacesWorker(check, check.graph[edge]); };
+    const auto isBounded = [&](EdgeId edge) {
+      return isRationed(check, check.graph[edge].site) || replacesWorker(check, check.graph[edge]);
+    };
     if (route.entry == kNone || std::ranges::any_of(route.edges, isBounded)) continue;
     const bool isThread = use.api->starts == models::Starts::Thread;
     const bool onTimer = check.graph.entries()[route.entry].kind == "timer";
-    check.report({use.node, onTimer ? Severity::Note : Severity::Warning,
-                  fmt::format("a new {} is started {}", isThread ? "thread" : "process", onTimer ? "each time the timer fires" : "for each request, with no limit on how many run at once"),
-                  "start a fixed pool once, and queue the jobs for it", check.unitMs(use.node, isThread ? "thread-start" : "child-process")});
+    check.report(
+        {use.node, onTimer ? Severity::Note : Severity::Warning,
+         fmt::format("a new {} is started {}", isThread ? "thread" : "process",
+                     onTimer ? "each time the timer fires" : "for each request, with no limit on how many run at once"),
+         "start a fixed pool once, and queue the jobs for it",
+         check.unitMs(use.node, isThread ? "thread-start" : "child-process")});
   }
 }
 
