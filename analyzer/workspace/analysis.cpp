@@ -91,8 +91,13 @@ std::vector<Problem> Analysis::problems() const {
   for (const Program::File& file : program_.files) {
     for (const ir::Problem& problem : file.unit.summary->problems) add(file, problem.offset, problem.message);
   }
-  for (const auto& [location, message] : engine_->problems())
-    add(program_.files[location.file], location.span.begin, message);
+  for (const auto& [location, message] : engine_->problems()) {
+    if (location == Location{}) {
+      problems.push_back({"", 1, message});  // of the whole run, so PATH must not hide it
+    } else {
+      add(program_.files[location.file], location.span.begin, message);
+    }
+  }
   for (const auto& [file, line, message] : resolver_.problems()) problems.push_back({file, line, message});
   return problems;
 }
