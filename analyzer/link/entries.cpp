@@ -64,8 +64,8 @@ class Finder {
       for (const ObjectId method : values_.objects(node + 1)) {
         if (values_.heap[method].kind != Object::Kind::Library) continue;
         for (const models::Api* api : values_.library.apis(values_.heap[method].path)) {
-          if (!api->decorates || api->decorates->handler.entry.empty()) continue;
-          const models::Callback& handler = api->decorates->handler;
+          if (api->decorates.empty() || api->decorates[0].handler.entry.empty()) continue;
+          const models::Callback& handler = api->decorates[0].handler;
           for (const FunctionId function : values_.functions(program_.second(node))) {
             entries_.push_back({handler.entry, names_.unregistered({function, &handler}), api->library,
                                 program_.function(function).node, function, kNone, &handler});

@@ -30,13 +30,39 @@ std::string_view calleeName(const Program& program, NodeId callee) {
   return program.is(callee, Kind::Member) || program.is(callee, Kind::Global) ? program.textOf(callee) : "";
 }
 
+// The URL that a file stands for: below `app`, `src/app/(shop)/items/[id]/route.ts` is `/items/[id]`.
+std::string routeOf(std::string_view file, std::string_view folder) {
+  std::string path = "/" + std::string(file.substr(0, file.rfind('.')));
+  const size_t start = path.rfind("/" + std::string(folder) + "/");
+  if (start != std::string::npos) path.erase(0, start + folder.size() + 1);
+  const std::string_view last = std::string_view(path).substr(path.rfind('/') + 1);
+  const bool namesItsRole = folder == "app" || last.starts_with('+');
+  if (namesItsRole || last == "index") path.erase(path.rfind('/') + 1);
+  for (size_t group = path.find("/("); group != std::string::npos; group = path.find("/("))
+    path.erase(group, path.find('/', group + 1) - group);
+  return path;
+}
+
+// `Class.method`, or the function's own name.
+std::string methodName(const Program& program, FunctionId function) {
+  const std::string name(program.text(program.function(function).name));
+  const NodeId property = program[program.function(function).node].parent;
+  const NodeId owner = program.is(property, Kind::Property) ? program[property].parent : kNone;
+  return program.is(owner, Kind::Class) ? std::string(program.textOf(owner)) + "." + name : name;
+}
+
 }  // namespace
 
 EntryNames::EntryNames(const Values& values, const CallGraph& graph) : values_(values), program_(values.program) {
   for (const ApiUse& use : graph.uses()) {
     if (!use.api->mounts || !program_.isCall(use.node)) continue;
     const Call call(program_, use.node);
-    const Mount mount{call.receiver, values.text(values.expression(call, use.api->mounts->key)).value_or("")};
+    Mount mount{call.receiver, values.text(values.expression(call, use.api->mounts->key)).value_or("")};
+    // In `app.register(a).register(b)`, both are mounted on `app`.
+    while (graph.apiAt(mount.parent) == use.api) mount.parent = Call(program_, mount.parent).receiver;
+    for (const ObjectId router : values.objects(use.api->mounts->from.empty() ? use.node : kNone)) {
+      if (values.heap[router].site != kNone) ownPrefixes_[router] = mount.prefix;
+    }
     for (const models::Operand& operand : use.api->mounts->from) {
       for (const ObjectId child : values.objects(call, operand)) {
         if (values.heap[child].kind != Object::Kind::Library || values.heap[child].site == kNone) continue;
@@ -47,9 +73,9 @@ EntryNames::EntryNames(const Values& values, const CallGraph& graph) : values_(v
   }
   for (const NodeId node : program_.all(Kind::Decorate)) {
     const models::Api* api = program_.is(node + 1, Kind::Call) ? values.decorator(node) : nullptr;
-    if (api == nullptr || !api->decorates || api->decorates->prefix.empty()) continue;
+    if (api == nullptr || api->decorates.empty()) continue;
     const Call call(program_, node + 1);
-    for (const models::Operand& operand : api->decorates->prefix) {
+    for (const models::Operand& operand : api->decorates[0].prefix) {
       if (const auto text = values.text(values.expression(call, operand)))
         classPrefixes_[program_[program_.second(node)].value] = *text;
     }
@@ -59,10 +85,34 @@ EntryNames::EntryNames(const Values& values, const CallGraph& graph) : values_(v
 std::string EntryNames::prefixOf(NodeId router, int depth) const {
   for (const ObjectId object : values_.objects(router)) {
     const auto mount = mounts_.find(object);
-    if (mount == mounts_.end() || mount->second.ambiguous || depth == 8) continue;
-    return prefixOf(mount->second.parent, depth + 1) + mount->second.prefix;
+    const auto own = ownPrefixes_.find(object);
+    std::string prefix = own == ownPrefixes_.end() ? "" : own->second;
+    if (mount != mounts_.end() && !mount->second.ambiguous && depth < 8)
+      return prefixOf(mount->second.parent, depth + 1) + mount->second.prefix + prefix;
+    if (!prefix.empty()) return prefix;
   }
   return "";
+}
+
+bool EntryNames::holds(NodeId value, FunctionId function, int depth) const {
+  if (std::ranges::binary_search(values_.functions(value), function)) return true;
+  value = values_.resolve(value);
+  if (depth == 0 || (!program_.is(value, Kind::Object) && !program_.is(value, Kind::Array))) return false;
+  for (const NodeId part : program_.children(value)) {
+    if (holds(program_.is(part, Kind::Property) ? part + 1 : part, function, depth - 1)) return true;
+  }
+  return false;
+}
+
+// `arg0[].path` in a list of routes is the path of the route that holds this handler.
+NodeId EntryNames::besideHandler(models::Operand operand, const Subject& subject) const {
+  const std::string field = operand.steps.back().field;
+  operand.steps.pop_back();
+  for (const ObjectId object : values_.objects(*subject.call, operand)) {
+    const NodeId route = values_.heap[object].site;
+    if (program_.is(route, Kind::Object) && holds(route, subject.function, 4)) return values_.property(route, field);
+  }
+  return kNone;
 }
 
 std::string EntryNames::placeholder(std::string_view key, const Subject& subject) const {
@@ -70,6 +120,8 @@ std::string EntryNames::placeholder(std::string_view key, const Subject& subject
   if (key == "name") return std::string(subject.name);
   if (key == "function") return std::string(program_.text(program_.function(subject.function).name));
   if (key == "file") return std::string(subject.file);
+  if (key == "method") return methodName(program_, subject.function);
+  if (key.starts_with("route:")) return routeOf(subject.file, key.substr(key.find(':') + 1));
   if (key == "class") return subject.classPrefix;
   if (subject.call == nullptr) return "";
   if (key == "key") {
@@ -79,7 +131,9 @@ std::string EntryNames::placeholder(std::string_view key, const Subject& subject
   NodeId node = kNone;
   try {
     std::string_view type;
-    node = values_.expression(*subject.call, models::parseOperand(key, type));
+    const models::Operand operand = models::parseOperand(key, type);
+    node = key.find("[].") == std::string_view::npos ? values_.expression(*subject.call, operand)
+                                                     : besideHandler(operand, subject);
   } catch (const std::invalid_argument&) {
     return "{" + std::string(key) + "}";
   }

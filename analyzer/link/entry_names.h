@@ -30,11 +30,14 @@ class EntryNames {
 
   [[nodiscard]] std::string fill(std::string_view pattern, const Subject& subject) const;
   [[nodiscard]] std::string placeholder(std::string_view key, const Subject& subject) const;
+  [[nodiscard]] bool holds(NodeId value, FunctionId function, int depth) const;
+  [[nodiscard]] NodeId besideHandler(models::Operand operand, const Subject& subject) const;
   [[nodiscard]] std::string prefixOf(NodeId router, int depth = 0) const;
 
   const Values& values_;
   const Program& program_;
   tsl::robin_map<ObjectId, Mount> mounts_;
+  tsl::robin_map<ObjectId, std::string> ownPrefixes_;
   tsl::robin_map<uint32_t, std::string> classPrefixes_;  // by the class's variable
 };
 

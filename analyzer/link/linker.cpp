@@ -208,7 +208,8 @@ Slot Linker::visitImport(NodeId node) {
 Slot Linker::visitMember(NodeId node) {
   const Slot object = visit(node + 1);
   const Name name = program_[node].value;
-  if (object == kNone || name == program_.names().length) return kNone;
+  const bool isCalled = program_.isCall(node - 1);  // as a validator's `.length(8)` is
+  if (object == kNone || (name == program_.names().length && !isCalled)) return kNone;
   if (object == foreign_) return foreign_;
   const auto [entry, added] = loads_.try_emplace(pairKey(object, name), kNone);
   if (!added) return entry->second;

@@ -97,7 +97,8 @@ class Linker {
   void visitDecorate(NodeId node);
   void decorate(NodeId node, ObjectId decorator);
   void applyDecorators();
-  void applyDecorator(NodeId node, const models::Api& api);
+  void applyDecorator(NodeId node, const models::Decorates& model, std::string_view library);
+  void admitMembers(FileId file, const models::Convention& convention);
   void applyExports(const std::vector<bool>& entryFiles);
   void applyShapes();
   void admit(const Unregistered& entry);
@@ -121,6 +122,7 @@ class Linker {
   tsl::robin_map<uint64_t, Slot, MixedHash> loads_;        // by slot and name
   std::vector<NodeId> listeners_;
   std::vector<NodeId> emits_;
+  std::vector<std::pair<ObjectId, const models::Api*>> subclasses_;  // instances whose methods a library calls
 };
 
 }  // namespace stallcheck::link

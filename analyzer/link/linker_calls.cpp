@@ -69,6 +69,9 @@ void Linker::extend(ObjectId instance, ObjectId base) {
   if (heap_[base].kind == Object::Kind::Function) {
     heap_.inherit(instance, heap_.instanceOf(base));
   } else if (heap_[base].kind == Object::Kind::Library) {
+    for (const models::Api* api : library_.apis(heap_[base].path)) {
+      if (!api->decorates.empty()) subclasses_.emplace_back(instance, api);
+    }
     // Its own copy: the library's shared value would pass fields between unrelated subclasses.
     const models::PathId path = library_.result(heap_[base].path);
     if (path == models::kNoPath) return;

@@ -23,6 +23,7 @@ bool fits(const Program& program, FunctionId function, const models::Convention&
 }
 
 bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
+  if ((unit.summary->flags & ir::kBrowser) != 0 && !convention.entryOption) return false;
   if (!convention.files.empty() && !models::matchesAny(convention.files, "/" + unit.path)) return false;
   return convention.dependencies.empty() ||
          (unit.dependencies && std::ranges::any_of(*unit.dependencies, [&](const std::string& name) {
@@ -77,12 +78,22 @@ void Linker::admit(const Unregistered& entry) {
 
 void Linker::applyDecorators() {
   for (const NodeId node : program_.all(Kind::Decorate)) {
-    if (const models::Api* api = values_.decorator(node); api != nullptr && api->decorates) applyDecorator(node, *api);
+    const models::Api* api = values_.decorator(node);
+    if (api == nullptr) continue;
+    for (const models::Decorates& model : api->decorates) applyDecorator(node, model, api->library);
+  }
+  for (const auto& [instance, api] : subclasses_) {
+    for (const models::Decorates& model : api->decorates) {
+      std::vector<ObjectId> methods;
+      for (const std::string& name : model.methods) heap_.read(instance, program_.find(name), methods);
+      for (const ObjectId method : methods) {
+        if (heap_[method].function != kNone) admit({heap_[method].function, &model.handler, api->library});
+      }
+    }
   }
 }
 
-void Linker::applyDecorator(NodeId node, const models::Api& api) {
-  const models::Decorates& model = *api.decorates;
+void Linker::applyDecorator(NodeId node, const models::Decorates& model, std::string_view library) {
   const NodeId type = program_.second(node);
   const Name member = program_[node].value;
   if (const NodeId position = program_.child(node, 2); position != kNone) {
@@ -104,8 +115,7 @@ void Linker::applyDecorator(NodeId node, const models::Api& api) {
     }
   }
   for (const Name name : names) {
-    for (const FunctionId method : methodsNamed(values_, type, name))
-      admit({method, &model.handler, api.library, node});
+    for (const FunctionId method : methodsNamed(values_, type, name)) admit({method, &model.handler, library, node});
   }
 }
 
@@ -139,12 +149,32 @@ std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, 
   return found;
 }
 
+// The name `actions.*` stands for the functions in the exported object `actions`.
+void Linker::admitMembers(FileId file, const models::Convention& convention) {
+  for (const std::string_view pattern : convention.names) {
+    if (!pattern.ends_with(".*") || !appliesTo(convention, program_.units()[file])) continue;
+    std::vector<ObjectId> holders;
+    heap_.read(modules_[file], program_.find(pattern.substr(0, pattern.size() - 2)), holders);
+    std::vector<Unregistered> found;
+    for (const ObjectId holder : holders) {
+      heap_.eachField(holder, [&](Name name, Slot slot) {
+        for (const ObjectId member : heap_.contents(slot))
+          found.push_back({heap_[member].function, &convention.handler, convention.library, kNone, name, file});
+      });
+    }
+    for (const Unregistered& entry : found) {
+      if (entry.function != kNone) admit(entry);
+    }
+  }
+}
+
 void Linker::applyExports(const std::vector<bool>& entryFiles) {
   for (FileId file = 0; file < program_.units().size(); ++file) {
     const bool isNamed = !entryFiles.empty() && entryFiles[file];
     const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
     const auto exported = exportedFunctions(file, isNamed);
     for (const models::Convention& convention : library_.exports()) {
+      if (!isNamed) admitMembers(file, convention);
       if (exported.empty() || (convention.action && !isActions) || convention.entryOption != isNamed) continue;
       const auto wanted = [&](const std::pair<Name, FunctionId>& entry) {
         return (convention.names.empty() || models::matchesAny(convention.names, program_.text(entry.first))) &&

@@ -97,6 +97,11 @@ void Linker::invokeLibrary(const Call& call, models::PathId path, bool byName) {
     for (const models::Operand& operand : api->adds->from) items = either(items, operandSlot(&call, operand));
     heap_.watch(operandSlot(&call, api->adds->to[0]), {Do::StoreElement, items, kNone, call.node});
   }
+  if (api->sets && !api->sets->to.empty() && !api->sets->from.empty()) {
+    const Name name = program_.find(values_.text(values_.expression(call, api->sets->key)).value_or(""));
+    const Slot value = operandSlot(&call, api->sets->from[0]);
+    if (name != kNone) heap_.watch(operandSlot(&call, api->sets->to[0]), {Do::Store, value, name});
+  }
   if (api->inherits && !api->inherits->to.empty()) {
     const auto side = [&](const models::Operand& operand) {
       const Slot slot = operandSlot(&call, operand);

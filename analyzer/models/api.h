@@ -112,6 +112,7 @@ struct Schema {
   Operands max;
   Operands wraps;
   Operands checks;
+  std::string at;  // the field of the result that holds the checked value
 };
 
 struct Decorates {
@@ -149,6 +150,7 @@ struct Api {
   std::optional<Flow> adds;
   std::optional<Flow> inherits;
   std::optional<Flow> writes;
+  std::optional<Flow> sets;    // `from` into the field named `key`
   std::optional<Flow> mounts;  // `from` below the prefix `key`
   std::optional<Data> data;
   std::vector<Callback> calls;
@@ -164,7 +166,14 @@ struct Api {
   std::optional<Pattern> matches;
   std::optional<Limit> limit;
   std::optional<Schema> schema;
-  std::optional<Decorates> decorates;
+  std::vector<Decorates> decorates;
+};
+
+// A limit that is written as a property of a configuration object, and not passed to a call.
+struct Setting {
+  std::vector<std::string> files;
+  std::vector<std::string> keys;  // the property's name last, after those of the objects around it
+  Limit limit;
 };
 
 // An entry point that is found by where a function is exported, or by its parameters.

@@ -43,6 +43,7 @@ class Library {
   [[nodiscard]] PathId any() const { return any_; }
   [[nodiscard]] const std::deque<Convention>& exports() const { return exports_; }
   [[nodiscard]] const std::deque<Convention>& shapes() const { return shapes_; }
+  [[nodiscard]] const std::deque<Setting>& settings() const { return settings_; }
 
  private:
   friend class Loader;
@@ -58,6 +59,7 @@ class Library {
   std::deque<Api> apis_;
   std::deque<Convention> exports_;
   std::deque<Convention> shapes_;
+  std::deque<Setting> settings_;
   std::map<std::string, PathId, std::less<>> roots_;
   PathId any_ = kNoPath;
 };

@@ -39,7 +39,7 @@ class Loader {
 
   void load(std::string_view text) {
     const toml::table document = parseToml(file_, text);
-    const Table top(file_, document, {"version", "library", "api", "exports", "shape"});
+    const Table top(file_, document, {"version", "library", "api", "exports", "shape", "setting"});
     if (top.number("version").value_or(1) != 1)
       top.fail("this model needs a newer stallcheck; only version 1 is known");
     name_ = top.text("library");
@@ -47,6 +47,7 @@ class Loader {
     for (const toml::node* node : top.each("api")) readEntry(*node);
     for (const toml::node* node : top.each("exports")) library_.exports_.push_back(convention(*node));
     for (const toml::node* node : top.each("shape")) library_.shapes_.push_back(convention(*node));
+    for (const toml::node* node : top.each("setting")) library_.settings_.push_back(setting(*node));
   }
 
  private:
@@ -99,8 +100,9 @@ class Loader {
   }
 
   Convention convention(const toml::node& node) {
-    const Table table(file_, node,
-                      {"entry", "name", "params", "files", "names", "requires", "action", "option", "named", "uses"});
+    const Table table(
+        file_, node,
+        {"entry", "when", "name", "params", "files", "names", "requires", "action", "option", "named", "uses"});
     Convention result{.library = name_,
                       .handler = callback(table),
                       .names = table.texts("names"),
@@ -108,17 +110,26 @@ class Loader {
                       .action = table.flag("action"),
                       .entryOption = table.flag("option"),
                       .uses = table.texts("uses")};
-    if (result.handler.entry.empty()) table.fail("`entry` must give the kind of entry point");
+    if (result.handler.entry.empty() && table.find("when") == nullptr)
+      table.fail("`entry` must give the kind of entry point");
     for (const std::string& pattern : table.texts("files")) expandBraces(pattern, result.files);
     for (const toml::node* names : table.each("named")) result.named.push_back(table.texts(names));
     return result;
   }
 
+  Setting setting(const toml::node& node) {
+    const Table table(file_, node, {"files", "keys", "limit", "parses"});
+    Setting result{.keys = table.texts("keys"), .limit = {.name = table.text("limit"), .parses = table.flag("parses")}};
+    if (result.keys.empty() || result.limit.name.empty()) table.fail("a setting needs `keys` and `limit`");
+    for (const std::string& pattern : table.texts("files")) expandBraces(pattern, result.files);
+    return result;
+  }
+
   void readEntry(const toml::node& node) {
     const Table table(file_, node,
-                      {"path", "if",     "is",       "promise",  "returns", "makes",  "max",    "adds",     "writes",
-                       "data", "calls",  "inherits", "emits",    "wraps",   "mounts", "work",   "blocks",   "yields",
-                       "pool", "starts", "trait",    "compiles", "matches", "limit",  "schema", "decorates"});
+                      {"path", "if",     "is",       "promise",  "returns", "makes",  "max",    "adds",      "writes",
+                       "data", "calls",  "inherits", "emits",    "wraps",   "mounts", "work",   "blocks",    "yields",
+                       "pool", "starts", "trait",    "compiles", "matches", "limit",  "schema", "decorates", "sets"});
     std::vector<std::string> paths;
     for (const std::string& text : table.texts("path")) expandBraces(text, paths);
     if (paths.empty()) table.fail("`path` is missing");
@@ -176,6 +187,9 @@ class Loader {
     if (const auto writes = table.table("writes", {"to", "from"})) {
       api.writes = {operands(*writes, "to"), operands(*writes, "from")};
     }
+    if (const auto sets = table.table("sets", {"object", "name", "value"})) {
+      api.sets = {operands(*sets, "object"), operands(*sets, "value"), operands(*sets, "name")};
+    }
     if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from"})) {
       const std::string at = data->text("at");
       api.data = {
@@ -204,10 +218,10 @@ class Loader {
     }
     api.trait = table.choice<Trait>("trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces",
                                               "list", "thread", "throws", "promises"});
-    if (const auto decorates =
-            table.table("decorates", {"entry", "name", "when", "params", "methods", "prefix", "into", "value"})) {
-      api.decorates = {callback(*decorates), decorates->texts("methods"), operands(*decorates, "prefix"),
-                       operands(*decorates, "into"), operands(*decorates, "value")};
+    for (const toml::node* node : table.each("decorates")) {
+      const Table model(file_, *node, {"entry", "name", "when", "params", "methods", "prefix", "into", "value"});
+      api.decorates.push_back({callback(model), model.texts("methods"), operands(model, "prefix"),
+                               operands(model, "into"), operands(model, "value")});
     }
   }
 
@@ -236,9 +250,9 @@ class Loader {
     if (const auto limit = table.table("limit", {"name", "bytes", "default", "parses"})) {
       api.limit = {limit->text("name"), operands(*limit, "bytes"), limit->number("default"), limit->flag("parses")};
     }
-    if (const auto schema = table.table("schema", {"fields", "items", "max", "wraps", "checks"})) {
-      api.schema = {operands(*schema, "fields"), operands(*schema, "items"), operands(*schema, "max"),
-                    operands(*schema, "wraps"), operands(*schema, "checks")};
+    if (const auto schema = table.table("schema", {"fields", "items", "max", "wraps", "checks", "at"})) {
+      api.schema = {operands(*schema, "fields"), operands(*schema, "items"),  operands(*schema, "max"),
+                    operands(*schema, "wraps"),  operands(*schema, "checks"), schema->text("at")};
     }
   }
 
