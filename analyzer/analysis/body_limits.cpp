@@ -9,17 +9,6 @@
 namespace stallcheck::analysis {
 namespace {
 
-// "10mb", as the `bytes` package reads it.
-std::optional<double> parseBytes(const std::string& text) {
-  char* unit = nullptr;
-  const double number = std::strtod(text.c_str(), &unit);
-  if (unit == text.c_str()) return std::nullopt;
-  while (*unit == ' ') ++unit;
-  const size_t power =
-      *unit == '\0' ? std::string_view::npos : std::string_view("kmgt").find(static_cast<char>(std::tolower(*unit)));
-  return power == std::string_view::npos ? number : number * std::pow(1024, power + 1);
-}
-
 std::optional<double> bytesOf(const Code& code, NodeId node, int depth = 0) {
   const Program& program = code.program;
   node = code.values.resolve(node);
@@ -36,6 +25,16 @@ std::optional<double> bytesOf(const Code& code, NodeId node, int depth = 0) {
 }
 
 }  // namespace
+
+std::optional<double> parseBytes(const std::string& text) {
+  char* unit = nullptr;
+  const double number = std::strtod(text.c_str(), &unit);
+  if (unit == text.c_str()) return std::nullopt;
+  while (*unit == ' ') ++unit;
+  const size_t power =
+      *unit == '\0' ? std::string_view::npos : std::string_view("kmgt").find(static_cast<char>(std::tolower(*unit)));
+  return power == std::string_view::npos ? number : number * std::pow(1024, power + 1);
+}
 
 BodyLimits::BodyLimits(const Code& code, const Contexts& contexts) : code_(code), contexts_(contexts) {
   for (const link::ApiUse& use : code.graph.uses()) {
@@ -55,9 +54,31 @@ BodyLimits::BodyLimits(const Code& code, const Contexts& contexts) : code_(code)
       }
     }
   }
+  for (const models::Setting& setting : code.values.library.settings()) addSetting(setting);
   if (limits_.empty()) return;
   for (const link::ApiUse& use : code.graph.uses()) {
     if (code.program.isCall(use.node) && !use.api->calls.empty() && !use.api->calls[0].entry.empty()) attach(use);
+  }
+}
+
+void BodyLimits::addSetting(const models::Setting& setting) {
+  const Program& program = code_.program;
+  for (FileId file = 0; file < program.units().size(); ++file) {
+    if (!models::matchesAny(setting.files, "/" + program.units()[file].path)) continue;
+    const NodeId root = program.function(program.topLevel(file)).node;
+    for (NodeId node = root; node < program[root].after; ++node) {
+      if (!program.is(node, Kind::Property) || program.textOf(node) != setting.keys[0]) continue;
+      NodeId value = node + 1;
+      for (const std::string& key : std::span(setting.keys).subspan(1)) value = code_.values.property(value, key);
+      if (value == kNone) continue;
+      const std::optional<double> bytes = bytesOf(code_, value);
+      limits_.push_back({value, &setting.limit, bytes.value_or(kUnbounded), bytes.has_value()});
+      for (const Entry& entry : code_.graph.entries()) {
+        if (program.fileOf(entry.site) != file) continue;
+        limits_.back().forOneRoute = true;
+        routeLimits_.emplace_back(entry.site, limits_.size() - 1);
+      }
+    }
   }
 }
 

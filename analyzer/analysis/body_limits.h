@@ -16,6 +16,9 @@ struct BodyLimit {
   std::vector<ObjectId> servers;  // the applications and routers that it is attached to
 };
 
+// "10mb", as the `bytes` package reads it.
+std::optional<double> parseBytes(const std::string& text);
+
 class BodyLimits {
  public:
   BodyLimits(const Code& code, const Contexts& contexts);
@@ -27,6 +30,7 @@ class BodyLimits {
   [[nodiscard]] uint32_t anyEntryUnder(const BodyLimit& limit) const;
 
  private:
+  void addSetting(const models::Setting& setting);
   void attach(const link::ApiUse& use);
 
   const Code& code_;

@@ -127,8 +127,8 @@ Size Sizes::literal(NodeId node, const Query& query) {
   const Node& at = program_[node];
   if (at.kind == Kind::String || at.kind == Kind::Regex) {
     const std::string_view text = program_.textOf(node);
-    const double value = query.measure == Measure::Value ? std::strtod(std::string(text).c_str(), nullptr)
-                                                         : static_cast<double>(text.size());
+    const double value =
+        query.measure == Measure::Value ? parseBytes(std::string(text)).value_or(0) : static_cast<double>(text.size());
     return Size::constant(value, Shape::Text, node);
   }
   if (at.kind == Kind::Template) {

@@ -186,6 +186,14 @@ Size Sizes::operands(const Call& call, const models::Operands& which, const Quer
 }
 
 Size Sizes::modelled(const Call& call, const models::Api& api, const Query& query) {
+  if (api.schema && !api.schema->at.empty()) {
+    // As in `safeParse(input).data`.
+    if (query.steps.empty() || query.steps.top() != program_.find(api.schema->at)) return {};
+    const Query within = query.then(query.steps.pop());
+    Size size = operands(call, api.returns, within);
+    applyMax(call, api, within, size);
+    return size;
+  }
   const uint64_t key = link::pairKey(call.node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   const bool feedsItself = !api.calls.empty() && !api.returns.empty();  // as `reduce` does
   if (feedsItself && std::ranges::find(active_, key) != active_.end()) return Size::nothing();
@@ -217,7 +225,7 @@ void Sizes::applyMax(const Call& call, const models::Api& api, const Query& quer
     const NodeId limit = analysis_.schemas.bound(code_.values.expression(call, api.schema->checks), query.steps);
     if (limit != kNone) applyLimit(limit, limit, query, size);
   }
-  const bool isTheData = query.steps.empty() || (api.data && !query.steps.hasElement());
+  const bool isTheData = query.steps.empty() || ((api.data || !api.returns.empty()) && !query.steps.hasElement());
   if (!isTheData || size.origin == Origin::Nothing) return;
   const double perItem = query.measure == Measure::Bytes && size.shape == Shape::List ? kBytesPerRecord : 1;
   if (api.fixedMax) size.cap(Size::constant(*api.fixedMax * perItem, Shape::Number, call.node), call.node);

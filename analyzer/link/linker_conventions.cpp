@@ -109,9 +109,14 @@ void Linker::applyDecorator(NodeId node, const models::Decorates& model, std::st
   if (member != kNone && model.methods.empty()) names.push_back(member);
   if (member == kNone) {
     for (const std::string& method : model.methods) names.push_back(program_.find(method));
-    for (const models::Operand& into : model.into) {
-      if (const Slot slot = operandSlot(nullptr, into); slot != kNone)
-        heap_.watch(values_.slots[type], {Do::LoadInstances, slot});
+    for (models::Operand into : model.into) {
+      const Slot instances = heap_.derive(values_.slots[type], Do::LoadInstances);
+      if (into.steps.empty()) {
+        heap_.copy(instances, operandSlot(nullptr, into));
+      } else if (const Name field = program_.find(into.steps.back().field); field != kNone) {
+        into.steps.pop_back();
+        heap_.watch(operandSlot(nullptr, into), {Do::Store, instances, field});
+      }
     }
   }
   for (const Name name : names) {

@@ -81,6 +81,7 @@ struct Work {
   Operands over;
   std::string cost;
   bool listsOnly = false;
+  bool pairwise = false;  // it is done again for each element that the callback is called for
 };
 
 struct Blocks {

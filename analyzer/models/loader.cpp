@@ -226,9 +226,9 @@ class Loader {
   }
 
   void readCosts(const Table& table, Api& api) {
-    if (const auto work = table.table("work", {"kind", "over", "cost", "lists"})) {
+    if (const auto work = table.table("work", {"kind", "over", "cost", "lists", "pairwise"})) {
       api.work = {work->choice<Work::Kind>("kind", {"scan", "pass", "copy", "move", "sort", "json"}),
-                  operands(*work, "over"), work->text("cost"), work->flag("lists")};
+                  operands(*work, "over"), work->text("cost"), work->flag("lists"), work->flag("pairwise")};
       if (api.work->over.empty()) api.work->over.emplace_back();
     }
     if (const auto blocks = table.table("blocks", {"kind", "instead", "cost", "over", "times"})) {

@@ -144,7 +144,9 @@ void examine(Check& check, const Work& work) {
                     (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
     return;
 
-  for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch)) {
+  std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch);
+  if (work.model != nullptr && work.model->pairwise) repeats.push_back({work.node});
+  for (const Repeat& repeat : repeats) {
     const bool grows = accumulates(check, work, repeat);
     if (!grows && (!anywhere.mayReach(kShortList) || resumes(check, work, repeat))) continue;
     const Size inner = grows                  ? check.sizes.turns(repeat.loop, repeat.chain)
