@@ -35,6 +35,8 @@ foreach(stage IN LISTS stages)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(packaging)
+
 if(STALLCHECK_TESTS)
   enable_testing()
   add_subdirectory(tests)
