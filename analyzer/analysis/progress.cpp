@@ -133,6 +133,8 @@ class Judge {
       if (--steps_ < 0) return true;
       if (program_[node].op == Op::Delete) return isWatched(node + 1);
       if (program_.is(node, Kind::Assign)) return isWatched(node + 1);
+      // `return done()` leaves the cycle, or calls a function that is among its turns anyway.
+      if (depth == 0 && program_.is(program_[node].parent, Kind::Return)) return false;
       return program_.isCall(node) && callChanges(node, depth);
     });
   }

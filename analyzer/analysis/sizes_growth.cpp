@@ -206,6 +206,8 @@ Size Sizes::repetitions(NodeId node, NodeId since, const Query& query, int depth
 Size Sizes::accumulated(NodeId assign, const Query& query) {
   const NodeId place = assign + 1;
   if (program_[assign].op == Op::None && !extends(code_, program_.second(assign), place)) return Size::nothing();
+  // A counter grows in value alone.
+  if (query.measure != Measure::Value && program_.is(program_.second(assign), Kind::Number)) return Size::nothing();
   const std::span<const NodeId> definitions =
       program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
   const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;

@@ -5,7 +5,7 @@ import { codeBlock } from "../support/docs.mjs";
 import { brief, repository, run } from "../support/project.mjs";
 
 const cwd = path.join(repository, "examples/server");
-const { findings } = JSON.parse(run(["check", "--format", "json"], { cwd }).stdout);
+const { findings } = JSON.parse(run(["check", "--format", "json", "--level", "warning"], { cwd }).stdout);
 
 test("the example server has one finding of each headline rule", () => {
   assert.deepEqual(findings.map(brief), [
@@ -13,7 +13,7 @@ test("the example server has one finding of each headline rule", () => {
     "lib/printer.js:13 error recursive-tick",
     "routes/accounts.js:4 error catastrophic-regex",
     "routes/orders.js:13 error large-json",
-    "routes/orders.js:21 error nested-loop",
+    "routes/orders.js:21 warning nested-loop",
   ]);
 });
 
