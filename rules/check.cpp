@@ -5,6 +5,21 @@
 #include "analysis/traces.h"
 
 namespace stallcheck::rules {
+namespace {
+
+// Rules word their remedies in JavaScript's terms.
+std::string inCxxTerms(std::string help) {
+  constexpr std::pair<std::string_view, std::string_view> kTerms[] = {
+      {"`setImmediate`", "a posted callback"},
+      {"a Map or Set", "a hash table"},
+      {"await a promise or an event for the change", "have the change wake the loop"}};
+  for (const auto& [theirs, ours] : kTerms) {
+    if (const size_t at = help.find(theirs); at != std::string::npos) help.replace(at, theirs.size(), ours);
+  }
+  return help;
+}
+
+}  // namespace
 
 Check::Check(std::string_view rule, const Analysis& analysis, const Settings& settings)
     : analysis(analysis),
@@ -35,6 +50,7 @@ double Check::unitMs(NodeId node, std::string_view operation) const {
 
 std::string Check::apiName(const link::ApiUse& use) const {
   std::string name = values.library[use.path].name;
+  name.erase(std::min(name.find('#'), name.size()));
   if (name.find('*') == std::string::npos && !name.empty()) return name;
   // The model matched a pattern, so the last part is as the code spells it.
   const NodeId callee = values.resolve(program.isCall(use.node) ? Call(program, use.node).callee : use.node);
@@ -84,6 +100,7 @@ Finding* Check::report(Report report) {
                   .location = locate(report.node),
                   .message = std::move(report.message),
                   .help = std::move(report.help)};
+  if (program.languageOf(report.node) == ir::Language::Cxx) finding.help = inCxxTerms(std::move(finding.help));
   if (phase == Phase::Once) finding.message += "; it runs only once";
   if (phase == Phase::Unknown) finding.message += "; no caller is known";
   if (route.entry != kNone) finding.entry = entryPointOf(code, route.entry);

@@ -142,13 +142,14 @@ Regions findExitRegions(const Code& code) {
   const Program& program = code.program;
   std::vector<Regions::Range> ranges;
   for (const link::ApiUse& use : code.graph.uses()) {
-    const NodeId block = program[use.node].parent;
-    if (use.api->trait != Trait::Exits || !program.is(block, Kind::Block)) continue;
+    const NodeId exit = program.is(program[use.node].parent, Kind::Throw) ? program[use.node].parent : use.node;
+    const NodeId block = program[exit].parent;
+    if (use.api->trait != Trait::Exits || (!program.is(block, Kind::Block) && !program.is(block, Kind::Case))) continue;
     NodeId from = block + 1;
-    for (NodeId statement = from; statement != use.node; statement = program[statement].after) {
+    for (NodeId statement = from; statement != exit; statement = program[statement].after) {
       const bool mayLeave = program.anyOwn(statement, [&](NodeId node) {
         return program.is(node, Kind::Return) || program.is(node, Kind::Loop) || program.is(node, Kind::Await) ||
-               program.is(node, Kind::Continue);
+               program.is(node, Kind::Continue) || (program[node].flags & ir::kFar) != 0;
       });
       if (mayLeave) from = program[statement].after;
     }

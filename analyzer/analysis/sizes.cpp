@@ -318,9 +318,16 @@ Size Sizes::variable(NodeId use, const Query& query) {
       size.join(definition(node, use, isKept ? Query{query.measure, query.steps} : query));
     if (isKept && stepsLeft_ > 0 && size.origin != Origin::Nothing) known_[key] = size;
   }
+  if (isField(program_, use) && query.steps.empty() && query.measure == Measure::Value) {
+    // A field that nothing assigns is read from bytes that were cast or copied to its struct.
+    if (definitions.empty()) size.join(measure(use + 1, query.then(query.steps.push(declared.name))));
+    // All objects share the one place, so what one of them is given proves nothing about another.
+    if (definitions.size() > 1 && size.isProven() && !size.isClients()) size = {.shape = Shape::Number};
+  }
   for (const NodeId writer : code_.graph.writersOf(id)) {
     const Call call(program_, writer);
-    if (writer < use) size.join(copied(call, {.copies = code_.graph.apiAt(writer)->writes->from}, query));
+    if (writer < use || program_[writer].function != program_[use].function)
+      size.join(copied(call, {.copies = code_.graph.apiAt(writer)->writes->from}, query));
   }
   applyBounds(use, declared.name, query, size);
   return size;

@@ -103,6 +103,11 @@ class Sizes {
   int64_t totalStepsLeft_;
 };
 
+// Whether the node is a Symbol with an object: a field of a C or C++ object.
+inline bool isField(const Program& program, NodeId node) {
+  return program.is(node, Kind::Variable) && program[node].after > node + 1;
+}
+
 // The assignment in a loop's step or body that moves this variable on, or kNone.
 NodeId stepOf(const Program& program, NodeId loop, NodeId counter);
 

@@ -139,6 +139,7 @@ bool Sizes::outlivesRequests(NodeId allocation, NodeId addition) const {
   if (program_.is(user + 1, Kind::Variable)) {
     const FunctionId holder = program_.variable(program_[user + 1].value).function;
     if (holder != kNone) return program_.function(holder).parent == kNone;
+    if (!isField(program_, user + 1)) return true;
   }
   return (function.flags & ir::kConstructor) != 0 && contexts.startsUp(owner);
 }
@@ -152,6 +153,7 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
   const bool wrapsRound =
       keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
   if (program_.is(keyValue, Kind::String) || program_.is(keyValue, Kind::Number) || wrapsRound) return Size::nothing();
+  if (isAssign && (program_[addition].flags & ir::kInPlace) != 0) return Size::nothing();
 
   if (outlivesRequests(allocation, addition)) {
     // A helper that adds to whatever it is given may get this collection only at start-up.
@@ -164,7 +166,12 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
     if (key != kNone && measure(key, {Measure::Bytes}).origin <= Origin::Config) return {};
     return size.scale(perItem(query.measure));
   }
-  Size size = repetitions(addition, allocation, query).scale(perItem(query.measure));
+  // Each object has a collection of its own, and a loop among the callers may well go over the objects.
+  const bool isOnePerObject =
+      isField(program_, program_.unwrap(target)) && program_[allocation].function != program_[addition].function;
+  Size size = repetitions(addition, isOnePerObject ? program_.functionAt(addition).body + 1 : allocation, query)
+                  .scale(perItem(query.measure));
+  if (isOnePerObject && !size.isClients()) return {};
   size.shape = Shape::Unknown;
   for (const NodeId item :
        isAssign ? std::vector{program_.second(addition)}

@@ -67,7 +67,12 @@ Lowering::Ref Lowering::expression(const Expr* written) {
   const Nesting nesting(*this, written);
   if (nesting.tooDeep()) return node(Kind::Unknown, spanOf(written));
   const std::optional<Ref> folded = constant(written);
-  return folded ? *folded : unfolded(written);
+  if (!folded) return unfolded(written);
+  // Stored or passed on, the largest value of a type means "none" or "all", and is no count.
+  const ir::Node value = builder()[*folded];
+  const bool isSentinel = value.kind == Kind::Number && llvm::is_contained({0x1p31 - 1, 0x1p32 - 1, 0x1p63, 0x1p64},
+                                                                           builder().summary().numbers[value.value]);
+  return isSentinel ? node(Kind::Unknown, value.span) : *folded;
 }
 
 std::optional<Lowering::Ref> Lowering::constant(const Expr* written) {
@@ -194,7 +199,9 @@ Lowering::Ref Lowering::member(const MemberExpr* use) {
   const bool isValueOfPair =
       name == "second" && project_.shapeOf(context_.getRecordType(field->getParent())) == Shape::Pair;
   if (field->isAnonymousStructOrUnion() || isListHead(field) || isValueOfPair) return object;
-  return withChild(project_.owns(field) ? symbol(field, span) : named(Kind::Member, name, span), object);
+  if (!project_.owns(field)) return named(Kind::Member, name, span, {object});
+  // A field of a global struct is a global.
+  return isInGlobal(use) ? symbol(field, span) : withChild(symbol(field, span), object);
 }
 
 Lowering::Ref Lowering::cast(const CastExpr* conversion) {
@@ -210,6 +217,16 @@ Lowering::Ref Lowering::cast(const CastExpr* conversion) {
       // Like an iterator, a pointer into a linked list stands for the list.
       if (const auto* link = dyn_cast<MemberExpr>(operand->IgnoreParens()); link != nullptr && isListLink(link)) {
         return expression(nodeOf(link));
+      }
+      if (isa<DeclRefExpr>(operand->IgnoreParens())) break;
+      [[fallthrough]];
+    case CK_IntegralCast:
+      // Whatever a client put there, a narrow integer is small.
+      if (const QualType type = conversion->getType(); type->isIntegerType() && !type->isBooleanType() &&
+                                                       !type->isEnumeralType() && context_.getIntWidth(type) <= 16) {
+        const ir::Span span = spanOf(conversion);
+        return operation(Kind::Binary, ir::Op::BitAnd, span,
+                         {expression(operand), number((1U << context_.getIntWidth(type)) - 1, span)});
       }
       break;
     default:
@@ -238,6 +255,10 @@ Lowering::Ref Lowering::unary(const UnaryOperator* applied) {
     case UO_Deref:
       return applied->getType()->isCharType() ? element(value, span) : value;
     case UO_LNot:
+      if (builder()[value].kind == Kind::Binary && builder()[value].op == ir::Op::Equal) {
+        builder()[value].op = ir::Op::NotEqual;
+        return value;
+      }
       return operation(Kind::Unary, ir::Op::Not, span, {value});
     case UO_Minus:
       return operation(Kind::Unary, ir::Op::Negate, span, {value});
@@ -250,9 +271,11 @@ Lowering::Ref Lowering::unary(const UnaryOperator* applied) {
 
 Lowering::Ref Lowering::binary(BinaryOperatorKind kind, const Expr* left, const Expr* right, ir::Span span) {
   const Ref first = expression(left);
-  const Ref second = kind == BO_Assign ? callable(right) : expression(right);
+  const std::optional<Ref> limit = BinaryOperator::isComparisonOp(kind) ? constant(right) : std::nullopt;
+  const Ref second = limit ? *limit : kind == BO_Assign ? callable(right) : expression(right);
   if (kind == BO_Assign) return store(left, first, orEmptyList(second, left->getType()), span, ir::Op::None);
-  const bool isPosition = left->getType()->isPointerType() || project_.shapeOf(left->getType()) == Shape::Iterator;
+  const bool isPosition = project_.shapeOf(left->getType()) == Shape::Iterator ||
+                          (left->getType()->isPointerType() && !BinaryOperator::isCompoundAssignmentOp(kind));
   const bool movesPosition = isPosition && project_.shapeOf(right->getType()) == Shape::Number &&
                              llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, kind);
   if (movesPosition) return node(Kind::Block, span, {second, first});

@@ -56,7 +56,7 @@ Lowering::Ref Lowering::libraryFunction(const FunctionDecl* callee, const CallSi
         isAmong(name, {"move", "forward", "ref", "cref", "addressof", "as_const", "data", "mem_fn", "back_inserter",
                        "make_move_iterator", "next", "prev"}))) ||
       (space == "asio" && arguments.size() == 1 && isAmong(name, {"buffer", "dynamic_buffer"})) || fullName == "expect";
-  if (isItsArgument) return callable(first);
+  if (isItsArgument || isAmong(fullName, {"RB_MINMAX", "RB_NEXT", "RB_PREV"})) return callable(first);
   if (isStandard && arguments.size() == 1) {
     CallSite method = site;
     method.receiver = first;

@@ -14,6 +14,8 @@ const clang::ValueDecl* variableIn(const clang::Expr* expression);
 // Whether it is named like the link to the next or the previous node of a list.
 bool namesNeighbour(const clang::NamedDecl* declared);
 bool isPointerToStruct(clang::QualType type);
+// A global, or a field that lies inside one.
+bool isInGlobal(const clang::Expr* place);
 
 class Lowering {
  public:

@@ -66,11 +66,17 @@ class ErrorLog : public DiagnosticConsumer {
  public:
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {  // NOLINT(*-naming)
     if (level < DiagnosticsEngine::Error) return;
+    // Older libraries hold templates that GCC accepts and Clang does not. The project's code is none the worse for
+    // them.
+    const bool isMissingHeader = diagnostic.getID() == diag::err_pp_file_not_found;
+    if (!isMissingHeader && diagnostic.getLocation().isValid() &&
+        diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation()))
+      return;
     llvm::SmallString<128> text;
     diagnostic.FormatDiagnostic(text);
     const Error error{diagnostic.getLocation(), std::string(text)};
     if (errors_++ == 0) first_ = error;
-    if (diagnostic.getID() == diag::err_pp_file_not_found) missingHeaders_.push_back(error);
+    if (isMissingHeader) missingHeaders_.push_back(error);
   }
 
   [[nodiscard]] const std::string& firstMessage() const { return first_.message; }

@@ -14,13 +14,13 @@ const Expr* withoutIndirection(const Expr* value) {
   return isIndirect ? applied->getSubExpr() : value;
 }
 
+}  // namespace
+
 bool isInGlobal(const Expr* place) {
   if (const auto* field = dyn_cast<MemberExpr>(bare(place))) return !field->isArrow() && isInGlobal(field->getBase());
   const auto* variable = dyn_cast_or_null<VarDecl>(variableIn(place));
   return variable != nullptr && variable->hasGlobalStorage();
 }
-
-}  // namespace
 
 const ValueDecl* variableIn(const Expr* expression) {
   const auto* use = dyn_cast_or_null<DeclRefExpr>(bare(expression));

@@ -31,7 +31,7 @@ std::vector<const Expr*> signalsOf(const ValueDecl* set, const Stmt* nearby) {
   const auto addConstructed = [&](const Expr* start) {
     const auto* made = dyn_cast_or_null<CXXConstructExpr>(bare(start));
     for (unsigned index = 1; made != nullptr && index < made->getNumArgs(); ++index)
-      signals.push_back(made->getArg(index));
+      if (!made->getArg(index)->isDefaultArgument()) signals.push_back(made->getArg(index));
   };
   const auto addAdded = [&](const Stmt* body) {
     findIn<CXXMemberCallExpr>(body, [&](const CXXMemberCallExpr* call) {
@@ -180,6 +180,7 @@ std::optional<Lowering::Ref> Lowering::watcherCallback(const BinaryOperator* ass
 
 // Models tell some calls apart by the class of an argument. Every executor of a thread pool counts as the pool.
 Lowering::Ref Lowering::libraryArgument(const Expr* argument) {
+  if (const std::optional<Ref> folded = constant(argument)) return *folded;
   const Ref value = callable(argument);
   for (QualType type = argument->getType(); !type.isNull(); type = typeArgument(templateArgument(type, 0))) {
     const StringRef name = project_.libraryClass(type);

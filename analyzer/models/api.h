@@ -138,7 +138,8 @@ enum class Trait : uint8_t {
   List,
   Thread,
   Throws,
-  Promises
+  Promises,
+  Joins
 };
 
 struct Api {
@@ -163,6 +164,7 @@ struct Api {
   Pool pool = Pool::None;
   Starts starts = Starts::None;
   Trait trait = Trait::None;
+  double tickMs = 1;  // what one unit of a clock's result is
   std::optional<Pattern> compiles;
   std::optional<Pattern> matches;
   std::optional<Limit> limit;

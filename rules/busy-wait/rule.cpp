@@ -25,6 +25,14 @@ Size durationOf(Check& check, std::span<const NodeId> tests) {
   return {};
 }
 
+double tickMsOf(const Check& check, NodeId loop) {
+  double longest = 1;
+  check.program.eachOwn(loop, [&](NodeId node) {
+    if (check.graph.hasTrait(node, Trait::Clock)) longest = std::max(longest, check.graph.apiAt(node)->tickMs);
+  });
+  return longest;
+}
+
 // A loop that calls something each turn is a time slice, and its length is all that can be wrong with it.
 bool doesWork(const Check& check, NodeId loop) {
   return check.program.anyOwn(check.program.children(loop).last(), [&](NodeId node) {
@@ -43,14 +51,15 @@ void busyWait(Check& check) {
              (api != nullptr &&
               (api->trait == Trait::Polls || (api->blocks && api->blocks->kind != models::Blocks::Kind::Metadata)));
     });
-    if (waits || check.contexts.phaseOf(loop) == Phase::NotServer) continue;
+    const bool isEventLoop = std::ranges::count(check.graph.entries(), loop, &link::Entry::loop) > 0;
+    if (waits || isEventLoop || check.contexts.phaseOf(loop) == Phase::NotServer) continue;
     const std::vector<NodeId> tests = exitTests(program, loop);
     const Ending ending = endingOf(check.code, tests, std::span(&loop, 1));
     if (ending == Ending::OwnWork || (program[loop].flags & ir::kBodyFirst && check.values.number(loop + 1) == 0.0))
       continue;
     Report report{.node = loop, .severity = Severity::Error, .whenUnknown = Severity::Warning};
     if (ending == Ending::Clock) {
-      const Size duration = durationOf(check, tests);
+      const Size duration = durationOf(check, tests).scale(tickMsOf(check, loop));
       const bool isShort = duration.max < check.budgetMs;
       if (isShort && doesWork(check, loop)) continue;
       report.severity = duration.isClients() && !isShort ? Severity::Error

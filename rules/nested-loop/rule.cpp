@@ -10,6 +10,7 @@ using Does = models::Work::Kind;
 
 // Below this, one side is a short list and the work is in effect linear in the other.
 constexpr double kShortList = 600;
+constexpr size_t kNearCalls = 2;
 
 struct Pair {
   const Work& work;
@@ -110,6 +111,9 @@ void judge(Check& check, const Pair& pair) {
   const bool isProven = inner.isProven() && outer.isProven();
   if (!isProven && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
 
+  // Far apart, a loop over one registry and a scan of another seldom meet on every turn.
+  const bool isDistant =
+      inner.origin == Origin::State && outer.origin == Origin::State && pair.repeat.chain.size() > kNearCalls;
   const Size& known = inner.isProven() ? inner : outer;
   const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
   const double smaller = std::min(inner.max, outer.max);
@@ -119,9 +123,9 @@ void judge(Check& check, const Pair& pair) {
   if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins)
     origins += ", against " + (isProven ? other : "data " + other);
   Report report{pair.work.node,
-                isClients  ? Severity::Error
-                : isProven ? Severity::Warning
-                           : Severity::Note,
+                isClients                ? Severity::Error
+                : isProven && !isDistant ? Severity::Warning
+                                         : Severity::Note,
                 fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
                 remedy(check, pair),
                 std::min(inner.max, 50'000.0) * std::min(outer.max, 50'000.0) * unit,

@@ -80,7 +80,7 @@ class Cycles {
     }
     const NodeId site = check_.graph[closing].site;
     constexpr std::string_view kWhat = "this schedules itself again before the event loop can poll";
-    if (!movesArguments() && endingOf(check_.code, tests, bodies) != Ending::OwnWork) {
+    if (tests.empty() || (!movesArguments() && endingOf(check_.code, tests, bodies) != Ending::OwnWork)) {
       return reportStarvation(check_, site, fmt::format("{}, so no I/O or timer runs again", kWhat));
     }
     Size turns = Size::nothing();

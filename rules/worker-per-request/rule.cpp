@@ -24,6 +24,14 @@ bool isRationed(const Check& check, NodeId node) {
   });
 }
 
+// A function that waits for its worker has one at a time, and the wait is the fault.
+bool waitsForIt(const Check& check, NodeId node) {
+  return check.program.anyOwn(check.program.functionAt(node).body, [&](NodeId other) {
+    const models::Api* api = other > node || check.program.contains(other, node) ? check.graph.apiAt(other) : nullptr;
+    return api != nullptr && api->blocks && api->trait == Trait::Joins;
+  });
+}
+
 // Replacing a worker that has died keeps their number the same.
 bool replacesWorker(const Check& check, const Edge& edge) {
   if (edge.when != When::Unknown || edge.model == nullptr) return false;
@@ -37,6 +45,7 @@ void workerPerRequest(Check& check) {
   for (const link::ApiUse& use : check.graph.uses()) {
     if (use.api->starts == models::Starts::None || !check.contexts.serves(use.node) || isRationed(check, use.node))
       continue;
+    if (waitsForIt(check, use.node)) continue;
     const Route route = check.contexts.routeTo(use.node);
     const auto isBounded = [&](EdgeId edge) {
       return isRationed(check, check.graph[edge].site) || replacesWorker(check, check.graph[edge]);

@@ -62,7 +62,12 @@ static void onWait(evhttp_request*, void*) {
   if (pending.wait_for(0s) == std::future_status::ready) pending.get();
   pending.wait_for(1s);  // expect: sync-call
   threads.emplace_back([] { std::this_thread::sleep_for(1s); });  // expect: worker-per-request
-  threads.back().join();                                          // expect: sync-call
+  }
+
+static void onJoin(evhttp_request*, void*) {
+  std::thread helper([] {});
+  helper.join();  // expect: sync-call
+  std::async([] {});  // expect: sync-call
 }
 
 int main() {
@@ -71,4 +76,5 @@ int main() {
   evhttp_set_cb(http, "/json", onJson, nullptr);
   evhttp_set_cb(http, "/name", onName, nullptr);
   evhttp_set_cb(http, "/wait", onWait, nullptr);
+  evhttp_set_cb(http, "/join", onJoin, nullptr);
 }
