@@ -6,7 +6,8 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kStepsPerQuestion = 1500;
+constexpr int kStepsPerQuestion = 600;
+constexpr size_t kLongestCycle = 96;
 constexpr int kMaxDepth = 4000;
 constexpr size_t kMaxSources = 24;
 constexpr int64_t kStepsPerNode = 100;
@@ -50,6 +51,11 @@ Size Sizes::turns(NodeId loop, const CallChain& chain) {
 CallChain Sizes::chain(const Size& size, CallChain chain) const {
   for (const EdgeId edge : edges_[size.calls]) chain.push_back(edge);
   return chain;
+}
+
+// A longer cycle ends by the step budget.
+ptrdiff_t Sizes::timesActive(uint64_t key) const {
+  return std::ranges::count(std::span(active_).last(std::min(active_.size(), kLongestCycle)), key);
 }
 
 Size Sizes::measure(NodeId node, const Query& query) {
@@ -249,7 +255,7 @@ Size Sizes::member(NodeId node, const Query& query) {
   const models::Data* model = dataAt(node);
   Size size = model != nullptr ? data(*model, node, query) : measure(node + 1, query.then(query.steps.push(name)));
   const uint64_t key = link::pairKey(node, 0) ^ query.steps.hash();
-  if (model == nullptr && std::ranges::find(active_, key) == active_.end()) {
+  if (model == nullptr && timesActive(key) == 0) {
     active_.push_back(key);
     std::vector<NodeId> stores = code_.values.stores(node + 1, name);
     stores.resize(std::min(stores.size(), kMaxSources));
@@ -336,9 +342,8 @@ Size Sizes::variable(NodeId use, const Query& query) {
 Size Sizes::definition(NodeId node, NodeId use, const Query& query) {
   const uint64_t key = link::pairKey(node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   // A parameter comes round again for each call in the question, which is no cycle.
-  if (!program_.is(node, Kind::Parameter) && std::find(active_.rbegin(), active_.rend(), key) != active_.rend())
-    return Size::nothing();
   if (program_.is(node, Kind::Parameter)) return parameter(node, query);
+  if (timesActive(key) > 0) return Size::nothing();
   active_.push_back(key);
   Size size;
   if (program_.is(node, Kind::ForEach)) {

@@ -6,6 +6,7 @@
 // An instance keeps what it has learnt and belongs to one thread.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "analysis/analysis.h"
@@ -47,6 +48,7 @@ class Sizes {
   Size typed(NodeId type, const Query& query, const std::function<Size(const Query&)>& value);
   Size variable(NodeId use, const Query& query);
   [[nodiscard]] std::vector<NodeId> reachingDefinitions(NodeId use) const;
+  [[nodiscard]] ptrdiff_t timesActive(uint64_t key) const;
   Size definition(NodeId node, NodeId use, const Query& query);
   Size stored(NodeId value, NodeId use, const Query& query);
   Size throughObjects(NodeId node, const Query& query);
@@ -56,6 +58,7 @@ class Sizes {
   // sizes_calls.cpp
   Size parameter(NodeId node, const Query& query);
   Size fromCallers(NodeId node, const Query& query);
+  const std::vector<EdgeId>& callersOf(FunctionId function);
   Size passed(const Edge& edge, NodeId parameter, const Query& query);
   Size call(NodeId node, const Query& query);
   Size returned(FunctionId function, const Query& query);
@@ -97,6 +100,8 @@ class Sizes {
   const Program& program_;
   link::Lists edges_;  // the lists that Query::frames and Size::calls point into
   tsl::robin_map<uint64_t, Size, link::MixedHash> known_;
+  std::unordered_map<FunctionId, std::vector<EdgeId>> callers_;
+  tsl::robin_map<NodeId, int> pathsAsked_;  // by Parameter
   std::vector<uint64_t> active_;
   int depth_ = 0;
   int stepsLeft_ = 0;

@@ -6,7 +6,9 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kStepsPerCaller = 1000;
+constexpr int kStepsPerCaller = 300;
+// A generic helper that passes parts of its argument to itself would be asked about every path of fields.
+constexpr int kMaxPathsPerParameter = 40;
 constexpr size_t kMaxTargets = 8;
 
 // Whether a pattern is a class that leaves only harmless characters, such as `[^a-z0-9]` or `\W`.
@@ -38,10 +40,27 @@ Size Sizes::parameter(NodeId node, const Query& query) {
   return program_.is(program_.child(node, 0), Kind::Type) ? typed(node + 1, query, value) : value(query);
 }
 
+const std::vector<EdgeId>& Sizes::callersOf(FunctionId function) {
+  const auto [entry, added] = callers_.try_emplace(function);
+  std::vector<EdgeId>& callers = entry->second;
+  if (!added) return callers;
+  const Contexts& contexts = analysis_.contexts;
+  const bool serves = contexts.serves(program_.function(function).body);
+  for (const EdgeId id : code_.graph.into(function)) {
+    const Edge& edge = code_.graph[id];
+    // A constructor or a factory that ran at start-up still gave what is now in use.
+    if (serves ? contexts.serves(edge) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
+  }
+  std::ranges::stable_sort(callers, {}, [&](EdgeId id) { return contexts.distance(code_.graph[id]); });
+  return callers;
+}
+
 Size Sizes::fromCallers(NodeId node, const Query& query) {
   const uint32_t flags = static_cast<uint32_t>(query.measure) + (query.listTyped ? 16 : 32) + (query.awaited ? 64 : 0);
   const uint64_t key = link::pairKey(node, flags) ^ query.steps.hash();
-  if (const auto [found, added] = known_.try_emplace(key, Size::nothing()); !added) return found->second;
+  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  if (!query.steps.empty() && !query.steps.pop().empty() && ++pathsAsked_[node] > kMaxPathsPerParameter) return {};
+  known_[key] = Size::nothing();
 
   const FunctionId function = program_[node].function;
   Query fresh = query;
@@ -55,14 +74,7 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
   if (model != nullptr) size = data(*model, node, fresh);
 
   const Contexts& contexts = analysis_.contexts;
-  const bool serves = contexts.serves(program_.function(function).body);
-  std::vector<EdgeId> callers;
-  for (const EdgeId id : code_.graph.into(function)) {
-    const Edge& edge = code_.graph[id];
-    // A constructor or a factory that ran at start-up still gave what is now in use.
-    if (serves ? contexts.serves(edge) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
-  }
-  std::ranges::stable_sort(callers, {}, [&](EdgeId id) { return contexts.distance(code_.graph[id]); });
+  const std::vector<EdgeId>& callers = callersOf(function);
   const bool isCalledByLibrary = callers.empty() || !contexts.entriesOf(function).empty();
   if (model == nullptr && isCalledByLibrary && (received == code_.linked.receives.end() || query.steps.empty()))
     size.join(Size());
@@ -103,7 +115,7 @@ Size Sizes::returned(FunctionId function, const Query& query) {
   if ((callee.flags & ir::kGenerator) != 0) return {};
   const uint64_t key = link::pairKey(callee.node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   // Twice, so that a helper may be applied to its own result.
-  if (std::ranges::count(active_, key) == 2) return Size::nothing();
+  if (timesActive(key) == 2) return Size::nothing();
   active_.push_back(key);
   const auto value = [&](Query inner) {
     inner.awaited |= (callee.flags & ir::kAsync) != 0;
@@ -186,6 +198,12 @@ Size Sizes::operands(const Call& call, const models::Operands& which, const Quer
 }
 
 Size Sizes::modelled(const Call& call, const models::Api& api, const Query& query) {
+  if (api.trait == Trait::Promises) {
+    const std::vector<NodeId> values = resolvedValues(program_, call);
+    Size size = values.empty() ? Size() : Size::nothing();
+    for (const NodeId value : values) size.join(measure(value, query));
+    return size;
+  }
   if (api.schema && !api.schema->at.empty()) {
     // As in `safeParse(input).data`.
     if (query.steps.empty() || query.steps.top() != program_.find(api.schema->at)) return {};
@@ -196,7 +214,7 @@ Size Sizes::modelled(const Call& call, const models::Api& api, const Query& quer
   }
   const uint64_t key = link::pairKey(call.node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   const bool feedsItself = !api.calls.empty() && !api.returns.empty();  // as `reduce` does
-  if (feedsItself && std::ranges::find(active_, key) != active_.end()) return Size::nothing();
+  if (feedsItself && timesActive(key) > 0) return Size::nothing();
   if (feedsItself) active_.push_back(key);
   Size size = api.data || api.makes || !api.returns.empty() ? Size::nothing() : Size();
   if (api.data) size = data(*api.data, call.node, query);

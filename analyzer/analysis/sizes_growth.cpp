@@ -34,6 +34,20 @@ bool extends(const Code& code, NodeId value, NodeId place) {
   return false;
 }
 
+// A collection that is stored under a key when that is first seen also takes what later turns add.
+bool startsGroup(const Code& code, NodeId allocation) {
+  const Program& program = code.program;
+  const NodeId user = program.consumer(allocation);
+  if (program.is(user, Kind::Binary))
+    return program.is(program.unwrap(user + 1), Kind::Index) || program.is(program.unwrap(user + 1), Kind::Call);
+  const models::Api* api = code.graph.apiAt(user);
+  const bool isStoredByKey = (api != nullptr && api->adds && !api->adds->key.empty()) ||
+                             (program.is(user, Kind::Assign) && program.is(user + 1, Kind::Index));
+  if (!isStoredByKey || program[user].op != Op::None) return isStoredByKey;
+  const NodeId around = program[user].parent;
+  return program.is(program.is(around, Kind::Block) ? program[around].parent : around, Kind::If);
+}
+
 }  // namespace
 
 Size Sizes::list(NodeId node, const Query& query) {
@@ -97,9 +111,7 @@ Size Sizes::added(NodeId allocation, const Query& query) {
   const link::Heap& heap = code_.values.heap;
   const uint64_t key = link::pairKey(allocation, static_cast<uint32_t>(query.measure) + 256) ^ query.steps.hash();
   for (const ObjectId object : code_.values.objects(allocation)) {
-    if (heap[object].site != allocation || heap.additions(object).empty() ||
-        std::ranges::find(active_, key) != active_.end())
-      continue;
+    if (heap[object].site != allocation || heap.additions(object).empty() || timesActive(key) > 0) continue;
     std::vector<NodeId> additions;
     for (const NodeId addition : heap.additions(object)) {
       const models::Api* api = code_.graph.apiAt(addition);
@@ -169,8 +181,11 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
   // Each object has a collection of its own, and a loop among the callers may well go over the objects.
   const bool isOnePerObject =
       isField(program_, program_.unwrap(target)) && program_[allocation].function != program_[addition].function;
-  Size size = repetitions(addition, isOnePerObject ? program_.functionAt(addition).body + 1 : allocation, query)
-                  .scale(perItem(query.measure));
+  const bool isGroup =
+      !isOnePerObject && program_[allocation].function == program_[addition].function && startsGroup(code_, allocation);
+  Size size =
+      repetitions(addition, isOnePerObject || isGroup ? program_.functionAt(addition).body + 1 : allocation, query)
+          .scale(perItem(query.measure));
   if (isOnePerObject && !size.isClients()) return {};
   size.shape = Shape::Unknown;
   for (const NodeId item :
@@ -182,7 +197,7 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
   if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
     size.cap(measure(limit, query.whole(Measure::Value)).scale(perItem(query.measure)), limit);
   size.shape = Shape::Unknown;
-  size.isPart = false;
+  size.isPart = isGroup;
   return size;
 }
 

@@ -56,7 +56,7 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
 
 Size Sizes::turnsOf(NodeId loop, const Query& query) {
   const uint64_t key = link::pairKey(loop, 512);
-  if (std::ranges::find(active_, key) != active_.end()) return Size::nothing();
+  if (timesActive(key) > 0) return Size::nothing();
   active_.push_back(key);
   Size size;
   if (program_.is(loop, Kind::ForEach)) {

@@ -43,7 +43,8 @@ std::string textWithGaps(const link::Values& values, NodeId node, int depth = 0)
 // The `find` methods of document stores and ORMs take a filter where the others take SQL.
 bool takesSql(const Code& code, NodeId call) {
   const link::ApiUse* use = code.graph.useAt(call);
-  return use != nullptr && use->api->data && !use->api->data->from.empty() && use->api->data->from[0].steps.empty() &&
+  return use != nullptr && use->api->data &&
+         std::ranges::any_of(use->api->data->from, [](const auto& from) { return from.steps.empty(); }) &&
          code.values.library[use->path].name.find("find") == std::string::npos;
 }
 

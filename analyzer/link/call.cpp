@@ -55,4 +55,16 @@ NodeId Call::plain(const models::Operands& operands) const {
   return operands.empty() || !operands[0].steps.empty() ? kNone : base(operands[0]);
 }
 
+std::vector<NodeId> resolvedValues(const Program& program, const Call& construction) {
+  const NodeId executor = construction.arguments.at(0);
+  std::vector<NodeId> values;
+  if (!program.is(executor, Kind::Function) || !program.is(executor + 1, Kind::Parameter)) return values;
+  for (NodeId node = executor; node < program[executor].after; ++node) {
+    if (program.is(node, Kind::Call) && program.parameterRead(node + 1) == executor + 1 &&
+        program.child(node, 1) != kNone)
+      values.push_back(program.second(node));
+  }
+  return values;
+}
+
 }  // namespace stallcheck::link

@@ -26,4 +26,7 @@ struct Call {
   bool spreads = false;  // the one argument is a list of arguments
 };
 
+// What the executor of `new Promise(resolve => …)` passes to `resolve`.
+std::vector<NodeId> resolvedValues(const Program& program, const Call& construction);
+
 }  // namespace stallcheck::link

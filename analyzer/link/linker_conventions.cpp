@@ -7,6 +7,8 @@ namespace {
 
 using Do = Watch::Kind;
 
+constexpr size_t kMaxHolders = 64;
+
 bool fits(const Program& program, FunctionId function, const models::Convention& convention) {
   for (size_t index = 0; index < convention.named.size(); ++index) {
     const NodeId parameter = program.parameter(function, index);
@@ -29,6 +31,17 @@ bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
          (unit.dependencies && std::ranges::any_of(*unit.dependencies, [&](const std::string& name) {
             return models::matchesAny(convention.dependencies, name);
           }));
+}
+
+// A quick test that spares most files the walk over all their exports.
+bool mayExport(const Values& values, FileId file, const models::Convention& convention) {
+  return convention.names.empty() || std::ranges::any_of(convention.names, [&](const std::string& name) {
+           if (name == "default" || name.find('*') != std::string::npos) return true;
+           std::vector<ObjectId> found;
+           for (const ObjectId holder : values.heap.contents(values.exportSlots[file]))
+             values.heap.read(holder, values.program.find(name), found);
+           return !found.empty();
+         });
 }
 
 std::vector<FunctionId> methodsNamed(const Values& values, NodeId type, Name name) {
@@ -127,6 +140,7 @@ void Linker::applyDecorator(NodeId node, const models::Decorates& model, std::st
 std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, bool nested) const {
   std::vector<std::pair<Name, FunctionId>> found;
   std::vector<ObjectId> holders;
+  tsl::robin_set<ObjectId> seen;
   const auto take = [&](Name name, Slot slot, bool descend) {
     for (const ObjectId object : heap_.contents(slot)) {
       const Object& value = heap_[object];
@@ -135,7 +149,7 @@ std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, 
       const ObjectId holder = isClass ? value.instance : object;
       const bool isOwn =
           value.site != kNone && value.kind != Object::Kind::Library && program_.fileOf(value.site) == file;
-      if (descend && (isOwn || !nested) && std::ranges::find(holders, holder) == holders.end())
+      if (descend && (isOwn || !nested) && holders.size() < kMaxHolders && seen.insert(holder).second)
         holders.push_back(holder);
     }
   };
@@ -147,7 +161,7 @@ std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, 
     });
     if (heap_[holder].kind != Object::Kind::Module) continue;
     for (const ObjectId base : heap_.bases(holder)) {
-      if (std::ranges::find(holders, base) == holders.end()) holders.push_back(base);
+      if (seen.insert(base).second) holders.push_back(base);
     }
   }
   std::ranges::sort(found, {}, [](const auto& entry) { return entry.second; });
@@ -157,7 +171,7 @@ std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, 
 // The name `actions.*` stands for the functions in the exported object `actions`.
 void Linker::admitMembers(FileId file, const models::Convention& convention) {
   for (const std::string_view pattern : convention.names) {
-    if (!pattern.ends_with(".*") || !appliesTo(convention, program_.units()[file])) continue;
+    if (!pattern.ends_with(".*")) continue;
     std::vector<ObjectId> holders;
     heap_.read(modules_[file], program_.find(pattern.substr(0, pattern.size() - 2)), holders);
     std::vector<Unregistered> found;
@@ -177,17 +191,18 @@ void Linker::applyExports(const std::vector<bool>& entryFiles) {
   for (FileId file = 0; file < program_.units().size(); ++file) {
     const bool isNamed = !entryFiles.empty() && entryFiles[file];
     const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
-    const auto exported = exportedFunctions(file, isNamed);
+    std::optional<std::vector<std::pair<Name, FunctionId>>> exported;
     for (const models::Convention& convention : library_.exports()) {
-      if (!isNamed) admitMembers(file, convention);
-      if (exported.empty() || (convention.action && !isActions) || convention.entryOption != isNamed) continue;
-      const auto wanted = [&](const std::pair<Name, FunctionId>& entry) {
-        return (convention.names.empty() || models::matchesAny(convention.names, program_.text(entry.first))) &&
-               fits(program_, entry.second, convention);
-      };
-      if (std::ranges::none_of(exported, wanted) || !appliesTo(convention, program_.units()[file])) continue;
-      for (const auto& entry : exported) {
-        if (wanted(entry)) admit({entry.second, &convention.handler, convention.library, kNone, entry.first, file});
+      if ((convention.action && !isActions) || convention.entryOption != isNamed ||
+          !appliesTo(convention, program_.units()[file]))
+        continue;
+      admitMembers(file, convention);
+      if (!mayExport(values_, file, convention)) continue;
+      if (!exported) exported = exportedFunctions(file, isNamed);
+      for (const auto& [name, function] : *exported) {
+        if ((convention.names.empty() || models::matchesAny(convention.names, program_.text(name))) &&
+            fits(program_, function, convention))
+          admit({function, &convention.handler, convention.library, kNone, name, file});
       }
     }
   }

@@ -91,6 +91,9 @@ void Linker::invokeLibrary(const Call& call, models::PathId path, bool byName) {
     heap_.add(result, Heap::kForeign);
   }
   flow(&call, api->returns, result);
+  if (api->trait == models::Trait::Promises) {
+    for (const NodeId value : resolvedValues(program_, call)) heap_.copy(values_.slots[value], result);
+  }
 
   if (api->adds && !api->adds->to.empty() && (api->adds->from.empty() || call.base(api->adds->from[0]) != kNone)) {
     Slot items = kNone;

@@ -114,6 +114,8 @@ void judge(Check& check, const Pair& pair) {
   // Far apart, a loop over one registry and a scan of another seldom meet on every turn.
   const bool isDistant =
       inner.origin == Origin::State && outer.origin == Origin::State && pair.repeat.chain.size() > kNearCalls;
+  // One group out of many is as large as all of them only when the data is lopsided.
+  const bool areGroups = inner.isPart && outer.isPart;
   const Size& known = inner.isProven() ? inner : outer;
   const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
   const double smaller = std::min(inner.max, outer.max);
@@ -123,9 +125,9 @@ void judge(Check& check, const Pair& pair) {
   if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins)
     origins += ", against " + (isProven ? other : "data " + other);
   Report report{pair.work.node,
-                isClients                ? Severity::Error
-                : isProven && !isDistant ? Severity::Warning
-                                         : Severity::Note,
+                isClients                              ? Severity::Error
+                : isProven && !isDistant && !areGroups ? Severity::Warning
+                                                       : Severity::Note,
                 fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
                 remedy(check, pair),
                 std::min(inner.max, 50'000.0) * std::min(outer.max, 50'000.0) * unit,
