@@ -133,8 +133,6 @@ class Judge {
       if (--steps_ < 0) return true;
       if (program_[node].op == Op::Delete) return isWatched(node + 1);
       if (program_.is(node, Kind::Assign)) return isWatched(node + 1);
-      // `return done()` leaves the cycle, or calls a function that is among its turns anyway.
-      if (depth == 0 && program_.is(program_[node].parent, Kind::Return)) return false;
       return program_.isCall(node) && callChanges(node, depth);
     });
   }
@@ -196,6 +194,30 @@ std::vector<NodeId> testsBefore(const Code& code, NodeId node) {
     return false;
   });
   return tests;
+}
+
+std::vector<NodeId> turnThrough(const Code& code, NodeId node) {
+  const Program& program = code.program;
+  const auto branches = [&](NodeId at) {
+    return program.is(at, Kind::Block) || program.is(at, Kind::If) || program.is(at, Kind::Function);
+  };
+  std::vector<NodeId> turn{node};
+  bool hasLeft = false;
+  for (; !program.is(program[node].parent, Kind::Function); node = program[node].parent) {
+    const NodeId parent = program[node].parent;
+    hasLeft |= program.is(parent, Kind::Return);
+    if (!branches(parent)) turn.push_back(parent);
+    if (program.is(parent, Kind::If)) turn.push_back(parent + 1);
+    if (!program.is(parent, Kind::Block)) continue;
+    for (const NodeId other : program.children(parent)) {
+      if (other == node || (other > node && hasLeft)) continue;
+      const bool turnsAway = other < node && program.is(other, Kind::If) && program.child(other, 2) == kNone &&
+                             exitOf(code, program.second(other)) != kNone;
+      turn.push_back(turnsAway ? other + 1 : other);
+      hasLeft |= other > node && exitOf(code, other) != kNone;
+    }
+  }
+  return turn;
 }
 
 Ending endingOf(const Code& code, std::span<const NodeId> tests, std::span<const NodeId> turn) {

@@ -21,6 +21,9 @@ std::vector<NodeId> exitTests(const Program& program, NodeId loop);
 // The conditions that decide whether `node` is reached in its function.
 std::vector<NodeId> testsBefore(const Code& code, NodeId node);
 
+// The code of its function that runs together with `node`: no branch that leaves before it, or that it rules out.
+std::vector<NodeId> turnThrough(const Code& code, NodeId node);
+
 // `turn` holds the subtrees that run on each turn.
 Ending endingOf(const Code& code, std::span<const NodeId> tests, std::span<const NodeId> turn);
 

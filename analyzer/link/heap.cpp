@@ -1,13 +1,19 @@
 #include "link/heap.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace stallcheck::link {
 namespace {
 
 // A slot that holds more than this belongs to a generic helper, and tells nothing about its contents.
-constexpr uint16_t kMaxData = 12;
+constexpr uint8_t kMaxData = 12;
+// A registry holds many things of one kind. Many things of several kinds have only met by accident.
+constexpr uint16_t kMaxMixed = 16;
 constexpr uint16_t kMaxObjects = 600;
+constexpr uint16_t kMaxComputedTargets = 8;
+// Each file has room for this many members of large sets, so a bundle cannot crowd out the rest.
+constexpr int64_t kRoomPerFile = 40'000;
 constexpr uint16_t kScannedSlot = 6;
 constexpr size_t kMaxBases = 256;
 constexpr int64_t kStepsPerNode = 200;
@@ -20,6 +26,7 @@ Heap::Heap(const Program& program, const models::Library& library)
       library_(library),
       objects_{{.kind = Object::Kind::Foreign, .behaves = true}},
       libraryValues_(library.size(), kNone),
+      roomByFile_(program.units().size() + 1, kRoomPerFile),
       stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()) {
   slots_.reserve(program.nodeCount() / 2);
   watchers_.reserve(program.nodeCount() / 2);
@@ -28,7 +35,7 @@ Heap::Heap(const Program& program, const models::Library& library)
 }
 
 Slot Heap::newSlot() {
-  slots_.emplace_back();
+  slots_.push_back({.file = file_});
   return static_cast<Slot>(slots_.size() - 1);
 }
 
@@ -57,10 +64,18 @@ ObjectId Heap::instanceOf(ObjectId function) {
   return objects_[function].instance;
 }
 
+bool Heap::isJumble(const SlotState& state) { return state.count >= kMaxMixed && std::popcount(state.kinds) > 3; }
+
+bool Heap::hasRoom(const SlotState& state, ObjectId object) const {
+  if (!objects_[object].behaves && state.dataCount >= kMaxData) return false;
+  if (state.count < kMaxMixed) return true;
+  const uint16_t most = objects_[object].kind == Object::Kind::Library ? 4 * kMaxMixed : kMaxObjects;
+  return state.count < most && !isJumble(state) && roomByFile_[state.file] > 0;
+}
+
 void Heap::add(Slot slot, ObjectId object) {
   SlotState& state = slots_[slot];
-  const bool isData = !objects_[object].behaves;
-  if (state.count >= kMaxObjects || (isData && state.dataCount >= kMaxData)) return;
+  if (!hasRoom(state, object)) return;
   if (state.count < kScannedSlot) {
     for (const ObjectId member : members_[state.members]) {
       if (member == object) return;
@@ -72,8 +87,9 @@ void Heap::add(Slot slot, ObjectId object) {
   } else if (!largeSlots_.insert(pairKey(slot, object)).second) {
     return;
   }
-  ++state.count;
-  if (isData) ++state.dataCount;
+  if (++state.count > kMaxMixed) --roomByFile_[state.file];
+  if (!objects_[object].behaves) ++state.dataCount;
+  if (object != kForeign) state.kinds |= 1U << static_cast<unsigned>(objects_[object].kind);
   members_.push(state.members, object);
   arrivals_.push_back(slot);
 }
@@ -88,9 +104,10 @@ void Heap::watch(Slot slot, const Watch& watch) {
   if (slot == kNone) return;
   watchers_.push_back({watch, slots_[slot].watches});
   slots_[slot].watches = static_cast<uint32_t>(watchers_.size() - 1);
+  const uint32_t watcher = slots_[slot].watches;
   if (delivered_ == 0) return;
   for (Lists::Range member = members_[slots_[slot].members]; !member.empty(); ++member) {
-    if (member.at < delivered_) fire(watch, *member);
+    if (member.at < delivered_) deliver(slot, watcher, *member);
   }
 }
 
@@ -246,13 +263,33 @@ void Heap::fire(Watch watch, ObjectId object) {
   }
 }
 
+// Access by a computed key and copies of all fields mix whole objects. They wait until it is known how many can arrive.
+void Heap::deliver(Slot slot, uint32_t watcher, ObjectId object) {
+  const Watch& watch = watchers_[watcher].watch;
+  const bool mixes = watch.kind == Watch::Kind::LoadAny || watch.kind == Watch::Kind::Inherit ||
+                     (watch.kind == Watch::Kind::StoreElement && watch.slot != kNone);
+  mixes ? postponed_.push_back({slot, watcher, object}) : fire(watch, object);
+}
+
 bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   custom_ = &custom;
-  while (delivered_ < arrivals_.size() && stepsLeft_ > 0) {
-    const ObjectId object = members_.valueAt(delivered_);
-    const Slot slot = arrivals_[delivered_++];
-    for (uint32_t next = slots_[slot].watches; next != kNone; next = watchers_[next].next)
-      fire(watchers_[next].watch, object);
+  while (stepsLeft_ > 0 && (delivered_ < arrivals_.size() || !postponed_.empty())) {
+    while (delivered_ < arrivals_.size() && stepsLeft_ > 0) {
+      const ObjectId object = members_.valueAt(delivered_);
+      const Slot slot = arrivals_[delivered_++];
+      file_ = slots_[slot].file;
+      if (isJumble(slots_[slot])) continue;
+      for (uint32_t next = slots_[slot].watches; next != kNone; next = watchers_[next].next)
+        deliver(slot, next, object);
+    }
+    for (const auto& [slot, watcher, object] : std::exchange(postponed_, {})) {
+      const Watch watch = watchers_[watcher].watch;
+      const SlotState state = slots_[slot];
+      const bool isGeneric = watch.kind != Watch::Kind::LoadAny && state.count > kMaxComputedTargets &&
+                             objects_[object].kind != Object::Kind::Instance;
+      file_ = state.file;
+      if (!isJumble(state) && !isGeneric) fire(watch, object);
+    }
   }
   return stepsLeft_ > 0;
 }
@@ -264,7 +301,9 @@ void Heap::eachFieldNamed(ObjectId object, Name name, const std::function<void(c
     if (found != fieldIndex_.end()) visit(fields_[found->second]);
     if (found == fieldIndex_.end() || !fields_[found->second].own) {
       for (const ObjectId base : bases(object)) {
-        if (later.size() < kMaxBases && std::ranges::find(later, base) == later.end()) later.push_back(base);
+        const size_t most = objects_[base].kind == Object::Kind::Module ? kMaxBases : kMaxMixed;
+        if (later.size() >= most) break;
+        if (std::ranges::find(later, base) == later.end()) later.push_back(base);
       }
     }
     if (next == later.size()) return;

@@ -104,6 +104,8 @@ class Heap {
 
   Heap(const Program& program, const models::Library& library);
 
+  // New slots draw on this file's share of room for large sets.
+  void enterFile(FileId file) { file_ = file; }
   Slot newSlot();
   ObjectId newObject(const Object& object);
   ObjectId libraryValue(models::PathId path);
@@ -144,8 +146,10 @@ class Heap {
   struct SlotState {
     uint32_t members = kNone;
     uint32_t watches = kNone;
+    FileId file = 0;
     uint16_t count = 0;
-    uint16_t dataCount = 0;
+    uint8_t dataCount = 0;
+    uint8_t kinds = 0;  // a bit for each kind of object that it holds
   };
   struct Field {
     Name name;
@@ -158,6 +162,15 @@ class Heap {
     uint32_t next;
   };
 
+  struct Postponed {
+    Slot slot;
+    uint32_t watcher;
+    ObjectId object;
+  };
+
+  [[nodiscard]] bool hasRoom(const SlotState& state, ObjectId object) const;
+  [[nodiscard]] static bool isJumble(const SlotState& state);
+  void deliver(Slot slot, uint32_t watcher, ObjectId object);
   uint32_t fieldIndex(ObjectId object, Name name, bool own);
   Slot anyField(ObjectId object);
   void fire(Watch watch, ObjectId object);
@@ -176,6 +189,9 @@ class Heap {
   Lists lists_;
   Lists members_;               // in order of arrival, so it is also the work queue
   std::vector<Slot> arrivals_;  // the slot of each cell of members_
+  std::vector<Postponed> postponed_;
+  std::vector<int64_t> roomByFile_;
+  FileId file_ = 0;
   uint32_t delivered_ = 0;
   int64_t stepsLeft_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;

@@ -35,7 +35,10 @@ Linked Linker::run(const std::vector<bool>& entryFiles) {
     modules_.push_back(heap_.newObject({.kind = Object::Kind::Module, .behaves = true, .site = root}));
     values_.exportSlots.push_back(heap_.holding(modules_.back()));
   }
-  for (file_ = 0; file_ < files; ++file_) visit(program_.function(program_.topLevel(file_)).node);
+  for (file_ = 0; file_ < files; ++file_) {
+    heap_.enterFile(file_);
+    visit(program_.function(program_.topLevel(file_)).node);
+  }
   const std::function<void(uint32_t, ObjectId)> custom = [this](uint32_t task, ObjectId object) {
     perform(task, object);
   };
@@ -172,7 +175,8 @@ Slot Linker::evaluate(NodeId node) {
       return kNone;
     }
     case Kind::Return:
-      if (const Slot value = visit(program_.child(node, 0)); value != kNone) heap_.copy(value, returnSlot(at.function));
+      if (const Slot value = visit(program_.child(node, 0)); value != kNone && returnedParameter(node + 1) == kNone)
+        heap_.copy(value, returnSlot(at.function));
       return kNone;
     case Kind::ExportAll:
       heap_.watch(visit(node + 1), {Do::BecomeBase, kNone, modules_[file_]});

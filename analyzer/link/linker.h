@@ -81,6 +81,7 @@ class Linker {
   void perform(uint32_t task, ObjectId object);
   void invoke(NodeId node, ObjectId callee, bool asBase);
   void bindArguments(Siblings arguments, bool spreads, FunctionId function);
+  [[nodiscard]] NodeId returnedParameter(NodeId value) const;
   uint32_t wrappedParameters(FunctionId function);
   void extend(ObjectId instance, ObjectId base);
   void guessByName();

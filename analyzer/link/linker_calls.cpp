@@ -102,6 +102,11 @@ void Linker::invoke(NodeId node, ObjectId callee, bool asBase) {
   if (asBase) linked_.inheritedConstructors.emplace_back(node, target.function);
   bindArguments(call.arguments, call.spreads, target.function);
   heap_.copy(values_.returnSlots[target.function], result);
+  for (const NodeId value : program_.returns(target.function)) {
+    const NodeId parameter = returnedParameter(value);
+    const NodeId argument = parameter == kNone ? kNone : call.arguments.at(program_.positionOf(parameter));
+    if (argument != kNone) heap_.copy(values_.slots[argument], result);
+  }
   if (const Slot self = thisSlots_[target.function]; self != kNone && !hasHome_[target.function]) {
     if (constructs) heap_.copy(heap_.self(heap_.instanceOf(callee)), self);
     if (!constructs && call.receiver != kNone) heap_.copy(values_.slots[call.receiver], self);
@@ -130,6 +135,17 @@ void Linker::bindArguments(Siblings arguments, bool spreads, FunctionId function
       }
     }
   }
+}
+
+// The Parameter that a named helper returns as it came, or kNone. Each call then gets its own argument back.
+NodeId Linker::returnedParameter(NodeId value) const {
+  value = program_.unwrap(value);
+  const NodeId parameter = program_.parameterRead(value);
+  const bool isPlain =
+      parameter != kNone && program_[parameter].function == program_[value].function &&
+      program_.definitions(program_[value].value).size() == 1 && (program_[parameter].flags & ir::kRest) == 0 &&
+      (program_.children(parameter).empty() || program_.is(program_.children(parameter).last(), Kind::Type));
+  return isPlain && !program_.isCall(program_[program_.functionAt(value).node].parent) ? parameter : kNone;
 }
 
 // A bit for each parameter that the function's returned closure calls, as in `fn => (req, res) => fn(req, res)`.

@@ -90,7 +90,7 @@ void Linker::invokeLibrary(const Call& call, models::PathId path, bool byName) {
   } else if (!byName && api->returns.empty() && !api->makes && !program_.is(program_[call.node].parent, Kind::Block)) {
     heap_.add(result, Heap::kForeign);
   }
-  flow(&call, api->returns, result);
+  flow(&call, api->inherits && !api->returns.empty() ? api->inherits->to : api->returns, result);
   if (api->trait == models::Trait::Promises) {
     for (const NodeId value : resolvedValues(program_, call)) heap_.copy(values_.slots[value], result);
   }

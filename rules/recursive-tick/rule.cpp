@@ -76,7 +76,7 @@ class Cycles {
     for (const EdgeId id : cycle_) {
       const NodeId site = check_.graph[id].site;
       std::ranges::copy(testsBefore(check_.code, site), std::back_inserter(tests));
-      bodies.push_back(program_.functionAt(site).body);
+      std::ranges::copy(turnThrough(check_.code, site), std::back_inserter(bodies));
     }
     const NodeId site = check_.graph[closing].site;
     constexpr std::string_view kWhat = "this schedules itself again before the event loop can poll";
