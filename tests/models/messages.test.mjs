@@ -1,4 +1,4 @@
-import { block, checkCases, dedupe } from "./cases.mjs";
+import { block, checkCases, dedupe } from "../support/cases.mjs";
 
 checkCases({
   tRPC: {

@@ -1,4 +1,4 @@
-import { block, checkCases, dedupe } from "./cases.mjs";
+import { block, checkCases, dedupe } from "../support/cases.mjs";
 
 /** A route whose lines are `found`, each a finding of `rule`, and then `harmless`. */
 function route(rule, setUp, { found, harmless }) {

@@ -1,4 +1,4 @@
-import { checkCases, dedupe } from "./cases.mjs";
+import { checkCases, dedupe } from "../support/cases.mjs";
 
 /** A route that runs each query, and is quadratic in its result. Only the `unlimited` ones are findings. */
 function queries(setUp, { unlimited, limited }) {

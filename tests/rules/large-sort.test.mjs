@@ -1,0 +1,49 @@
+import { checkCases, express, route } from "../support/cases.mjs";
+
+const cases = {
+  "all rows, by each kind of sort": route(
+    `const players = await db.player.findMany();
+     players.sort((a, b) => b.score - a.score); // warning large-sort "query with no limit" grows "n log n" at 150000 help "database"
+     players.toSorted((a, b) => a.age - b.age); // warning large-sort
+     [...players].sort(); // warning large-sort
+     orderBy(players, ["score"], ["desc"]); // warning large-sort`,
+    `import { orderBy } from "lodash";`,
+  ),
+  "state that handlers add to": `${express}
+    const hits = new Map();
+    app.use((req, res, next) => { hits.set(req.url, (hits.get(req.url) ?? 0) + 1); next(); });
+    app.get("/top", (req, res) => {
+      const top = [...hits.entries()]
+        .sort((a, b) => b[1] - a[1]) // warning large-sort "state that serving code adds to"
+        .slice(0, 10);
+      res.json(top);
+    });`,
+  "the comparator sets the price": route(
+    `const { names } = req.body;
+     names.sort((a, b) => a.localeCompare(b, "de", { numeric: true })); // error large-sort "by locale" at 1800 help "Intl.Collator"
+     names.sort(byName); // error large-sort "the client's data"
+     names.sort(collator.compare);
+     names.sort();`,
+    `const collator = new Intl.Collator("de", { numeric: true });
+     function byName(a, b) { return a.localeCompare(b, undefined, { sensitivity: "base" }); }`,
+  ),
+  "a list under a lifted limit": `${express}
+    app.post("/median", express.json({ limit: "40mb" }), (req, res) => {
+      res.json(req.body.values.sort((a, b) => a - b)[0]); // error large-sort "the client's data"
+    });`,
+  "a known size": route(`
+    const samples = Array.from({ length: 2_000_000 }, Math.random);
+    samples.sort((a, b) => a - b); // warning large-sort "a fixed 2 million"`),
+  "short or unknown lists": route(`
+    (await db.player.findMany({ take: 500 })).sort((a, b) => b.score - a.score);
+    (await db.player.findMany()).slice(0, 100).sort();
+    (await (await fetch("https://scores.example/")).json()).sort();
+    Object.keys(req.query).sort();
+    for (const team of await db.team.findMany()) team.members.sort();`),
+  "a sort that the database does": route(
+    `res.json(await Player.find().sort({ score: -1 }));`,
+    `import mongoose from "mongoose"; const Player = mongoose.model("Player");`,
+  ),
+};
+
+checkCases(cases, "large-sort");

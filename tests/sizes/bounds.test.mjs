@@ -1,0 +1,163 @@
+import { checkCases, express, route } from "../support/cases.mjs";
+import { clients, grows, rows, small } from "./square.mjs";
+
+const cases = {
+  "literals and enums": route(
+    `${small(`["a", "b", "c"]`)} // why "a fixed 3 items"
+     ${small("Object.values(Role)")} // why "a fixed 2 items"
+     ${grows("new Array(50_000).fill(0)", "a fixed 50,000")}`,
+    `enum Role { Admin = "admin", Guest = "guest" }`,
+  ),
+  "take, limit and LIMIT": route(
+    `${small("await db.user.findMany({ take: PAGE })")} // why "up to 50 rows"
+     ${small("await db.user.findMany({ ...paging, where: {} })")}
+     ${small("await db.user.findMany({ take: Math.min(Number(req.query.size), 200) })")}
+     ${small(`await knex("users").limit(PAGE)`)}
+     ${small(`(await pool.query("select * from users limit 100")).rows`)} // why "up to 100 rows"
+     ${grows("await db.user.findMany({ take: 100_000 })", "up to 100,000 rows")}`,
+    `import { Pool } from "pg"; import Knex from "knex";
+     const PAGE = 50, paging = { take: PAGE }, pool = new Pool(), knex = Knex({});`,
+  ),
+  "a limit that the client sets is none": route(
+    `{ const all = await db.user.findMany({ take: Number(req.query.size) }); ${small("all")} } // finds nested-loop
+     { const { rows } = await pool.query("SELECT * FROM users LIMIT $1", [req.query.size]); ${small("rows")} } // finds nested-loop`,
+    `import { Pool } from "pg"; const pool = new Pool();`,
+  ),
+  "slice and Math.min": route(`
+    const users = await db.user.findMany(), start = Number(req.query.start), page = Number(req.query.page);
+    ${small("users.slice(0, 100)")} // why "up to 100 rows"
+    ${small("users.slice(-10)")}
+    ${small("users.slice(start, start + 25)")}
+    ${small("users.slice(page * 25, (page + 1) * 25)")}
+    ${small("users.slice(0, Math.min(users.length, 300))")}
+    ${small("req.body.text.split(',', 20)")}
+    ${rows("users.slice(10)")}
+    ${rows("users.slice(0, -1)")}`),
+  "length guards with an early exit": route(
+    `const { a, b, c, d, e } = req.body;
+     if (a.length > 100) return res.sendStatus(413);
+     if (!Array.isArray(b) || MAX < b.length) throw new Error("too many");
+     assert(c.length <= MAX);
+     requireFew(d);
+     const count = e.length;
+     if (count >= MAX) { res.sendStatus(413); return; }
+     ${small("a")} // why "up to 100 items"
+     ${["b", "c", "d", "e", "req.body.a"].map(small).join("\n")}`,
+    `import assert from "node:assert";
+     const MAX = 200;
+     function requireFew(list) { if (list.length > MAX) throw new RangeError("too many"); }`,
+  ),
+  "a guard covers only its own branch": route(`
+    const { ids } = req.body;
+    if (ids.length <= 100) {
+      ${small("ids")}
+    } else {
+      ${clients("ids")}
+    }
+    ${clients("ids")}`),
+  "tests that bound nothing": route(`
+    const { late, logged, other, partial, lower, loose } = req.body;
+    ${clients("late")}
+    if (late.length > 100) return;
+    if (logged.length > 100) res.status(413).send("too many");
+    ${clients("logged")}
+    ${clients("other")}
+    if (!req.user && partial.length > 100) return;
+    ${clients("partial")}
+    if (lower.length < 1) return;
+    ${clients("lower")}
+    if (loose.length > 16_000) return;
+    ${clients("loose", "up to 16,000 items")}`),
+  "a guard in one caller does not cover another": `${express}
+    function guarded(ids) { ${small("ids")} }
+    function shared(ids) { ${small("ids")} } // error nested-loop via "POST /open"
+    app.post("/checked", (req, res) => {
+      if (req.body.ids.length > 50) return res.sendStatus(413);
+      guarded(req.body.ids);
+      shared(req.body.ids);
+    });
+    app.post("/open", (req, res) => shared(req.body.ids));`,
+  "a guard in middleware": `${express}
+    const few = (req, res, next) => (req.body.ids.length > 50 ? res.sendStatus(413) : next());
+    function atMost(max) {
+      return (req, res, next) => {
+        if (req.body.ids.length > max) return res.sendStatus(413);
+        next();
+      };
+    }
+    app.post("/a", few, (req, res) => ${small("req.body.ids")});
+    app.post("/b", atMost(50), (req, res) => ${small("req.body.ids")});`,
+  "a length test caps state": route(
+    `recent.push(req.ip);
+     if (recent.length > 100) recent.shift();
+     if (cache.size >= 500) cache.delete(cache.keys().next().value);
+     cache.set(req.url, 1);
+     if (waiting.length < 20) waiting.push(res);
+     latest = [req.ip, ...latest].slice(0, 50);
+     top.unshift(req.ip);
+     top.length = Math.min(top.length, 10);
+     tail.push(req.ip);
+     tail.splice(0, tail.length - 10);
+     ${["recent", "[...cache.keys()]", "waiting", "latest", "top", "tail"].map(small).join("\n")}`,
+    `const recent = [], cache = new Map(), waiting = [], top = [], tail = [];
+     let latest = [];`,
+  ),
+  "zod": route(
+    `const order = Order.parse(req.body), checked = Order.safeParse(req.body);
+     ${small("order.lines")} // why "up to 50 items"
+     ${small("checked.data.lines")}
+     ${small("Order.extend({ id: z.string() }).parse(req.body).lines")}
+     ${clients("order.notes")}`,
+    `import { z } from "zod";
+     const Order = z.object({ lines: z.array(z.string()).max(50).optional(), notes: z.array(z.string().max(5)) });`,
+  ),
+  "Joi": route(
+    `const { error, value } = schema.validate(req.body);
+     if (error) return res.sendStatus(400);
+     ${small("value.lines")}
+     ${small("(await schema.validateAsync(req.body)).lines")}
+     ${clients("value.notes")}`,
+    `import Joi from "joi";
+     const schema = Joi.object({ lines: Joi.array().items(Joi.string()).max(50), notes: Joi.array().min(1) });`,
+  ),
+  "a schema that checks the body in place": route(
+    `if (schema.validate(req.body).error) return res.sendStatus(400);
+     ${small("req.body.lines")}`,
+    `import Joi from "joi";
+     const schema = Joi.object({ lines: Joi.array().max(50) });`,
+  ),
+  "a schema in the project's own middleware": `${express}
+    import { z } from "zod";
+    const validate = (schema) => (req, res, next) => { req.body = schema.parse(req.body); next(); };
+    app.post("/", validate(z.object({ ids: z.array(z.number()).max(50) })), (req, res) => ${small("req.body.ids")});`,
+  "class-validator": `
+    import { Body, Controller, Post } from "@nestjs/common"; import { ArrayMaxSize, IsArray } from "class-validator";
+    class Order {
+      @IsArray() @ArrayMaxSize(50) lines: string[];
+      @IsArray() notes: string[];
+    }
+    @Controller() class Orders {
+      @Post() place(@Body() order: Order) {
+        ${small("order.lines")}
+        ${clients("order.notes")}
+      }
+    }`,
+  "JSON Schema": `
+    import Fastify from "fastify";
+    const body = { type: "object", properties: { lines: { type: "array", maxItems: 50 }, notes: { type: "array" } } };
+    Fastify().post("/", { schema: { body } }, async (request) => {
+      ${small("request.body.lines")}
+      ${clients("request.body.notes")}
+    });`,
+  "a declared size": {
+    files: {
+      "stallcheck.toml": "[sizes]\ncountries = 300\n",
+      "server.ts": route(`
+        const countries = await db.country.findMany(), cities = await db.city.findMany();
+        ${small("countries")} // why "declared to be at most 300"
+        ${rows("cities")}`),
+    },
+  },
+};
+
+checkCases(cases, "nested-loop");

@@ -1,0 +1,95 @@
+import { checkCases, route } from "../support/cases.mjs";
+import { grows, rows, small } from "./square.mjs";
+
+const cases = {
+  "calls and returns": route(
+    `${rows("await service.active()")}
+     ${rows("same(await db.user.findMany())")}
+     ${small("same([1, 2, 3])")}
+     ${rows("await db.user.findMany().then((users) => users.map((user) => user.id))")}`,
+    `const same = (value) => value;
+     const service = { async active() { try { return await db.user.findMany(); } catch { return []; } } };`,
+  ),
+  "fields and destructuring": route(
+    `const { page: { users, columns } } = await load();
+     const report = new Report(users);
+     ${rows("users")}
+     ${small("columns")}
+     ${rows("report.lines")}
+     ${small("({ users: [1, 2] }).users")}`,
+    `async function load() { return { page: { users: await db.user.findMany(), columns: ["id", "name"] } }; }
+     class Report { constructor(public lines: unknown[]) {} }`,
+  ),
+  "Promise.all keeps its positions": route(`
+    const [all, few] = await Promise.all([db.user.findMany(), db.user.findMany({ take: 5 })]);
+    ${rows("all")}
+    ${small("few")}
+    ${rows("await Promise.all(all.map(async (user) => user.id))")}`),
+  "a transaction's results": route(`
+    const [all, few] = await db.$transaction([db.user.findMany(), db.user.findMany({ take: 5 })]);
+    ${rows("all")}
+    ${small("few")}
+    ${rows("await db.$transaction((tx) => tx.user.findMany())")}`),
+  "collection methods": route(`
+    const users = await db.user.findMany();
+    ${[
+      "users.filter((user) => user.active).map((user) => user.id)",
+      "users.flatMap((user) => user.emails)",
+      "[].concat(users).reverse()",
+      "[0, ...users].slice(1)",
+      "[...new Set(users.map((user) => user.city))]",
+      "Array.from(new Map(users.map((user) => [user.id, user])).values())",
+      "Object.entries(Object.fromEntries(users.map((user) => [user.id, user])))",
+      "users.reduce((ids, user) => { ids.push(user.id); return ids; }, [])",
+      "req.query.all ? users : []",
+      "structuredClone(users) ?? []",
+    ].map(rows).join("\n")}`),
+  "lists filled by a loop": route(`
+    const ids = [], byId = {}, labels = [];
+    for (const user of await db.user.findMany()) { ids.push(user.id); byId[user.id] = user; }
+    ["a", "b"].forEach((label) => labels.push(label));
+    ${rows("ids")}
+    ${rows("Object.values(byId)")}
+    ${small("labels")}`),
+  "a generator's items": route(
+    rows("[...idsOf(await db.user.findMany())]"),
+    `function* idsOf(users) { for (const user of users) yield user.id; }`,
+  ),
+  "every page of a query": route(`
+    const all = [];
+    for (let skip = 0; ; skip += 100) {
+      const page = await db.user.findMany({ skip, take: 100 });
+      if (page.length === 0) break;
+      all.push(...page);
+    }
+    ${grows("all", "query")}`),
+  "lodash": route(
+    `const users = await db.user.findMany();
+     ${["_.map(users, 'id')", "_.compact(_.uniqBy(users, 'email'))", "_.values(_.keyBy(users, 'id'))"].map(rows).join("\n")}
+     ${rows("_(users).filter('active').map('id').value()")}
+     ${rows("_.chain(users).sortBy('name').value()")}
+     ${small("_.take(users, 10)")}
+     ${small("_.chunk(users, 50)[0]")}`,
+    `import _ from "lodash";`,
+  ),
+  "a value that middleware leaves on the request": route(
+    rows("req.members") + "\n" + rows("res.locals.teams"),
+    `app.use(async (req, res, next) => {
+       req.members = await db.member.findMany();
+       res.locals.teams = await db.team.findMany();
+       next();
+     });`,
+  ),
+  "a cache that a timer refreshes": route(
+    rows("products"),
+    `let products = [];
+     setInterval(async () => { products = await db.product.findMany(); }, 60_000);`,
+  ),
+  "a variable holds its latest value": route(`
+    let users = await db.user.findMany();
+    ${rows("users")}
+    users = users.slice(0, 20);
+    ${small("users")}`),
+};
+
+checkCases(cases, "nested-loop");

@@ -1,0 +1,131 @@
+import { checkCases, express, route } from "../support/cases.mjs";
+import { clients, grows, rows, small, state } from "./square.mjs";
+
+const cases = {
+  "module state that handlers add to": route(
+    `log.push(req.ip); seen.add(req.ip); byToken.set(req.body.token, 1); byName[req.body.name] = 1; history = [...history, 1];
+     ${state("log")}
+     ${state("[...seen]")}
+     ${state("Array.from(byToken.values())")}
+     ${state("Object.keys(byName)")}
+     ${state("history")}`,
+    `const log = [], seen = new Set(), byToken = new Map(), byName = {};
+     let history = [];`,
+  ),
+  "state in an injected service, a static field and a closure": `
+    import { Body, Controller, Injectable, Post } from "@nestjs/common";
+    const journal = (() => { const lines = []; return { add: (line) => lines.push(line), all: () => lines }; })();
+    @Injectable() class Carts {
+      private readonly carts: Cart[] = [];
+      static ids: string[] = [];
+      add(cart: Cart) { this.carts.push(cart); Carts.ids.push(cart.id); journal.add(cart.id); }
+      all() { return this.carts; }
+    }
+    @Controller() class Shop {
+      constructor(private carts: Carts) {}
+      @Post() add(@Body() cart: Cart) {
+        this.carts.add(cart);
+        ${state("this.carts.all()")}
+        ${state("Carts.ids")}
+        ${state("journal.all()")}
+      }
+    }`,
+  "removal by key, by age or by draining is no cap": route(
+    `sessions.set(req.body.id, {}); sessions.delete(req.body.old);
+     recent.push({ at: Date.now() }); recent = recent.filter((hit) => hit.at > Date.now() - 60_000);
+     outbox.push(req.body);
+     ${state("[...sessions.keys()]")}
+     ${state("recent")}
+     ${state("outbox")}`,
+    `const sessions = new Map(), outbox = [];
+     let recent = [];
+     setInterval(() => { while (outbox.length > 0) send(outbox.pop()); }, 1000);`,
+  ),
+  "state that does not grow": route(
+    `const local = [];
+     local.push(req.ip); counts[req.method === "GET" ? "reads" : "writes"] = 1; ring[next++ % 100] = req.ip;
+     const cart = new Cart(); cart.add(req.body);
+     ${["local", "plugins", "Object.keys(counts)", "ring", "cart.lines"].map(small).join("\n")}`,
+    `const plugins = [], counts = {}, ring = [];
+     let next = 0;
+     plugins.push("search");
+     class Cart { lines = []; add(line) { this.lines.push(line); } }`,
+  ),
+  "a query with no limit": route(`
+    ${rows("await db.user.findMany({ where: { active: true } })")}
+    ${small("await db.user.findMany({ where: { id: { in: [1, 2, 3] } } })")}`),
+  "a folder and a file that handlers write": `${express}
+    import fs from "node:fs/promises"; import path from "node:path";
+    const UPLOADS = path.join(__dirname, "uploads"), LOG = path.join(__dirname, "visits.log"), STORE = "notes.json";
+    app.post("/", async (req, res) => {
+      await fs.writeFile(path.join(UPLOADS, req.body.name), req.body.text);
+      await fs.appendFile(LOG, req.ip + "\\n");
+      const notes = JSON.parse(await fs.readFile(STORE, "utf8"));
+      notes.push(req.body);
+      await fs.writeFile(STORE, JSON.stringify(notes));
+    });
+    app.get("/", async (req, res) => {
+      ${grows("await fs.readdir(UPLOADS)", "a folder that grows")}
+      ${grows(`(await fs.readFile(LOG, "utf8")).split("\\n")`, "a file that grows")}
+      ${grows(`JSON.parse(await fs.readFile(STORE, "utf8"))`, "a file that grows")}
+    });`,
+  "a folder and a file that the client names": route(
+    `${grows("await fs.readdir(`/srv/share/${req.query.folder}`)", "a folder that grows")}
+     ${grows(`JSON.parse(await fs.readFile("/srv/share/" + req.query.file, "utf8"))`, "a file that grows")}`,
+    `import fs from "node:fs/promises";`,
+  ),
+  "shipped files and one page of a remote API": route(
+    `const countries = JSON.parse(await fs.readFile(__dirname + "/countries.json", "utf8"));
+     ${small("countries")} // why "of unknown size"
+     ${small(`await fs.readdir(__dirname + "/themes")`)}
+     ${small(`(await axios.get("https://crm.example/contacts")).data`)} // why "another service's answer"`,
+    `import fs from "node:fs/promises"; import axios from "axios";`,
+  ),
+  "an inflated upload": route(
+    grows(`zlib.gunzipSync(Buffer.from(req.body.data, "base64")).toString().split(",")`, "inflated"),
+    `import zlib from "node:zlib";`,
+  ),
+  "a body is capped by the limit of its own route": `${express}
+    const tiny = express(), bulk = express.Router();
+    app.post("/usual", (req, res) => {
+      ${clients("req.body.ids", "up to 17,066 items")}
+    });
+    tiny.post("/tiny", express.json({ limit: "2kb" }), (req, res) => {
+      ${small("req.body.ids")}
+    });
+    bulk.use(express.json({ limit: 600_000 }));
+    bulk.post("/bulk", (req, res) => {
+      ${clients("req.body.ids", "up to 100,000 items")}
+    });
+    tiny.use(bulk);`,
+  "a URL and headers are short": route(`
+    ${small(`req.query.ids.split(",")`)} // why "the client's data"
+    ${small(`req.params.ids.split(",")`)} // why "the client's data"
+    ${small(`req.headers.accept.split(",")`)} // why "the client's data"`),
+  "socket and queue messages": `
+    import { Server } from "socket.io"; import { Worker } from "bullmq";
+    new Server(3000).on("connection", (socket) => socket.on("draw", ({ points }) => {
+      ${clients("points")}
+    }));
+    new Worker("mail", async (job) => {
+      ${clients("job.data.recipients")}
+    });`,
+  "a data layer that hides the driver": `${express}
+    import { store } from "company-store";
+    app.get("/", async (req, res) => {
+      const members: Member[] = await store.members.load({ active: true });
+      ${grows("members", "awaited and handled as a list")}
+      ${grows("await store.invoices.findAll()", "taken to be a query")}
+      ${small("await store.invoices.findAll({ limit: 50 })")}
+      ${small("store.currencies.list()")}
+    });`,
+  "a repository behind an interface": `${express}
+    interface Accounts { byRegion(region: string): Promise<Account[]> }
+    export function mount(accounts: Accounts) {
+      app.get("/", async (req, res) => {
+        ${grows("await accounts.byRegion(req.query.region)", "taken to be a query")}
+      });
+    }`,
+};
+
+checkCases(cases, "nested-loop");
