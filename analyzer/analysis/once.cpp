@@ -36,6 +36,14 @@ bool lasts(const Program& program, NodeId place) {
   return owner != here && (owner == kNone || program.parameterRead(place) == kNone);
 }
 
+// What can return before the place is filled runs again on the next call.
+NodeId afterEarlyReturns(const Program& program, NodeId from, NodeId filling) {
+  for (NodeId node = from; node < filling; node = program.is(node, Kind::Function) ? program[node].after : node + 1) {
+    if (program.is(node, Kind::Return) && !program.contains(node, filling)) from = program[node].after;
+  }
+  return from;
+}
+
 class OnceFinder {
  public:
   explicit OnceFinder(const Code& code) : program_(code.program) {
@@ -46,27 +54,27 @@ class OnceFinder {
     memberStores_ = link::Index(program_.nameCount(), stores);
   }
 
-  // Whether the place is filled within [from, to), and nothing empties it again.
-  [[nodiscard]] bool isFilledOnce(NodeId place, NodeId from, NodeId to) const {
+  // The first assignment within [from, to) that fills the place, when nothing empties it again; or kNone.
+  [[nodiscard]] NodeId soleFilling(NodeId place, NodeId from, NodeId to) const {
     const bool isVariable = program_.is(place, Kind::Variable);
-    if ((!isVariable && !program_.is(place, Kind::Member)) || !lasts(program_, place)) return false;
+    if ((!isVariable && !program_.is(place, Kind::Member)) || !lasts(program_, place)) return kNone;
     std::span<const NodeId> stores =
         isVariable ? program_.definitions(program_[place].value) : memberStores_[program_[place].value];
     if (!isVariable) {
       const NodeId file = program_.function(program_.topLevel(program_.fileOf(place))).node;
       stores = {std::ranges::lower_bound(stores, file), std::ranges::lower_bound(stores, program_[file].after)};
     }
-    bool filled = false;
+    NodeId filling = kNone;
     for (const NodeId store : stores.first(std::min(stores.size(), kMaxStores))) {
       if (!program_.is(store, Kind::Assign) || !program_.samePlace(store + 1, place)) continue;
       const bool inside = from <= store && store < to;
       if (!isEmptyValue(program_, program_.second(store))) {
-        filled |= inside;
+        if (inside) filling = std::min(filling, store);
       } else if (!isInitialiser(store) && (!inside || releasesLock(store, stores))) {
-        return false;
+        return kNone;
       }
     }
-    return filled;
+    return filling;
   }
 
  private:
@@ -120,8 +128,8 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
   std::vector<Regions::Range> ranges;
   for (const Fact& fact : facts) {
     const NodeId place = emptyPlace(program, fact);
-    if (place != kNone && finder.isFilledOnce(place, fact.from, fact.to))
-      addOwnCode(program, fact.from, fact.to, ranges);
+    const NodeId filling = place == kNone ? kNone : finder.soleFilling(place, fact.from, fact.to);
+    if (filling != kNone) addOwnCode(program, afterEarlyReturns(program, fact.from, filling), fact.to, ranges);
   }
   for (const NodeId node : program.all(Kind::Assign)) {
     const Node& assign = program[node];
@@ -131,7 +139,7 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
                                (program[value].op == Op::Or || program[value].op == Op::Nullish) &&
                                program.samePlace(node + 1, value + 1);
     if ((assign.flags & ir::kOnce) != 0 ||
-        ((fillsIfEmpty || keepsOwnValue) && finder.isFilledOnce(node + 1, node, assign.after))) {
+        ((fillsIfEmpty || keepsOwnValue) && finder.soleFilling(node + 1, node, assign.after) != kNone)) {
       addOwnCode(program, node, assign.after, ranges);
     }
   }

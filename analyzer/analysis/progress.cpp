@@ -18,7 +18,13 @@ bool holds(const std::vector<T>& items, T item) {
 // Finds the places that the tests read, then whether a turn can change one of them.
 class Judge {
  public:
-  Judge(const Code& code, std::span<const NodeId> turn) : code_(code), program_(code.program), turn_(turn) {}
+  Judge(const Code& code, std::span<const NodeId> turn) : code_(code), program_(code.program), turn_(turn) {
+    // In a cycle of calls, `turn` already holds the part of each function that runs.
+    for (const NodeId root : turn) {
+      if (!program_.is(root, Kind::Loop) && !program_.is(root, Kind::ForEach))
+        visited_.push_back(program_[root].function);
+    }
+  }
 
   Ending judge(std::span<const NodeId> tests) {
     for (const NodeId test : tests) read(test, 0);

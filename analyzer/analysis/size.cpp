@@ -80,6 +80,7 @@ std::string_view unitOf(const Size& size) {
 std::string describe(const Program& program, const Size& size, Measure measure) {
   std::string amount = measure == Measure::Bytes ? bytesText(size.max) : countText(size.max);
   if (measure == Measure::Items) amount += fmt::format(" {}", size.shape == Shape::Text ? "characters" : unitOf(size));
+  if (measure != Measure::Value && amount.starts_with("1 ") && amount.ends_with('s')) amount.pop_back();
   const bool isBounded = !std::isinf(size.max);
   const std::string upTo = isBounded ? "up to " + amount : "with no limit";
   switch (size.origin) {

@@ -18,7 +18,7 @@ NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
 }
 
 // The `length` of `start + length`, also inside `Math.min(…)`; or kNone.
-NodeId lengthAfter(const Code& code, NodeId limit, NodeId start) {
+NodeId lengthAfter(const Code& code, NodeId limit, NodeId start, bool isArgument = false) {
   const Program& program = code.program;
   limit = code.values.resolve(limit);
   if (program.is(limit, Kind::Binary) && program[limit].op == Op::Add) {
@@ -26,10 +26,9 @@ NodeId lengthAfter(const Code& code, NodeId limit, NodeId start) {
     return program.samePlace(program.second(limit), start) ? limit + 1 : kNone;
   }
   const models::Api* api = code.graph.apiAt(limit);
-  if (api == nullptr || !api->makes || !api->makes->smallest) return kNone;
+  if (isArgument || api == nullptr || !api->makes || !api->makes->smallest) return kNone;
   for (const NodeId argument : Call(program, limit).arguments) {
-    if (const NodeId length = program.isCall(argument) ? kNone : lengthAfter(code, argument, start); length != kNone)
-      return length;
+    if (const NodeId length = lengthAfter(code, argument, start, true); length != kNone) return length;
   }
   return kNone;
 }

@@ -11,6 +11,7 @@ using Source = models::Data::Origin;
 
 // Deflate packs at best about this many bytes into one.
 constexpr double kInflation = 1000;
+constexpr int kMaxQueryParts = 128;
 
 // Takes the model's `at` off the steps. Nothing when they lead elsewhere.
 std::optional<Steps> stepsInto(const Program& program, const models::Data& model, Steps steps) {
@@ -25,7 +26,7 @@ std::optional<Steps> stepsInto(const Program& program, const models::Data& model
   return steps;
 }
 
-std::string textWithGaps(const link::Values& values, NodeId node, int depth = 0) {
+std::string textWithGaps(const link::Values& values, NodeId node, int& parts) {
   node = values.resolve(node);
   if (std::optional<std::string> text = values.text(node)) return std::move(*text);
   if (const NodeId text = values.property(node, "text"); text != kNone) node = values.resolve(text);
@@ -34,9 +35,9 @@ std::string textWithGaps(const link::Values& values, NodeId node, int depth = 0)
     node = values.program.child(node, 1);
   const bool joins = values.program.is(node, Kind::Template) ||
                      (values.program.is(node, Kind::Binary) && values.program[node].op == Op::Add);
-  if (!joins || depth > 32) return " ? ";
+  if (!joins || ++parts > kMaxQueryParts) return " ? ";
   std::string text;
-  for (const NodeId part : values.program.children(node)) text += textWithGaps(values, part, depth + 1);
+  for (const NodeId part : values.program.children(node)) text += textWithGaps(values, part, parts);
   return text;
 }
 
@@ -171,7 +172,8 @@ Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
       size.cap(measure(keys != kNone ? keys : wanted, query.whole(Measure::Items)), wanted);
     }
   } else if (text != kNone && takesSql(code_, node)) {
-    const SqlRows sql = readSql(textWithGaps(code_.values, text));
+    int parts = 0;
+    const SqlRows sql = readSql(textWithGaps(code_.values, text, parts));
     if (sql.kind == SqlRows::Kind::Parameter) return {.shape = Shape::List, .source = node, .bound = text};
     if (sql.kind == SqlRows::Kind::Fixed || sql.kind == SqlRows::Kind::Few)
       size.cap(Size::constant(std::max(sql.limit, 1.0), Shape::Number, text), text);

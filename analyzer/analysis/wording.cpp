@@ -100,6 +100,7 @@ std::string bytesText(double bytes) {
 
 std::string durationText(double milliseconds) {
   if (milliseconds >= 3.6e6) return "over an hour";
+  if (milliseconds < 0.01) return "0.01 ms";
   return milliseconds >= 1000 ? fmt::format("{:g} s", rounded(milliseconds) / 1000)
                               : fmt::format("{:g} ms", rounded(milliseconds));
 }

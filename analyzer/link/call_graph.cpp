@@ -149,7 +149,7 @@ void CallGraph::resolveCall(NodeId site, const Linked& linked) {
   for (const ObjectId object : values_.objects(call.callee)) {
     (values_.heap[object].kind == Object::Kind::Function ? hasTargets : isOutside) = true;
   }
-  if (hasTargets && std::ranges::find(linked.wrappedCalls, site) == linked.wrappedCalls.end()) {
+  if (hasTargets && !std::ranges::binary_search(linked.wrappedCalls, site)) {
     addEdges({.site = site, .passesArguments = true}, call.callee);
   }
   if (const ApiUse use = findUse(call, hasTargets, linked); use.api != nullptr) {

@@ -52,6 +52,7 @@ Linked Linker::run(const std::vector<bool>& entryFiles) {
   heap_.solve(custom);
   guessByName();
   linked_.complete = heap_.solve(custom);
+  std::ranges::sort(linked_.wrappedCalls);
   return std::move(linked_);
 }
 

@@ -29,8 +29,21 @@ bool endsWithAny(std::string_view name, std::span<const std::string_view> ending
 
 bool isSkippedFolder(std::string_view part) { return std::ranges::count(kSkippedFolders, part) > 0; }
 
+// A bundler's output for browsers, minified or not: `assets/index-C31FH01Q.js`.
+bool isHashedChunk(std::string_view name) {
+  constexpr size_t kHashLength = 8;
+  const size_t slash = name.rfind('/');
+  if (slash == std::string_view::npos || !name.ends_with(".js") || name.size() - slash < kHashLength + 5) return false;
+  const std::string_view folder = name.substr(0, slash).substr(name.substr(0, slash).rfind('/') + 1);
+  const std::string_view hash = name.substr(name.size() - 3 - kHashLength - 1, kHashLength + 1);
+  const auto isUnlikeWords = [](char byte) { return (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9'); };
+  return (folder == "assets" || folder == "chunks") && (hash[0] == '-' || hash[0] == '.') &&
+         std::ranges::count_if(hash, isUnlikeWords) >= 2;
+}
+
 bool admitsFile(const Search& search, std::string_view name) {
-  return search.isSource(name) && !endsWithAny(name, kSkippedEndings) && !anyMatches(search.excludes, name);
+  return search.isSource(name) && !endsWithAny(name, kSkippedEndings) && !isHashedChunk(name) &&
+         !anyMatches(search.excludes, name);
 }
 
 class Walk {

@@ -6,6 +6,9 @@
 namespace stallcheck::rules {
 namespace {
 
+// Constants can be defined in terms of themselves, so walks through them are counted.
+constexpr int kMaxParts = 256;
+
 struct Pattern {
   NodeId node;
   std::string text;
@@ -19,15 +22,15 @@ struct Match {
 };
 
 // The pattern with a harmless stand-in for each part that is not constant.
-std::string textWithGaps(const Check& check, NodeId node, bool& isComplete, int depth = 0) {
+std::string textWithGaps(const Check& check, NodeId node, bool& isComplete, int& parts) {
   const Program& program = check.program;
   if (std::optional<std::string> text = check.values.text(node)) return std::move(*text);
   node = check.values.resolve(node);
   if (program.is(node, Kind::Regex)) return std::string(program.textOf(node));
   std::string text;
-  if (depth < 64 &&
+  if (++parts < kMaxParts &&
       (program.is(node, Kind::Template) || (program.is(node, Kind::Binary) && program[node].op == Op::Add))) {
-    for (const NodeId part : program.children(node)) text += textWithGaps(check, part, isComplete, depth + 1);
+    for (const NodeId part : program.children(node)) text += textWithGaps(check, part, isComplete, parts);
     return text;
   }
   isComplete = false;
@@ -39,8 +42,9 @@ bool runsAreCollapsed(const Check& check, NodeId subject, const regex::Verdict& 
   const Program& program = check.program;
   if (verdict.witness.pumps.size() != 1) return false;
   const std::string& pump = verdict.witness.pumps[0].pump;
-  for (subject = check.values.resolve(subject); program.is(subject, Kind::Call);
-       subject = check.values.resolve(Call(program, subject).receiver)) {
+  subject = check.values.resolve(subject);
+  for (int link = 0; link < kMaxParts && program.is(subject, Kind::Call);
+       ++link, subject = check.values.resolve(Call(program, subject).receiver)) {
     const NodeId pattern = check.values.resolve(program.child(subject, 1));
     if (!check.graph.hasTrait(subject, Trait::Replaces) || !program.is(pattern, Kind::Regex)) continue;
     const std::string_view text = program.textOf(pattern);
@@ -173,7 +177,8 @@ void catastrophicRegex(Check& check) {
     if (source == kNone) continue;
     Pattern& pattern = patterns.emplace_back(
         Pattern{use.node, "", check.values.text(check.values.expression(call, use.api->compiles->flags)).value_or("")});
-    pattern.text = textWithGaps(check, source, pattern.isComplete);
+    int parts = 0;
+    pattern.text = textWithGaps(check, source, pattern.isComplete, parts);
     if (use.api->matches) matches.emplace(use.node, Match{use.node, use.api});
     if (!pattern.isComplete) judgeInjection(check, use.node, source);
   }
