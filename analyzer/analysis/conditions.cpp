@@ -79,8 +79,10 @@ NodeId exitOf(const Code& code, NodeId statement) {
     case Kind::Block:
       return exitOf(code, code.program.children(statement).last());
     case Kind::If:
-      return exitOf(code, code.program.child(statement, 2)) == kNone ? kNone
-                                                                     : exitOf(code, code.program.second(statement));
+      // The first branch is asked first, so that a long else-if chain is not walked for each of its links.
+      if (const NodeId exit = exitOf(code, code.program.second(statement)); exit != kNone)
+        return exitOf(code, code.program.child(statement, 2)) == kNone ? kNone : exit;
+      return kNone;
     case Kind::Call:
       return code.graph.hasTrait(statement, Trait::Exits) || code.graph.hasTrait(statement, Trait::Throws) ? statement
                                                                                                            : kNone;

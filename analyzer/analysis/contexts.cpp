@@ -13,6 +13,7 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
       roles_(findRoles(code)),
       once_(findOnceRegions(code, facts)),
       exiting_(findExitRegions(code)),
+      inWorker_(findWorkerRegions(code, facts)),
       phases_(program_.functions().size()) {
   for (FunctionId function = 0; function < phases_.size(); ++function) {
     const link::Function& at = program_.function(function);
@@ -41,7 +42,11 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
 void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const {
   const Edge& edge = graph_[id];
   if (edge.reach >= When::Thread) return;
-  if (phase <= Phase::Once && exiting_.contains(edge.origin)) {
+  if (inWorker_.contains(edge.origin)) {
+    phase = Phase::Thread;
+  } else if (phase <= Phase::Once && isInBrowserOnly(edge)) {
+    return;
+  } else if (phase <= Phase::Once && exiting_.contains(edge.origin)) {
     phase = Phase::Shutdown;
   } else if (phase == Phase::Serving && !serves(edge)) {
     phase = Phase::Once;
@@ -51,8 +56,15 @@ void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, 
   pending.emplace_back(edge.callee, phase);
 }
 
+// A browser's listener or method that shares a name with the server's is not the one that the server calls.
+bool Contexts::isInBrowserOnly(const Edge& edge) const {
+  const bool isByName = edge.guessed || edge.firstArgument > 0;
+  return isByName && roles_[program_.function(edge.callee).file] == Role::Browser;
+}
+
 bool Contexts::serves(const Edge& edge) const {
-  return edge.reach < When::Thread && !edge.once && serves(edge.origin) && !once_.contains(edge.site) &&
+  return edge.reach < When::Thread && !edge.once && !isInBrowserOnly(edge) && serves(edge.origin) &&
+         !once_.contains(edge.site) &&
          std::ranges::none_of(edge.pins, [&](EdgeId pin) { return once_.contains(graph_[pin].site); });
 }
 
@@ -126,6 +138,7 @@ uint32_t Contexts::loopEntryAround(NodeId node) const {
 
 Phase Contexts::phaseOf(NodeId node) const {
   const FunctionId function = program_[node].function;
+  if (inWorker_.contains(node)) return Phase::Thread;
   if (has(function, Phase::Serving) || loopEntryAround(node) != kNone) {
     if (exiting_.contains(node)) return Phase::Shutdown;
     return once_.contains(node) ? Phase::Once : Phase::Serving;

@@ -57,6 +57,7 @@ class Contexts {
   }
   void spread(FunctionId function, Phase phase);
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
+  [[nodiscard]] bool isInBrowserOnly(const Edge& edge) const;
   void activate(uint32_t entry);
   void chooseEntries();
   [[nodiscard]] bool isTimerOfServer(const Entry& entry) const;
@@ -72,6 +73,7 @@ class Contexts {
   std::vector<Role> roles_;
   Regions once_;
   Regions exiting_;
+  Regions inWorker_;
   std::vector<uint8_t> phases_;
   std::vector<uint32_t> entries_;
   std::vector<uint32_t> loopEntries_;

@@ -23,9 +23,10 @@ bool isTest(std::string_view path) {
   const std::string_view stem = name.substr(0, name.rfind('.'));
   const Words endings{".test", ".spec", "-spec", "_test", "_spec", ".e2e", ".cy", ".stories", ".bench", "_unittest"};
   if (std::ranges::any_of(endings, [&](std::string_view ending) { return stem.ends_with(ending); })) return true;
+  if (stem.starts_with("fake-") || stem.ends_with(".mock") || stem.ends_with(".fake")) return true;
   // Where the folder names the URL, /api/test is a route like any other.
   if (stem == "route" || path.find("pages/api/") != std::string_view::npos) return false;
-  return hasFolder(path, {"test", "tests", "__tests__", "__mocks__", "spec", "e2e", "cypress"});
+  return hasFolder(path, {"test", "tests", "__tests__", "__mocks__", "mocks", "fakes", "spec", "e2e", "cypress"});
 }
 
 Role roleByPath(const ir::Unit& unit) {

@@ -156,6 +156,11 @@ void Guards::findCaps() {
     const Call call(program_, use.node);
     if (call.arguments.at(1) == kNone && code_.values.number(call.arguments.at(0)).value_or(0) > 1)
       record(call.receiver, call.arguments.at(0));
+    // `list.splice(0, list.length - max)`
+    const NodeId excess = code_.values.resolve(call.arguments.at(1));
+    if (program_.is(excess, Kind::Binary) && program_[excess].op == Op::Subtract &&
+        program_.samePlace(measured(code_, excess + 1), call.receiver))
+      record(call.receiver, program_.second(excess));
   }
 }
 

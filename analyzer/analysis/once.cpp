@@ -146,6 +146,20 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
   return Regions(std::move(ranges));
 }
 
+Regions findWorkerRegions(const Code& code, std::span<const Fact> facts) {
+  const Program& program = code.program;
+  const Name flag = program.find("isMainThread");
+  std::vector<Regions::Range> ranges;
+  for (const Fact& fact : flag == kNone ? std::span<const Fact>() : facts) {
+    const Node& test = program[fact.test];
+    const Name name = test.kind == Kind::Variable ? program.variable(test.value).name
+                      : test.kind == Kind::Member ? test.value
+                                                  : kNone;
+    if (!fact.holds && name == flag) ranges.emplace_back(fact.from, fact.to);
+  }
+  return Regions(std::move(ranges));
+}
+
 Regions findExitRegions(const Code& code) {
   const Program& program = code.program;
   std::vector<Regions::Range> ranges;

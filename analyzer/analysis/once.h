@@ -26,4 +26,7 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts);
 // Code that is certain to be followed by the end of the process.
 Regions findExitRegions(const Code& code);
 
+// Code that runs only where `isMainThread` is false.
+Regions findWorkerRegions(const Code& code, std::span<const Fact> facts);
+
 }  // namespace stallcheck::analysis

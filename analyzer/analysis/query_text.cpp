@@ -52,6 +52,12 @@ SqlRows readSql(std::string_view sql) {
   const auto from = std::ranges::find(words, "from");
   const bool aggregates = hasAny(Words(words.begin(), from), {"count", "sum", "max", "min", "avg", "exists"}) &&
                           !hasAny(words, {"group", "over"});
+  // Rows picked by a list of their own keys are as many as a parameter says.
+  for (auto word = from; words.end() - word > 2; ++word) {
+    const bool takesList = word[1] == "in" || (word[1] == "=" && word[2] == "any");
+    if (takesList && namesKey(*word) && !hasAny(Words(word, words.end()), {"select"}))
+      return {SqlRows::Kind::Parameter};
+  }
   const bool byKey = hasPhrase(words, {"where", "id", "="}) && !hasAny(words, {"any", "join"});
   return {from == words.end() || aggregates || byKey ? SqlRows::Kind::Few : SqlRows::Kind::Unlimited};
 }
@@ -60,6 +66,15 @@ bool namesManyResults(std::string_view method) {
   const Words words = tokens(method, true);
   if (hasAny(words, {"one", "first", "unique", "count", "page", "paginate", "paginated", "settled"})) return false;
   return hasAny(words, {"all", "many", "multiple", "rows", "docs"});
+}
+
+bool namesKey(std::string_view column) {
+  return column == "id" || column == "_id" || column == "key" || column == "_key" || column == "uuid";
+}
+
+bool namesWrite(std::string_view method) {
+  const Words words = tokens(method, true);
+  return hasAny(words, {"save", "insert", "create", "update", "upsert", "put", "remove", "delete"});
 }
 
 bool namesLimit(std::string_view property) {

@@ -20,4 +20,9 @@ SqlRows readSql(std::string_view sql);
 bool namesManyResults(std::string_view method);
 bool namesLimit(std::string_view property);
 
+// Whether a column's name is that of a row's own key.
+bool namesKey(std::string_view column);
+// Whether a method's name says that it writes, so that its result is only what it was given.
+bool namesWrite(std::string_view method);
+
 }  // namespace stallcheck::analysis

@@ -6,9 +6,11 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr size_t kMaxCalls = 8;
+constexpr size_t kMaxCalls = 6;
 constexpr size_t kMaxPlaces = 20'000;
+constexpr size_t kMaxPlacesOffPath = 16;
 constexpr size_t kMaxRepeats = 24;
+constexpr ptrdiff_t kNearCalls = 3;
 
 struct Place {
   NodeId node;
@@ -25,6 +27,13 @@ bool leavesLoop(const Code& code, NodeId block) {
          code.program.is(target, Kind::Try))
     target = code.program[target].parent;
   return !code.program.is(target, Kind::Case);
+}
+
+// `last = last.then(next)`, also by way of `reduce`, runs its callbacks one after another.
+bool waitsItsTurn(const Code& code, const Edge& edge) {
+  if (edge.when != When::Microtask) return false;
+  const NodeId earlier = Call(code.program, edge.site).plain(edge.model->over);
+  return code.program.is(earlier, Kind::Variable) && code.program.soleValue(earlier) == kNone;
 }
 
 // Adds the loops of the node's own function. False when one of them yields, which ends the stretch.
@@ -53,7 +62,8 @@ std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yiel
   std::vector<Repeat> repeats;
   std::deque<Place> places{{node}};
   tsl::robin_set<EdgeId> taken;
-  for (; !places.empty() && repeats.size() < kMaxRepeats && taken.size() < kMaxPlaces; places.pop_front()) {
+  for (; !places.empty() && repeats.size() < kMaxRepeats && taken.size() < (serves ? kMaxPlaces : kMaxPlacesOffPath);
+       places.pop_front()) {
     const Place& place = places.front();
     if (!addOwnLoops(code, yields, place, repeats) || place.chain.size() == kMaxCalls) continue;
     if (across == Across::OneStretch && yields.before(place.node)) continue;
@@ -61,7 +71,8 @@ std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yiel
     const bool isPinned = !place.pins.empty() && code.graph[place.pins.back()].callee == function;
     for (const EdgeId id : isPinned ? std::span(&place.pins.back(), 1) : code.graph.into(function)) {
       const Edge& edge = code.graph[id];
-      const bool isPrompt = edge.when <= (across == Across::Tasks ? When::Microtask : When::Each);
+      const bool isPrompt =
+          edge.when <= (across == Across::Tasks ? When::Microtask : When::Each) && !waitsItsTurn(code, edge);
       if (!isPrompt || (serves && !contexts.serves(edge)) || (!isPinned && !taken.insert(id).second)) continue;
       Place next{edge.site, place.chain, place.pins};
       next.chain.push_back(id);
@@ -72,6 +83,11 @@ std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yiel
     }
   }
   return repeats;
+}
+
+bool isDistant(const Code& code, const Repeat& repeat) {
+  return std::ranges::count_if(repeat.chain, [&](EdgeId edge) { return code.graph[edge].passesArguments; }) >
+         kNearCalls;
 }
 
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node) {

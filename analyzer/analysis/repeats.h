@@ -21,6 +21,9 @@ enum class Across : uint8_t {
 // The loops around a node, in its own function and in its callers, nearest first.
 std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yields& yields, NodeId node, Across across);
 
+// Whether so many calls lie between the loop and the code that conditions on the way are likely to spare most turns.
+bool isDistant(const Code& code, const Repeat& repeat);
+
 // Whether `node` runs as part of each turn, that is in the loop's own code or in a function on the chain.
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node);
 

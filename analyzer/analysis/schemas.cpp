@@ -61,6 +61,8 @@ NodeId Schemas::boundOfCall(NodeId node, Steps steps, int depth) const {
           Steps::isField(steps.top()) ? within(api->schema->fields, steps) : within(api->schema->items, steps.pop());
     if (found != kNone) return found;
   }
+  // A project's own `validate(schema)` middleware.
+  if (call.receiver == kNone && code_.graph.apiAt(node) == nullptr) return bound(call.arguments.at(0), steps, depth);
   return bound(call.receiver, steps, depth);
 }
 

@@ -13,13 +13,14 @@ namespace {
 
 // An unknown size outweighs a small known one, and yields to one that is proven to be large.
 constexpr double kWeightOfDoubt = 1000;
+constexpr uint8_t kMaxDoubt = 6;
 
 auto concern(const Size& size) {
   const double weight = size.isProven()
                             ? size.max
                             : std::min(size.max, size.origin == Origin::Config ? kWeightOfDoubt - 1 : kWeightOfDoubt);
   const bool isRawClientText = size.isClients() && !size.isEscaped;
-  return std::tuple(size.origin != Origin::Nothing, weight, isRawClientText, !size.isPart, size.origin);
+  return std::tuple(size.origin != Origin::Nothing, weight, isRawClientText, !size.isPart, size.origin, -size.doubt);
 }
 
 }  // namespace
@@ -43,6 +44,12 @@ void Size::cap(const Size& limit, NodeId at) {
     bound = at;
     if (!isProven() && origin != Origin::Config) origin = Origin::Capped;
   }
+}
+
+void Size::blur(uint8_t amount) {
+  if (origin < Origin::Presumed) return;
+  doubt += amount;
+  if (doubt >= kMaxDoubt) *this = {.shape = shape, .selectedAt = selectedAt};
 }
 
 Size& Size::scale(double factor) {

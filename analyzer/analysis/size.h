@@ -47,6 +47,7 @@ struct Size {
   NodeId selectedAt = kNone;  // the last step that picks it from something larger, or fetches it anew
   uint32_t entry = kNone;     // the entry point whose client chose it
   uint32_t calls = kNone;     // the callers that it came through; see Sizes::chain
+  uint8_t doubt = 0;          // for each step on the way that may have joined what never meets at run time
   bool isPart = false;        // one element of the data that `source` gives
   bool isCount = false;       // a number that was sent as one, and not the length of anything
   bool isEscaped = false;     // it holds no pattern syntax
@@ -70,6 +71,8 @@ struct Size {
   // Applies an upper bound that `at` sets.
   void cap(const Size& limit, NodeId at);
   Size& scale(double factor);
+  // Adds to the doubt. With too much of it, the origin no longer counts as proof.
+  void blur(uint8_t amount);
 };
 
 // The fields and elements still to be taken from an expression's value. The top is taken first.

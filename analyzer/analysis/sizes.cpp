@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace stallcheck::analysis {
 namespace {
@@ -12,6 +13,16 @@ constexpr int kMaxDepth = 4000;
 constexpr size_t kMaxSources = 24;
 constexpr int64_t kStepsPerNode = 100;
 constexpr int64_t kBaseSteps = 2'000'000;
+
+// How likely a field that is set in one place and read in another belongs to two different objects.
+uint8_t doubtOfStore(const Code& code, NodeId store, NodeId use) {
+  const Program& program = code.program;
+  if (program.contains(program.functionAt(store).node, use)) return 0;
+  size_t holders = 0;
+  for (link::Lists::Range each = code.values.objects(use + 1); !each.empty() && holders < 4; ++each) ++holders;
+  if (program.is(use + 1, Kind::This) && program.is(store + 2, Kind::This)) return holders < 4 ? 0 : 2;
+  return holders == 1 ? 1 : holders < 4 ? 3 : 5;
+}
 
 Shape shapeOfType(const Node& type) {
   if (type.op == Op::ListType) return Shape::List;
@@ -30,7 +41,7 @@ Sizes::Sizes(const Analysis& analysis)
 template <typename Ask>
 Size Sizes::ask(const CallChain& chain, const Ask& question) {
   uint32_t frames = kNone;
-  for (auto edge = chain.rbegin(); edge != chain.rend(); ++edge) edges_.push(frames, *edge);
+  for (const EdgeId edge : std::views::reverse(chain)) edges_.push(frames, edge);
   stepsLeft_ = kStepsPerQuestion;
   const Size size = question(frames);
   return size.origin == Origin::Nothing ? Size{.shape = size.shape} : size;
@@ -191,7 +202,7 @@ Size Sizes::typed(NodeId type, const Query& query, const std::function<Size(cons
   if (shape != Shape::Unknown && at.value != kNone && query.measure != Measure::Value)
     return Size::constant(at.value, shape, type);
   Query inner = query;
-  inner.listTyped |= shape == Shape::List;
+  inner.listTyped = shape == Shape::List || (query.listTyped && at.op == Op::None);
   Size size = value(inner);
   if (shape != Shape::Unknown && size.shape != Shape::Keyed) size.shape = shape;
   if (const NodeId limit = analysis_.schemas.boundOfType(type, query.steps); limit != kNone)
@@ -227,6 +238,7 @@ Size Sizes::stored(NodeId value, NodeId use, const Query& query) {
   if (program_.contains(program_.functionAt(value).node, use)) return measure(value, query);
   Size size = measure(value, query);
   size.calls = size.entry = size.selectedAt = kNone;
+  size.blur(1);
   return size;
 }
 
@@ -234,6 +246,7 @@ Size Sizes::throughObjects(NodeId node, const Query& query) {
   Size size = Size::nothing();
   bool isKnown = false;
   for (const ObjectId id : code_.values.objects(node)) {
+    if (--stepsLeft_ < 0) return {};
     const link::Object& value = code_.values.heap[id];
     isKnown |= value.kind != link::Object::Kind::Foreign;
     if (program_.is(value.site, Kind::Object) || program_.is(value.site, Kind::Array))
@@ -257,11 +270,12 @@ Size Sizes::member(NodeId node, const Query& query) {
   const uint64_t key = link::pairKey(node, 0) ^ query.steps.hash();
   if (model == nullptr && timesActive(key) == 0) {
     active_.push_back(key);
-    std::vector<NodeId> stores = code_.values.stores(node + 1, name);
-    stores.resize(std::min(stores.size(), kMaxSources));
-    for (const NodeId store : stores) {
+    for (const NodeId store : code_.values.stores(node + 1, name, kMaxSources)) {
+      if (stepsLeft_ < 0) break;
       if (program_.is(store, Kind::Assign)) {
-        size.join(definition(store, node, query));
+        Size value = definition(store, node, query);
+        value.blur(doubtOfStore(code_, store, node));
+        size.join(value);
       } else if (program_.is(program_[store].parent, Kind::Class)) {
         size.join(stored(store + 1, node, query));
       }

@@ -62,6 +62,7 @@ class Sizes {
   Size passed(const Edge& edge, NodeId parameter, const Query& query);
   Size call(NodeId node, const Query& query);
   Size returned(FunctionId function, const Query& query);
+  Size yielded(FunctionId generator, const Query& query);
   Size modelled(const Call& call, const models::Api& api, const Query& query);
   Size made(const Call& call, const models::Api& api, const Query& query);
   Size madeCount(const Call& call, const models::Makes& makes, const Query& query);
@@ -73,6 +74,7 @@ class Sizes {
 
   // sizes_origins.cpp
   [[nodiscard]] const models::Data* dataAt(NodeId node) const;
+  Size ofLibraryValue(models::PathId path, NodeId node, const Query& query);
   Size data(const models::Data& model, NodeId node, const Query& query);
   Size client(const models::Data& model, NodeId node, const Query& query);
   Size rows(const models::Data& model, NodeId node, const Query& query);
@@ -86,6 +88,7 @@ class Sizes {
   Size added(NodeId allocation, const Query& query);
   Size addedItems(NodeId addition, const Query& query);
   Size growth(NodeId allocation, ObjectId object, NodeId addition, const Query& query);
+  [[nodiscard]] Size allPages(Size page, const Size& turns, NodeId addition) const;
   Size accumulated(NodeId assign, const Query& query);
   Size repetitions(NodeId node, NodeId since, const Query& query, int depth = 0);
   [[nodiscard]] bool outlivesRequests(NodeId allocation, NodeId addition) const;

@@ -10,6 +10,20 @@ constexpr int kStepsPerCaller = 300;
 // A generic helper that passes parts of its argument to itself would be asked about every path of fields.
 constexpr int kMaxPathsPerParameter = 40;
 constexpr size_t kMaxTargets = 8;
+// Code that nothing is known to run gives notes at most, which are not worth a search through a whole library.
+constexpr size_t kMaxUnknownCallers = 3;
+
+// The `length` of `slice(start, start + length)` or `slice(page * length, (page + 1) * length)`; else `end`.
+NodeId pageLength(const Code& code, NodeId start, NodeId end) {
+  const Program& program = code.program;
+  const NodeId last = code.values.resolve(end);
+  if (!program.is(last, Kind::Binary) || start == end) return end;
+  if (program[last].op == Op::Add && program.samePlace(last + 1, start)) return program.second(last);
+  const NodeId first = code.values.resolve(start);
+  const bool arePages =
+      program[last].op == Op::Multiply && program.is(first, Kind::Binary) && program[first].op == Op::Multiply;
+  return arePages ? program.second(last) : end;
+}
 
 // Whether a pattern is a class that leaves only harmless characters, such as `[^a-z0-9]` or `\W`.
 bool removesSyntax(std::string_view pattern) {
@@ -31,6 +45,7 @@ Size Sizes::parameter(NodeId node, const Query& query) {
       const Edge& edge = code_.graph[*frame];
       Query outer = inner;
       outer.frames = (++frame).at;
+      outer.awaited = false;
       size = passed(edge, node, outer);
     }
     const NodeId fallback = program_.children(node).last();
@@ -51,12 +66,14 @@ const std::vector<EdgeId>& Sizes::callersOf(FunctionId function) {
     // A constructor or a factory that ran at start-up still gave what is now in use.
     if (serves ? contexts.serves(edge) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
   }
+  if (callers.size() > kMaxUnknownCallers && contexts.phaseOf(program_.function(function).body) >= Phase::Unknown)
+    callers.clear();
   std::ranges::stable_sort(callers, {}, [&](EdgeId id) { return contexts.distance(code_.graph[id]); });
   return callers;
 }
 
 Size Sizes::fromCallers(NodeId node, const Query& query) {
-  const uint32_t flags = static_cast<uint32_t>(query.measure) + (query.listTyped ? 16 : 32) + (query.awaited ? 64 : 0);
+  const uint32_t flags = static_cast<uint32_t>(query.measure) + (query.listTyped ? 16 : 32);
   const uint64_t key = link::pairKey(node, flags) ^ query.steps.hash();
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   if (!query.steps.empty() && !query.steps.pop().empty() && ++pathsAsked_[node] > kMaxPathsPerParameter) return {};
@@ -65,19 +82,18 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
   const FunctionId function = program_[node].function;
   Query fresh = query;
   fresh.frames = kNone;
+  fresh.awaited = false;
   Size size = Size::nothing();
   const auto received = code_.linked.receives.find(node);
-  const models::Data* model =
-      received == code_.linked.receives.end() ? nullptr : code_.values.library.data(received->second);
+  const bool isReceived = received != code_.linked.receives.end();
   const int stepsBefore = stepsLeft_;
   stepsLeft_ = kStepsPerCaller;
-  if (model != nullptr) size = data(*model, node, fresh);
+  if (isReceived) size = ofLibraryValue(received->second, node, fresh);
 
   const Contexts& contexts = analysis_.contexts;
   const std::vector<EdgeId>& callers = callersOf(function);
   const bool isCalledByLibrary = callers.empty() || !contexts.entriesOf(function).empty();
-  if (model == nullptr && isCalledByLibrary && (received == code_.linked.receives.end() || query.steps.empty()))
-    size.join(Size());
+  if (!isReceived && isCalledByLibrary) size.join(Size());
   for (const EdgeId id : callers) {
     if (size.isClients() && std::isinf(size.max) && !size.isPart && !size.isEscaped) break;
     const Edge& edge = code_.graph[id];
@@ -86,6 +102,7 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
     stepsLeft_ = kStepsPerCaller;
     Size fromCaller = passed(edge, node, outer);
     edges_.push(fromCaller.calls, id);
+    fromCaller.blur(callers.size() > 1 && edge.passesArguments ? 1 : 0);
     size.join(fromCaller);
   }
   stepsLeft_ = stepsBefore;
@@ -112,13 +129,13 @@ Size Sizes::passed(const Edge& edge, NodeId parameter, const Query& query) {
 
 Size Sizes::returned(FunctionId function, const Query& query) {
   const link::Function& callee = program_.function(function);
-  if ((callee.flags & ir::kGenerator) != 0) return {};
   const uint64_t key = link::pairKey(callee.node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   // Twice, so that a helper may be applied to its own result.
   if (timesActive(key) == 2) return Size::nothing();
   active_.push_back(key);
   const auto value = [&](Query inner) {
     inner.awaited |= (callee.flags & ir::kAsync) != 0;
+    if ((callee.flags & ir::kGenerator) != 0) return yielded(function, inner);
     Size size = Size::nothing();
     for (const NodeId result : program_.returns(function)) size.join(measure(result, inner));
     return size;
@@ -127,6 +144,16 @@ Size Sizes::returned(FunctionId function, const Query& query) {
   while (program_.is(type, Kind::Parameter)) type = program_[type].after;
   const Size size = program_.is(type, Kind::Type) ? typed(type, query, value) : value(query);
   active_.pop_back();
+  return size;
+}
+
+Size Sizes::yielded(FunctionId generator, const Query& query) {
+  const link::Function& function = program_.function(generator);
+  if (!query.steps.empty() || query.measure != Measure::Items || (function.flags & ir::kAsync) != 0) return {};
+  Size size = Size::nothing();
+  program_.eachOwn(function.body, [&](NodeId node) {
+    if (program_.is(node, Kind::Yield)) size.join(repetitions(node, function.body, query));
+  });
   return size;
 }
 
@@ -157,14 +184,20 @@ Size Sizes::call(NodeId node, const Query& query) {
     if (result.selectedAt != kNone && !isCallers) result.selectedAt = node;
     size.join(result);
   }
-  return targets > 0 ? size : presumed(node, query);
+  size.blur(targets > 1 ? 1 : 0);
+  if (targets > 0) return size;
+  // A transaction or a tracing span gives what its callback gives.
+  const NodeId last = call.arguments.last();
+  const bool wraps =
+      program_.is(last, Kind::Function) && (program_.function(program_[last].value).flags & ir::kAsync) != 0;
+  return wraps ? returned(program_[last].value, query) : presumed(node, query);
 }
 
 Size Sizes::operand(const Call& call, const models::Operand& operand, const Query& query) {
   using Access = models::Access::Kind;
   if (operand.base == models::Operand::Base::Type) {
-    const models::Data* model = code_.values.library.data(operand.index);
-    return model != nullptr ? data(*model, call.node, query) : Size::nothing();
+    const bool isData = code_.values.library.data(operand.index) != nullptr;
+    return isData ? ofLibraryValue(operand.index, call.node, query) : Size::nothing();
   }
   const bool calls = !operand.steps.empty() && operand.steps[0].kind == Access::Call;
   Query inner = query;
@@ -255,11 +288,7 @@ void Sizes::applyMax(const Call& call, const models::Api& api, const Query& quer
       if (hidden.origin != Origin::Nothing) size.cap(hidden.scale(perItem), call.node);
     }
     if (limit == kNone) continue;
-    // `slice(start, start + length)`
-    const NodeId sum = code_.values.resolve(limit);
-    if (program_[sum].op == Op::Add && program_.is(sum, Kind::Binary) &&
-        program_.samePlace(sum + 1, call.arguments.at(0)))
-      limit = program_.second(sum);
+    limit = pageLength(code_, call.arguments.at(0), limit);
     const bool countsFromEnd = program_[limit].op == Op::Negate && limit != call.arguments.at(0);
     if (countsFromEnd) continue;
     Size bound = measure(limit, query.whole(Measure::Value));

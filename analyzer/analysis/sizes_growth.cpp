@@ -59,7 +59,8 @@ Size Sizes::list(NodeId node, const Query& query) {
     const bool isSpread = program_.is(element, Kind::Spread);
     if (++count > kMaxMembers && !isSpread) continue;
     if (query.steps.empty()) {
-      if (isSpread || query.measure == Measure::Bytes) size.join(measure(isSpread ? element + 1 : element, query));
+      if (isSpread) size.join(measure(element + 1, query));
+      if (!isSpread && query.measure == Measure::Bytes) size.join(measure(element, query.whole(Measure::Bytes)));
     } else if (isSpread || query.steps.top() == Steps::kElement || query.steps.top() == Steps::position(count - 1)) {
       size.join(measure(element, query.then(query.steps.pop())));
     }
@@ -88,7 +89,7 @@ Size Sizes::object(NodeId node, const Query& query) {
     } else if (query.steps.empty() && query.measure == Measure::Items) {
       if (program_[member].value == program_.names().length) return measure(value, query.whole(Measure::Value));
     } else if (count <= kMaxMembers) {
-      size.join(measure(value, query.steps.empty() ? query : query.then(query.steps.pop())));
+      size.join(measure(value, query.steps.empty() ? query.whole(query.measure) : query.then(query.steps.pop())));
     }
   }
   if (wantsField) return size;
@@ -176,6 +177,8 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
       size.cap(measure(limit, {Measure::Value}), limit);
     // Keys that come from constants or settings are few.
     if (key != kNone && measure(key, {Measure::Bytes}).origin <= Origin::Config) return {};
+    // The further an addition is from any request, the less likely each request makes one.
+    size.blur(static_cast<uint8_t>(std::min<size_t>(analysis_.contexts.routeTo(addition).edges.size() / 2, 6)));
     return size.scale(perItem(query.measure));
   }
   // Each object has a collection of its own, and a loop among the callers may well go over the objects.
@@ -183,15 +186,14 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
       isField(program_, program_.unwrap(target)) && program_[allocation].function != program_[addition].function;
   const bool isGroup =
       !isOnePerObject && program_[allocation].function == program_[addition].function && startsGroup(code_, allocation);
-  Size size =
-      repetitions(addition, isOnePerObject || isGroup ? program_.functionAt(addition).body + 1 : allocation, query)
-          .scale(perItem(query.measure));
+  Size size = repetitions(addition, isOnePerObject || isGroup ? program_.functionAt(addition).body : allocation, query)
+                  .scale(perItem(query.measure));
   if (isOnePerObject && !size.isClients()) return {};
   size.shape = Shape::Unknown;
   for (const NodeId item :
        isAssign ? std::vector{program_.second(addition)}
                 : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
-    if (program_.is(item, Kind::Spread)) size.join(measure(item + 1, query));
+    if (program_.is(item, Kind::Spread)) size.join(allPages(measure(item + 1, query), size, addition));
     if (!program_.is(item, Kind::Spread) && query.measure == Measure::Bytes) size.join(measure(item, query));
   }
   if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
@@ -199,6 +201,16 @@ Size Sizes::growth(NodeId allocation, ObjectId object, NodeId addition, const Qu
   size.shape = Shape::Unknown;
   size.isPart = isGroup;
   return size;
+}
+
+// A `while` that collects one page of a query on each turn ends with all the rows.
+Size Sizes::allPages(Size page, const Size& turns, NodeId addition) const {
+  if (page.origin != Origin::Rows || turns.origin != Origin::Unknown) return page;
+  NodeId loop = addition;
+  while (!program_.is(loop, Kind::Loop) && !program_.is(loop, Kind::ForEach) && !program_.is(loop, Kind::Function))
+    loop = program_[loop].parent;
+  if (!program_.is(loop, Kind::Loop) || !program_.contains(loop, page.source)) return page;
+  return {.origin = Origin::Rows, .shape = Shape::List, .source = page.source};
 }
 
 // How often `node` can run after `since` has run once.
@@ -234,7 +246,7 @@ Size Sizes::accumulated(NodeId assign, const Query& query) {
       program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
   const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;
   if (owner != kNone && (program_.function(owner).parent != kNone || owner == program_[assign].function)) {
-    const NodeId start = definitions[0] == assign ? program_.function(owner).body + 1 : definitions[0];
+    const NodeId start = definitions[0] == assign ? program_.function(owner).body : definitions[0];
     Size size = repetitions(assign, start, query).scale(perItem(query.measure));
     size.shape = Shape::Unknown;
     size.isPart = false;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/progress.h"
 #include "analysis/sizes.h"
 
 namespace stallcheck::analysis {
@@ -8,6 +9,7 @@ namespace {
 
 // A counter that doubles or halves runs out of bits.
 constexpr double kLogarithmicTurns = 64;
+constexpr double kBytesPerChunk = 65536;
 
 // The value that a counter is given before its loop, or kNone.
 NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
@@ -61,9 +63,14 @@ Size Sizes::turnsOf(NodeId loop, const Query& query) {
   if (program_.is(loop, Kind::ForEach)) {
     size = measure(program_.second(loop), query.whole(Measure::Items));
     // A stream comes in chunks, which are far fewer than its bytes.
-    if ((program_[loop].flags & ir::kAwaits) != 0 && size.shape == Shape::Text) size = {};
+    if ((program_[loop].flags & ir::kAwaits) != 0 && size.shape == Shape::Text)
+      size.scale(1 / kBytesPerChunk).shape = Shape::List;
   } else if (program_.is(loop, Kind::Loop)) {
     size = turnsWhile(loop, loop + 1, query);
+    // With another way out, a fixed count is only a safety limit.
+    if (size.origin == Origin::Constant &&
+        (program_[loop + 1].op == Op::And || std::isinf(size.max) || exitTests(program_, loop).size() > 1))
+      size.origin = std::isinf(size.max) ? Origin::Unknown : Origin::Capped;
   } else if (const models::Api* api = code_.graph.apiAt(loop)) {
     const auto each = std::ranges::find(api->calls, models::When::Each, &models::Callback::when);
     if (each != api->calls.end()) size = operands(Call(program_, loop), each->over, query.whole(Measure::Items));

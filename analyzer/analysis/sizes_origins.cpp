@@ -41,6 +41,19 @@ std::string textWithGaps(const link::Values& values, NodeId node, int& parts) {
   return text;
 }
 
+// Whether the receiver's interface says that the method gives a list.
+bool isDeclaredAsList(const Code& code, const Call& call) {
+  const Name result = code.program.find(std::string(code.program.textOf(call.callee)) + "()");
+  for (const ObjectId object : code.values.objects(result == kNone ? kNone : call.receiver)) {
+    const link::Object& value = code.values.heap[object];
+    if (!value.isInterface || !code.program.is(value.site, Kind::Class)) continue;
+    for (const NodeId member : code.program.children(value.site)) {
+      if (code.program.is(member, Kind::Property) && code.program[member].value == result) return true;
+    }
+  }
+  return false;
+}
+
 // The `find` methods of document stores and ORMs take a filter where the others take SQL.
 bool takesSql(const Code& code, NodeId call) {
   const link::ApiUse* use = code.graph.useAt(call);
@@ -76,6 +89,19 @@ Size Sizes::fromBytes(Size size, Shape shape, const Query& query) {
     size.max = std::floor(size.max / (size.isClients() ? kBytesPerClientItem : kBytesPerRecord));
   }
   return size;
+}
+
+Size Sizes::ofLibraryValue(models::PathId path, NodeId node, const Query& query) {
+  const models::Library& library = code_.values.library;
+  const models::Data* model = library.data(path);
+  if (query.steps.empty() || !Steps::isField(query.steps.top()))
+    return model != nullptr ? data(*model, node, query) : Size();
+  const models::PathId member = library.member(path, program_.text(query.steps.top()));
+  if (member != models::kNoPath && library.data(member) != nullptr)
+    return data(*library.data(member), node, query.then(query.steps.pop()));
+  // A stream's bytes have no fields: `request.user` is what the program has put there.
+  return model != nullptr && (model->type != Shape::Text || !model->at.empty()) ? data(*model, node, query)
+                                                                                : Size::nothing();
 }
 
 Size Sizes::data(const models::Data& model, NodeId node, const Query& query) {
@@ -171,6 +197,11 @@ Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
       if (keys == kNone && program_.is(wanted, Kind::Object)) continue;
       size.cap(measure(keys != kNone ? keys : wanted, query.whole(Measure::Items)), wanted);
     }
+    for (const NodeId member : program_.children(filter)) {
+      const bool isKey = program_.is(member, Kind::Property) && namesKey(program_.textOf(member));
+      if (const NodeId keys = isKey ? code_.values.property(member + 1, "$in") : kNone; keys != kNone)
+        size.cap(measure(keys, query.whole(Measure::Items)), keys);
+    }
   } else if (text != kNone && takesSql(code_, node)) {
     int parts = 0;
     const SqlRows sql = readSql(textWithGaps(code_.values, text, parts));
@@ -217,7 +248,10 @@ Size Sizes::presumed(NodeId node, const Query& query) {
   if (!query.awaited || query.measure == Measure::Value || (!query.steps.empty() && !isWrapped) ||
       !program_.is(call.callee, Kind::Member))
     return {};
-  if (!query.listTyped && !isWrapped && !namesManyResults(program_.textOf(call.callee))) return {};
+  if (!query.listTyped && !isWrapped && !namesManyResults(program_.textOf(call.callee)) &&
+      !isDeclaredAsList(code_, call))
+    return {};
+  if (namesWrite(program_.textOf(call.callee))) return {};
   for (NodeId link = node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
        link = program_.unwrap(link + 2)) {
     if (namesLimit(program_.textOf(link + 1)) || program_.textOf(link + 1) == "json") return {};

@@ -6,6 +6,17 @@ namespace stallcheck::analysis {
 namespace {
 
 constexpr int kMaxSteps = 120;
+// Whether the function reads the same path and adds to some collection before this write.
+bool extendsWhatItRead(const Code& code, NodeId write, NodeId path) {
+  bool hasRead = false;
+  return code.program.anyOwn(code.program.functionAt(write).body, [&](NodeId node) {
+    const models::Api* api = node < write ? code.graph.apiAt(node) : nullptr;
+    if (api == nullptr) return false;
+    hasRead |= api->data && code.program.samePlace(Call(code.program, node).plain(api->data->from), path);
+    return hasRead && api->adds;
+  });
+}
+
 enum KeyKind : uint32_t { Text = 1, Place, Field, Helper };
 
 }  // namespace
@@ -18,7 +29,8 @@ StoredFiles::StoredFiles(const Code& code, const Contexts& contexts)
     const Call call(program_, use.node);
     Parts parts;
     collect(call.plain(use.api->writes->to), true, parts);
-    const bool appends = code.values.library[use.path].name.find("append") != std::string::npos;
+    const bool appends = code.values.library[use.path].name.find("append") != std::string::npos ||
+                         extendsWhatItRead(code, use.node, call.plain(use.api->writes->to));
     writes_.push_back(
         {use.node, call.plain(use.api->writes->from), appends, parts.fixedName != 0, std::move(parts.keys)});
   }

@@ -12,7 +12,7 @@ class StoredFiles {
   struct Write {
     NodeId site;
     NodeId content;
-    bool appends;
+    bool appends;  // or writes back what it has read, with more
     bool hasFixedName;
     std::vector<uint64_t> parts;
   };

@@ -19,9 +19,15 @@ bool Yields::at(NodeId node) {
   return code_.graph.hasTrait(node, Trait::Polls);
 }
 
+bool Yields::anywhereIn(NodeId root) {
+  return program_.anyOwn(root, [&](NodeId node) { return at(node); });
+}
+
 bool Yields::within(NodeId root) {
   if (const auto known = loops_.find(root); known != loops_.end()) return known->second;
-  const bool result = program_.anyOwn(root, [&](NodeId node) { return at(node); });
+  // A loop's collection is evaluated once, before the first turn.
+  const bool result =
+      program_.is(root, Kind::ForEach) ? at(root) || anywhereIn(program_.children(root).last()) : anywhereIn(root);
   if (depth_ == 0) loops_[root] = result;
   return result;
 }
@@ -33,6 +39,7 @@ bool Yields::before(NodeId node) {
     if (!program_.is(program_[node].parent, Kind::Block)) continue;
     for (NodeId earlier = program_[node].parent + 1; earlier != node; earlier = program_[earlier].after) {
       if (++seen > kMaxEarlierStatements || within(earlier)) return true;
+      if (program_.is(earlier, Kind::ForEach) && within(program_.second(earlier))) return true;
     }
   }
   return false;
@@ -54,6 +61,7 @@ bool Yields::evaluate(NodeId node) {
       return calling(node);
     case Kind::Variable: {
       const std::span<const NodeId> definitions = program_.definitions(program_[node].value);
+      if (!definitions.empty() && program_[definitions.back()].op == Op::Add) return false;  // a counter
       // A variable that is assigned again, as in `queue = queue.then(…)`, holds a promise of any kind.
       return definitions.size() != 1 || !program_.is(definitions[0], Kind::Assign) ||
              awaiting(program_.second(definitions[0]));
@@ -96,7 +104,7 @@ bool Yields::running(FunctionId function) {
   if (functions_[function] != State::Unvisited) return functions_[function] == State::Yes;
   functions_[function] = State::Visiting;
   const bool isAsync = (program_.function(function).flags & ir::kAsync) != 0;
-  const bool result = program_.anyOwn(program_.function(function).body, [&](NodeId node) { return at(node); }) ||
+  const bool result = anywhereIn(program_.function(function).body) ||
                       std::ranges::any_of(program_.returns(function), [&](NodeId value) {
                         // What an async function reads from a place is a plain value far more often than a promise.
                         const bool isRead =

@@ -14,7 +14,7 @@ class Yields {
 
   // Whether awaiting the value of this expression can let the loop poll.
   bool awaiting(NodeId node);
-  // Whether the code of a subtree, functions inside it apart, can let the loop poll.
+  // Whether the code of a subtree, functions inside it apart, can let the loop poll. For a loop, whether a turn can.
   bool within(NodeId root);
   // Whether that always happens between the start of its function and this node.
   bool before(NodeId node);
@@ -23,6 +23,7 @@ class Yields {
   enum class State : uint8_t { Unvisited, Visiting, No, Yes };
 
   bool at(NodeId node);
+  bool anywhereIn(NodeId root);
   bool evaluate(NodeId node);
   bool calling(NodeId site);
   bool running(FunctionId function);

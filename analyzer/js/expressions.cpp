@@ -106,11 +106,14 @@ Ref Lowering::identifier(const Node& node) {
   return out_.add(Kind::Global, node.span, name);
 }
 
-Ref Lowering::templateString(const Node& node) {
+Ref Lowering::templateString(const Node& node, bool raw) {
   const Ref result = add(Kind::Template, node.span);
   uint32_t begin = node.span.begin + 1;
   const auto appendText = [&](uint32_t end) {
-    if (begin < end) out_.append(result, out_.add(Kind::String, {begin, end}, internDecoded({begin, end})));
+    if (begin >= end) return;
+    const uint32_t value =
+        raw ? out_.intern(text(node).substr(begin - node.span.begin, end - begin)) : internDecoded({begin, end});
+    out_.append(result, out_.add(Kind::String, {begin, end}, value));
   };
   for (const Node& part : node) {
     appendText(part.span.begin);
@@ -195,7 +198,7 @@ Ref Lowering::call(const Node& node, Name name) {
   }
   const Ref result = add(isNew ? Kind::New : Kind::Call, callSpan(node), {expression(callee)});
   if (arguments.is(Syntax::Template)) {
-    out_.append(result, templateString(arguments));
+    out_.append(result, templateString(arguments, text(callee) == "String.raw"));
     return result;
   }
   const bool wrapsModule = frame_.function == 0 && isModuleWrapper(unwrapped(callee));

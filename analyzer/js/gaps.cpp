@@ -90,6 +90,17 @@ void ampersands(std::string& text, const std::vector<ir::Span>& errors) {
 
 }  // namespace
 
+std::optional<std::string> joinBrokenAwaits(std::string_view text) {
+  if (text.find("await\n") == std::string_view::npos && text.find("await\r") == std::string_view::npos)
+    return std::nullopt;
+  TokenEditor tokens(text);
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (tokens[at] == "await" && tokens[at - 1] != ".")
+      std::fill(&tokens.edited()[tokens.end(at)], &tokens.edited()[tokens.begin(at + 1)], ' ');
+  }
+  return std::move(tokens.edited());
+}
+
 std::string closeGrammarGaps(std::string_view text, Dialect dialect, const std::vector<ir::Span>& errors) {
   TokenEditor tokens(text);
   for (size_t at = 0; at < tokens.size(); ++at) closeGap(tokens, at);

@@ -142,7 +142,7 @@ class Lowering {
   // expressions.cpp
   Ref expression(const Node& wrapped, Name name = kNameless);
   Ref identifier(const Node& node);
-  Ref templateString(const Node& node);
+  Ref templateString(const Node& node, bool raw = false);
   Ref regex(const Node& node);
   Ref list(Kind kind, const Node& node);
   Ref object(const Node& node);

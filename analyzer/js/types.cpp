@@ -184,6 +184,13 @@ Ref Lowering::objectType(const Node& node) {
 bool Lowering::fieldTypes(const Node& node, Ref owner) {
   bool added = false;
   for (const Node& field : node) {
+    // Of a method, only that it gives a list is kept, under the name `method()`.
+    if (const Ref result = field[Field::Name] ? type(field[Field::ReturnType]) : kNone;
+        result != kNone && out_[result].op == Op::ListType) {
+      const uint32_t name = out_.intern(std::string(text(field[Field::Name])) + "()");
+      out_.append(owner, out_.add(Kind::Property, field.span, name, {typeNode(Op::ListType, field.span)}));
+      added = true;
+    }
     const Ref lowered = field.is(Syntax::FieldDefinition) ? type(field[Field::Type]) : kNone;
     if (lowered == kNone || out_[lowered].op == Op::NumberType) continue;
     out_.append(owner, out_.add(Kind::Property, field.span, memberName(field), {lowered}));

@@ -27,11 +27,18 @@ Heap::Heap(const Program& program, const models::Library& library)
       objects_{{.kind = Object::Kind::Foreign, .behaves = true}},
       libraryValues_(library.size(), kNone),
       roomByFile_(program.units().size() + 1, kRoomPerFile),
+      isMethodName_(program.nameCount()),
       stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()) {
   slots_.reserve(program.nodeCount() / 2);
   watchers_.reserve(program.nodeCount() / 2);
   objects_.reserve(program.nodeCount() / 8);
   fieldIndex_.reserve(program.nodeCount() / 8);
+  for (const Function& function : program.functions()) {
+    if (function.name != kNone) isMethodName_[function.name] = true;
+  }
+  for (const NodeId call : program.all(Kind::Call)) {
+    if (program.is(call + 1, Kind::Member)) isMethodName_[program[call + 1].value] = true;
+  }
 }
 
 Slot Heap::newSlot() {
@@ -54,10 +61,9 @@ ObjectId Heap::libraryValue(models::PathId path) {
 
 ObjectId Heap::instanceOf(ObjectId function) {
   if (objects_[function].instance == kNone) {
-    const bool isInterface = objects_[function].isInterface;
     const ObjectId instance = newObject({.kind = Object::Kind::Instance,
-                                         .behaves = !isInterface,
-                                         .isInterface = isInterface,
+                                         .behaves = !objects_[function].isInterface,
+                                         .isInterface = objects_[function].isInterface,
                                          .site = objects_[function].site});
     objects_[function].instance = instance;
   }
@@ -263,9 +269,16 @@ void Heap::fire(Watch watch, ObjectId object) {
   }
 }
 
+// The members of a registry are called. What is read from or stored in all of them at once has lost its meaning.
+bool Heap::isLostInCrowd(Slot slot, const Watch& watch, ObjectId object) const {
+  if (slots_[slot].count <= kMaxMixed || objects_[object].kind != Object::Kind::Instance) return false;
+  return watch.kind == Watch::Kind::Store || (watch.kind == Watch::Kind::Load && !isMethodName_[watch.key]);
+}
+
 // Access by a computed key and copies of all fields mix whole objects. They wait until it is known how many can arrive.
 void Heap::deliver(Slot slot, uint32_t watcher, ObjectId object) {
   const Watch& watch = watchers_[watcher].watch;
+  if (isLostInCrowd(slot, watch, object)) return;
   const bool mixes = watch.kind == Watch::Kind::LoadAny || watch.kind == Watch::Kind::Inherit ||
                      (watch.kind == Watch::Kind::StoreElement && watch.slot != kNone);
   mixes ? postponed_.push_back({slot, watcher, object}) : fire(watch, object);
@@ -294,7 +307,8 @@ bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   return stepsLeft_ > 0;
 }
 
-void Heap::eachFieldNamed(ObjectId object, Name name, const std::function<void(const Field&)>& visit) const {
+template <typename Visit>
+void Heap::eachFieldNamed(ObjectId object, Name name, const Visit& visit) const {
   std::vector<ObjectId> later;
   for (size_t next = 0;; object = later[next++]) {
     const auto found = fieldIndex_.find(pairKey(object, name));
@@ -310,9 +324,12 @@ void Heap::eachFieldNamed(ObjectId object, Name name, const std::function<void(c
   }
 }
 
-void Heap::stores(ObjectId object, Name name, std::vector<NodeId>& out) const {
+void Heap::stores(ObjectId object, Name name, size_t most, std::vector<NodeId>& out) const {
   eachFieldNamed(object, name, [&](const Field& found) {
-    for (const NodeId node : lists_[found.stores]) out.push_back(node);
+    for (const NodeId node : lists_[found.stores]) {
+      if (out.size() == most) return;
+      if (std::ranges::find(out, node) == out.end()) out.push_back(node);
+    }
   });
 }
 

@@ -136,8 +136,8 @@ class Heap {
   [[nodiscard]] Lists::Range bases(ObjectId object) const { return lists_[objects_[object].bases]; }
   // The nodes that add elements to it.
   [[nodiscard]] Lists::Range additions(ObjectId object) const { return lists_[objects_[object].additions]; }
-  // Appends the Assign and Property nodes that set a field of the object or of its bases.
-  void stores(ObjectId object, Name name, std::vector<NodeId>& out) const;
+  // Adds the Assign and Property nodes that set a field of the object or of its bases, each once, up to `most` in all.
+  void stores(ObjectId object, Name name, size_t most, std::vector<NodeId>& out) const;
   // Appends what a field can hold, inherited values included.
   void read(ObjectId object, Name name, std::vector<ObjectId>& out) const;
   void eachField(ObjectId object, const std::function<void(Name, Slot)>& visit) const;
@@ -170,6 +170,7 @@ class Heap {
 
   [[nodiscard]] bool hasRoom(const SlotState& state, ObjectId object) const;
   [[nodiscard]] static bool isJumble(const SlotState& state);
+  [[nodiscard]] bool isLostInCrowd(Slot slot, const Watch& watch, ObjectId object) const;
   void deliver(Slot slot, uint32_t watcher, ObjectId object);
   uint32_t fieldIndex(ObjectId object, Name name, bool own);
   Slot anyField(ObjectId object);
@@ -177,7 +178,8 @@ class Heap {
   void store(const Watch& watch, ObjectId object);
   void loadInstances(Slot into, ObjectId object);
   [[nodiscard]] bool isOpaque(ObjectId object) const;
-  void eachFieldNamed(ObjectId object, Name name, const std::function<void(const Field&)>& visit) const;
+  template <typename Visit>
+  void eachFieldNamed(ObjectId object, Name name, const Visit& visit) const;
 
   const Program& program_;
   const models::Library& library_;
@@ -191,6 +193,7 @@ class Heap {
   std::vector<Slot> arrivals_;  // the slot of each cell of members_
   std::vector<Postponed> postponed_;
   std::vector<int64_t> roomByFile_;
+  std::vector<bool> isMethodName_;
   FileId file_ = 0;
   uint32_t delivered_ = 0;
   int64_t stepsLeft_;

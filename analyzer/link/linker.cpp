@@ -6,6 +6,18 @@ namespace stallcheck::link {
 
 using Do = Watch::Kind;
 
+static bool hasMethods(const Program& program, NodeId type) {
+  for (NodeId node = type; node < program[type].after; ++node) {
+    const bool isAccessor = (program[node - 1].flags & (ir::kGetter | ir::kSetter)) != 0;
+    if (!program.is(node, Kind::Function) || isAccessor) continue;
+    const NodeId user = program[node].parent;
+    if ((program.is(user, Kind::Property) || program.is(user, Kind::Assign)) &&
+        (program.function(program[node].value).flags & ir::kConstructor) == 0)
+      return true;
+  }
+  return false;
+}
+
 Linked linkProgram(Values& values, const ir::ImportResolver& resolve, const std::vector<bool>& entryFiles) {
   return Linker(values, resolve).run(entryFiles);
 }
@@ -259,6 +271,8 @@ Slot Linker::visitClass(NodeId node) {
       when(visit(member + 1), {Task::Kind::Extend, node, instance});
     }
   }
+  // Without methods it is a record, and the hundred entities of one base class must not fill every slot.
+  heap_.edit(instance).behaves = !isInterface && hasMethods(program_, node);
   return heap_.holding(constructor);
 }
 

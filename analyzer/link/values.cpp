@@ -9,6 +9,7 @@ namespace stallcheck::link {
 namespace {
 
 constexpr int kMaxDepth = 40;
+constexpr size_t kMaxHolders = 24;
 constexpr size_t kMaxText = 100'000;
 
 template <typename T>
@@ -90,10 +91,14 @@ bool Values::shareObject(NodeId left, NodeId right) const {
   return false;
 }
 
-std::vector<NodeId> Values::stores(NodeId object, Name name) const {
+std::vector<NodeId> Values::stores(NodeId object, Name name, size_t most) const {
   std::vector<NodeId> found;
-  for (const ObjectId holder : objects(object)) heap.stores(holder, name, found);
-  sortUnique(found);
+  size_t holders = 0;
+  for (const ObjectId holder : objects(object)) {
+    if (found.size() == most || ++holders > kMaxHolders) break;
+    heap.stores(holder, name, most, found);
+  }
+  std::ranges::sort(found);
   return found;
 }
 
@@ -106,7 +111,7 @@ NodeId Values::resolve(NodeId node, int depth) const {
     node = program.unwrap(node);
     NodeId next = program.soleValue(node);
     if (program.is(node, Kind::Member) && solved) {
-      const std::vector<NodeId> found = stores(node + 1, program[node].value);
+      const std::vector<NodeId> found = stores(node + 1, program[node].value, 2);
       if (found.size() == 1 && program[found[0]].op == Op::None) next = storedValue(found[0]);
     } else if (program.is(node, Kind::Assign) && program[node].op == Op::None) {
       next = program.second(node);

@@ -19,8 +19,8 @@ class Values {
   [[nodiscard]] std::vector<ObjectId> objects(const Call& call, const models::Operand& operand) const;
   [[nodiscard]] std::vector<FunctionId> functions(NodeId node) const;
   [[nodiscard]] bool shareObject(NodeId left, NodeId right) const;
-  // The Assign and Property nodes that can set the field that `object`.`name` reads.
-  [[nodiscard]] std::vector<NodeId> stores(NodeId object, Name name) const;
+  // Up to `most` of the Assign and Property nodes that can set the field that `object`.`name` reads.
+  [[nodiscard]] std::vector<NodeId> stores(NodeId object, Name name, size_t most) const;
   [[nodiscard]] NodeId storedValue(NodeId store) const;
 
   // The expression that `node` stands for, through variables and fields that have one definition.

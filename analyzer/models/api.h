@@ -139,7 +139,8 @@ enum class Trait : uint8_t {
   Thread,
   Throws,
   Promises,
-  Joins
+  Joins,
+  Limits
 };
 
 struct Api {

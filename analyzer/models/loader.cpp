@@ -126,10 +126,10 @@ class Loader {
   }
 
   void readEntry(const toml::node& node) {
-    const Table table(file_, node,
-                      {"path", "if",     "is",       "promise",  "returns", "makes",  "max",    "adds",      "writes",
-                       "data", "calls",  "inherits", "emits",    "wraps",   "mounts", "work",   "blocks",    "yields",
-                       "pool", "starts", "trait",    "compiles", "matches", "limit",  "schema", "decorates", "sets", "tick"});
+    const Table table(file_, node, {"path",     "if",      "is",     "promise", "returns",   "makes",  "max",
+                                    "adds",     "writes",  "data",   "calls",   "inherits",  "emits",  "wraps",
+                                    "mounts",   "work",    "blocks", "yields",  "pool",      "starts", "trait",
+                                    "compiles", "matches", "limit",  "schema",  "decorates", "sets",   "tick"});
     std::vector<std::string> paths;
     for (const std::string& text : table.texts("path")) expandBraces(text, paths);
     if (paths.empty()) table.fail("`path` is missing");
@@ -217,7 +217,7 @@ class Loader {
       api.yieldsWith = yields->is_boolean() ? Operands() : operands(table, "yields");
     }
     api.trait = table.choice<Trait>("trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces",
-                                              "list", "thread", "throws", "promises", "joins"});
+                                              "list", "thread", "throws", "promises", "joins", "limits"});
     api.tickMs = table.number("tick").value_or(1);
     for (const toml::node* node : table.each("decorates")) {
       const Table model(file_, *node, {"entry", "name", "when", "params", "methods", "prefix", "into", "value"});

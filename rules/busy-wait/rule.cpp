@@ -33,6 +33,16 @@ double tickMsOf(const Check& check, NodeId loop) {
   return longest;
 }
 
+// `while (existsSync(lock)) {}`
+bool watchesFile(const Check& check, NodeId loop) {
+  const Program& program = check.program;
+  const NodeId test = program[loop + 1].op == Op::Not ? loop + 2 : loop + 1;
+  const models::Api* api = check.graph.apiAt(test);
+  return api != nullptr && api->blocks && !program.anyOwn(loop, [&](NodeId node) {
+    return program.is(node, Kind::Assign) || program.is(node, Kind::Break) || (program.isCall(node) && node != test);
+  });
+}
+
 // A loop that calls something each turn is a time slice, and its length is all that can be wrong with it.
 bool doesWork(const Check& check, NodeId loop) {
   return check.program.anyOwn(check.program.children(loop).last(), [&](NodeId node) {
@@ -54,7 +64,8 @@ void busyWait(Check& check) {
     const bool isEventLoop = std::ranges::count(check.graph.entries(), loop, &link::Entry::loop) > 0;
     if (waits || isEventLoop || check.contexts.phaseOf(loop) == Phase::NotServer) continue;
     const std::vector<NodeId> tests = exitTests(program, loop);
-    const Ending ending = endingOf(check.code, tests, std::span(&loop, 1));
+    const Ending ending =
+        watchesFile(check, loop) ? Ending::OtherCode : endingOf(check.code, tests, std::span(&loop, 1));
     if (ending == Ending::OwnWork || (program[loop].flags & ir::kBodyFirst && check.values.number(loop + 1) == 0.0))
       continue;
     Report report{.node = loop, .severity = Severity::Error, .whenUnknown = Severity::Warning};

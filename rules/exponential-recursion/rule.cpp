@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "analysis/repeats.h"
+#include "analysis/work.h"
 #include "rules/check.h"
 
 namespace stallcheck::rules {
@@ -81,6 +83,47 @@ Size depthOf(Check& check, const Recursion& call, const Edge& caller, EdgeId id)
   return depth;
 }
 
+// `for (const item of list) f(list.filter(…))` tries every order of the list.
+void examineOrders(Check& check, const Edge& edge) {
+  const Program& program = check.program;
+  const NodeId list = program.parameter(edge.callee, 0);
+  const NodeId rest = check.values.resolve(check.graph.argument(edge, 0));
+  const auto isList = [&](NodeId node) { return program.parameterRead(node) == list; };
+  const models::Api* api = check.graph.apiAt(rest);
+  const bool isRest = program.is(rest, Kind::Array) || (api != nullptr && api->makes);
+  if (list == kNone || !isRest || !check.matters(edge.site) || remembers(check, edge.callee)) return;
+  const auto shortensList = [&](NodeId node) {
+    const models::Api* maker = check.graph.apiAt(node);
+    return maker != nullptr && maker->makes && maker->makes->selects && isList(Call(program, node).receiver);
+  };
+  const std::vector<Repeat> loops =
+      findRepeats(check.code, check.contexts, check.yields, edge.site, Across::OneStretch);
+  if (loops.empty() || !program.anyOwn(rest, shortensList) ||
+      !program.contains(program.function(edge.callee).node, loops[0].loop))
+    return;
+  const NodeId loop = loops[0].loop;
+  if (!isList(program.isCall(loop) ? Call(program, loop).receiver : Work{loop}.subject(program))) return;
+  // A filter on a field's value picks a node's children, which ends far sooner.
+  for (NodeId node = rest; node < program[rest].after; ++node) {
+    if (program[node].op == Op::Equal) return;
+  }
+  Cost cost{"n!", 1, "items"};
+  for (double time = check.unitMs(edge.site, "visit-item"); time < check.budgetMs;) time *= ++*cost.budgetReachedAt;
+  const Size length = check.sizes.turns(loop);
+  if (!length.mayReach(*cost.budgetReachedAt)) return;
+  Report report{edge.site,
+                severityOf(length),
+                fmt::format("`{}` calls itself with the rest of the list for each of its items, and the list is {}; {}",
+                            program.text(program.function(edge.callee).name), check.origin(length, Measure::Items),
+                            check.reaches(cost)),
+                "refuse lists of more than a few items, or use a method that does not try every order",
+                kUnbounded,
+                cost,
+                check.sizes.chain(length)};
+  check.explain(report, length, Measure::Items);
+  check.report(std::move(report));
+}
+
 void examine(Check& check, FunctionId function) {
   const Program& program = check.program;
   std::vector<Recursion> calls;
@@ -133,6 +176,11 @@ void examine(Check& check, FunctionId function) {
 
 void exponentialRecursion(Check& check) {
   for (FunctionId function = 0; function < check.program.functions().size(); ++function) examine(check, function);
+  for (EdgeId id = 0; id < check.graph.size(); ++id) {
+    const Edge& edge = check.graph[id];
+    if (edge.passesArguments && check.program.contains(check.program.function(edge.callee).node, edge.site))
+      examineOrders(check, edge);
+  }
 }
 
 }  // namespace stallcheck::rules

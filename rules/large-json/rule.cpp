@@ -31,6 +31,13 @@ void liftedLimits(Check& check) {
   }
 }
 
+// A body that a framework has parsed has cost more than this already, and the lifted limit is the one thing to mend.
+bool isParsedBody(const Check& check, const Size& size) {
+  return size.isClients() && std::ranges::any_of(check.analysis.bodyLimits.all(), [&](const BodyLimit& limit) {
+           return limit.site == size.bound && limit.model->parses;
+         });
+}
+
 std::string remedy(const Size& size, bool parses) {
   if (size.origin == Origin::Inflated) return "set `maxOutputLength`, or check the inflated length before parsing";
   if (size.isClients()) return "check the length before this call and refuse large input";
@@ -50,7 +57,9 @@ void examine(Check& check, const Work& work) {
   const bool countsRecords =
       size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State;
   Report report{work.node,
-                size.origin == Origin::Inflated ? Severity::Error : severityOf(size),
+                size.origin == Origin::Inflated ? Severity::Error
+                : isParsedBody(check, size)     ? Severity::Note
+                                                : severityOf(size),
                 fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
                             parses                 ? "parsed"
                             : work.cost == "clone" ? "copied"

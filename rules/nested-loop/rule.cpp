@@ -1,5 +1,7 @@
 #include <cmath>
+#include <ranges>
 
+#include "analysis/per_item.h"
 #include "analysis/work.h"
 #include "rules/check.h"
 
@@ -100,6 +102,28 @@ std::string remedy(const Check& check, const Pair& pair) {
          "or in a worker pool";
 }
 
+// Whether both sides can be large, but hardly at the same time.
+bool isUnlikely(const Check& check, const Pair& pair) {
+  const Size& inner = pair.inner;
+  const Size& outer = pair.outer;
+  // Far apart, a loop over one registry and a scan of another seldom meet on every turn.
+  const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
+  if (isDistant(check.code, pair.repeat) || (areRegistries && pair.repeat.chain.size() > kNearCalls)) return true;
+  // One group out of many is as large as all of them only when the data is lopsided.
+  if ((inner.isPart && !inner.isClients()) || (outer.isPart && !outer.isClients())) return true;
+  if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone &&
+      outer.entry != kNone)
+    return true;
+  // Anything can be copied, so a copy is no sign that the client's value is a collection.
+  return pair.work.kind == Does::Copy && !pair.accumulates && inner.isClients() && inner.shape == Shape::Unknown;
+}
+
+// `list.splice(at, 1, item)` moves nothing.
+bool replacesInPlace(const Check& check, const Work& work) {
+  return work.kind == Does::Move && check.program.child(work.node, 3) != kNone &&
+         check.program.child(work.node, 4) == kNone && check.values.number(check.program.child(work.node, 2)) == 1.0;
+}
+
 void judge(Check& check, const Pair& pair) {
   const Size& inner = pair.inner;
   const Size& outer = pair.outer;
@@ -111,11 +135,6 @@ void judge(Check& check, const Pair& pair) {
   const bool isProven = inner.isProven() && outer.isProven();
   if (!isProven && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
 
-  // Far apart, a loop over one registry and a scan of another seldom meet on every turn.
-  const bool isDistant =
-      inner.origin == Origin::State && outer.origin == Origin::State && pair.repeat.chain.size() > kNearCalls;
-  // One group out of many is as large as all of them only when the data is lopsided.
-  const bool areGroups = inner.isPart && outer.isPart;
   const Size& known = inner.isProven() ? inner : outer;
   const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
   const double smaller = std::min(inner.max, outer.max);
@@ -125,9 +144,9 @@ void judge(Check& check, const Pair& pair) {
   if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins)
     origins += ", against " + (isProven ? other : "data " + other);
   Report report{pair.work.node,
-                isClients                              ? Severity::Error
-                : isProven && !isDistant && !areGroups ? Severity::Warning
-                                                       : Severity::Note,
+                !isProven || isUnlikely(check, pair) ? Severity::Note
+                : isClients                          ? Severity::Error
+                                                     : Severity::Warning,
                 fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
                 remedy(check, pair),
                 std::min(inner.max, 50'000.0) * std::min(outer.max, 50'000.0) * unit,
@@ -142,24 +161,30 @@ void judge(Check& check, const Pair& pair) {
 void examine(Check& check, const Work& work) {
   const Program& program = check.program;
   const bool isLoop = work.model == nullptr && work.kind == Does::Pass;
-  if (isLoop && check.yields.within(work.node)) return;
+  if ((isLoop && check.yields.within(work.node)) || replacesInPlace(check, work)) return;
+  std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch);
+  // Each turn has a collection of its own, such as an order's lines: together they are one pass.
+  std::erase_if(repeats, [&](const Repeat& repeat) {
+    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check, work, repeat);
+  });
+  if (work.model != nullptr && work.model->pairwise) repeats.push_back({work.node});
+  if (repeats.empty()) return;
   const Size anywhere = work.size(check.sizes, program);
   if (!anywhere.mayReach(kShortList) && work.kind != Does::Copy) return;
   const bool mayBeText = work.model != nullptr && work.model->listsOnly;
   if (mayBeText && (anywhere.shape == Shape::Text ||
                     (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
     return;
-
-  std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch);
-  if (work.model != nullptr && work.model->pairwise) repeats.push_back({work.node});
   for (const Repeat& repeat : repeats) {
     const bool grows = accumulates(check, work, repeat);
     if (!grows && (!anywhere.mayReach(kShortList) || resumes(check, work, repeat))) continue;
     const Size inner = grows                  ? check.sizes.turns(repeat.loop, repeat.chain)
                        : repeat.chain.empty() ? anywhere
                                               : work.size(check.sizes, program, repeat.chain);
-    // Each turn has a collection of its own, such as an order's lines: together they are one pass.
-    if (!grows && (!inner.mayReach(kShortList) || runsEachTurn(check.code, repeat, inner.selectedAt))) continue;
+    const bool isOtherShape =
+        (inner.shape == Shape::Text && !isLoop) || (inner.shape == Shape::List && work.cost == "copy-key");
+    if (!grows && (!inner.mayReach(kShortList) || isOtherShape || runsEachTurn(check.code, repeat, inner.selectedAt)))
+      continue;
     const CallChain chain = check.sizes.chain(inner, repeat.chain);
     const Size outer =
         grows ? inner
@@ -173,12 +198,13 @@ void examine(Check& check, const Work& work) {
 
 void nestedLoop(Check& check) {
   NodeId reported = kNone;
-  for (const Work& work : findWork(check.code)) {
+  const std::vector<Work> works = findWork(check.code);
+  for (const Work& work : std::views::reverse(works)) {
     // `list.splice(list.indexOf(x), 1)` and `list.filter(…).map(…)` are one fault each.
-    const bool isPartOfLast = reported != kNone && check.program.isCall(reported) &&
-                              check.program.contains(reported, work.node) &&
-                              check.program[reported].function == check.program[work.node].function;
-    if (work.kind == Does::Json || isPartOfLast || !check.matters(work.node)) continue;
+    const bool holdsLast = reported != kNone && check.program.isCall(work.node) &&
+                           check.program.contains(work.node, reported) &&
+                           check.program[reported].function == check.program[work.node].function;
+    if (work.kind == Does::Json || holdsLast || !check.matters(work.node)) continue;
     examine(check, work);
     const auto found = check.findings.find(work.node);
     if (found != check.findings.end() && found->second.severity != Severity::Note) reported = work.node;

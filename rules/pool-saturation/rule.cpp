@@ -19,7 +19,8 @@ void poolSaturation(Check& check) {
       if (!count.reaches(jobs) && !(isHeavy && count.mayReach(jobs))) continue;
       const Measure measure = count.isCount ? Measure::Value : Measure::Items;
       // A folder's files are short jobs that the disk would bound anyway.
-      const bool isHarmful = count.isProven() && (isHeavy || count.origin != Origin::Folder);
+      const bool isHarmful =
+          count.isProven() && !isDistant(check.code, repeat) && (isHeavy || count.origin != Origin::Folder);
       Report report{use.node,
                     isHarmful ? Severity::Warning : Severity::Note,
                     fmt::format("`{}` is queued on the thread pool for every item at once, and other file, DNS and "

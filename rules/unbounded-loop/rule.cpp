@@ -35,9 +35,11 @@ void examine(Check& check, const Work& work) {
   const double turns =
       size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
   if (turns * unit < check.budgetMs || (!isCount && !check.contexts.serves(work.node))) return;
-  if (work.model == nullptr &&
-      check.program.anyOwn(work.node, [&](NodeId node) { return check.program.is(node, Kind::Yield); }))
-    return;
+  // A loop that awaits is recursive-tick's.
+  const auto pauses = [&](NodeId node) {
+    return check.program.is(node, Kind::Yield) || check.program.is(node, Kind::Await);
+  };
+  if (work.model == nullptr && check.program.anyOwn(check.program.children(work.node).last(), pauses)) return;
 
   const Cost cost{"n", rounded(check.budgetMs / unit), isCount ? "turns" : std::string(unitOf(size))};
   Report report{work.node,

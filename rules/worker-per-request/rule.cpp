@@ -48,7 +48,8 @@ void workerPerRequest(Check& check) {
     if (waitsForIt(check, use.node)) continue;
     const Route route = check.contexts.routeTo(use.node);
     const auto isBounded = [&](EdgeId edge) {
-      return isRationed(check, check.graph[edge].site) || replacesWorker(check, check.graph[edge]);
+      return isRationed(check, check.graph[edge].site) || replacesWorker(check, check.graph[edge]) ||
+             check.graph.hasTrait(check.graph[edge].site, Trait::Limits);
     };
     if (route.entry == kNone || std::ranges::any_of(route.edges, isBounded)) continue;
     const bool isThread = use.api->starts == models::Starts::Thread;

@@ -46,7 +46,7 @@ const cases = {
   "one module system loads the other": {
     files: {
       "server.ts": route(
-        `old.run(); named(); assigned(); createRequire(import.meta.url)("./made.cjs")();`,
+        `old.run(); named(); assigned(); const require = createRequire(import.meta.url); require("./made.cjs")();`,
         `import old, { named } from "./old.cjs"; import assigned = require("./assigned"); import { createRequire } from "node:module";`,
       ),
       "old.cjs": `exports.run = () => ${hit}\nexports.named = () => ${hit}`,
@@ -112,11 +112,12 @@ const cases = {
         }));`,
       "lib/index.js": `
         Object.defineProperty(exports, "__esModule", { value: true });
-        require("tslib").__exportStar(require("./load"), exports);`,
+        const tslib_1 = require("tslib");
+        tslib_1.__exportStar(require("./load"), exports);`,
       "lib/load.js": `
         Object.defineProperty(exports, "__esModule", { value: true });
         exports.load = void 0;
-        const fs = require("tslib").__importStar(require("fs"));
+        const tslib_1 = require("tslib"), fs = tslib_1.__importStar(require("fs"));
         const load = () => fs.readFileSync("a"); // warning sync-call
         exports.load = load;`,
     },

@@ -55,7 +55,7 @@ const cases = {
     `import { once } from "lodash";
      let key, loaded = false;
      function lazy() {
-       if (!key) key = ${block}; // note sync-call "only once" // why "only once"
+       if (!key) key = ${block}; // note sync-call "only once"
        return key;
      }
      function flagged() {

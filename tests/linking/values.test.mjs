@@ -209,7 +209,8 @@ const cases = {
   ),
   "a unique name is a last resort, and the path says so": route(
     `container[Symbol.for("invoices")].renderInvoice();`,
-    `class Invoices { renderInvoice() { ${block}; } } // warning sync-call via "the only method of that name"`,
+    `const container = {};
+     class Invoices { renderInvoice() { ${block}; } } // warning sync-call via "the only method of that name"`,
   ),
   "a library's object is never matched by name": route(
     `client.renderInvoice();`,
