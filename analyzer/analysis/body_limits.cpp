@@ -90,7 +90,9 @@ void BodyLimits::attach(const link::ApiUse& use) {
       const auto limit = std::ranges::find(limits_, code_.values.heap[object].site, &BodyLimit::site);
       if (limit == limits_.end()) continue;
       if (use.api->mounts) {
-        for (const ObjectId server : code_.values.objects(call.receiver)) limit->servers.push_back(server);
+        for (const ObjectId server : code_.values.objects(call.receiver)) {
+          if (server != link::Heap::kForeign) limit->servers.push_back(server);
+        }
       } else {
         limit->forOneRoute = limit->servers.size() <= 1;
         routeLimits_.emplace_back(use.node, limit - limits_.begin());

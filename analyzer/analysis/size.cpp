@@ -13,7 +13,6 @@ namespace {
 
 // An unknown size outweighs a small known one, and yields to one that is proven to be large.
 constexpr double kWeightOfDoubt = 1000;
-constexpr uint8_t kMaxDoubt = 6;
 
 auto concern(const Size& size) {
   const double weight = size.isProven()

@@ -14,6 +14,9 @@ inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 inline constexpr double kBytesPerRecord = 100;
 inline constexpr double kBytesPerClientItem = 6;
 
+// Past this much doubt, an origin is no proof; see Size::blur.
+inline constexpr uint8_t kMaxDoubt = 8;
+
 enum class Measure : uint8_t {
   Items,  // of a collection; the characters of a text
   Bytes,  // of all of it, written out

@@ -20,8 +20,8 @@ uint8_t doubtOfStore(const Code& code, NodeId store, NodeId use) {
   if (program.contains(program.functionAt(store).node, use)) return 0;
   size_t holders = 0;
   for (link::Lists::Range each = code.values.objects(use + 1); !each.empty() && holders < 4; ++each) ++holders;
-  if (program.is(use + 1, Kind::This) && program.is(store + 2, Kind::This)) return holders < 4 ? 0 : 2;
-  return holders == 1 ? 1 : holders < 4 ? 3 : 5;
+  if (program.is(use + 1, Kind::This) && program.is(store + 2, Kind::This)) return holders < 4 ? 0 : 3;
+  return holders == 1 ? 2 : holders < 4 ? 4 : 7;
 }
 
 Shape shapeOfType(const Node& type) {
@@ -236,9 +236,12 @@ void Sizes::applyBounds(NodeId node, Name name, const Query& query, Size& size) 
 // What another function stored came by that function's callers, which are no path to this use.
 Size Sizes::stored(NodeId value, NodeId use, const Query& query) {
   if (program_.contains(program_.functionAt(value).node, use)) return measure(value, query);
-  Size size = measure(value, query);
+  // A literal is cheap to read and may be a constant, which doubt does not touch.
+  const bool isLiteral =
+      program_[value].kind <= Kind::Regex || program_.is(value, Kind::Array) || program_.is(value, Kind::Object);
+  Size size = isLiteral ? measure(value, query) : doubtfully(1, [&] { return measure(value, query); });
   size.calls = size.entry = size.selectedAt = kNone;
-  size.blur(1);
+  size.blur(isLiteral ? 1 : 0);
   return size;
 }
 
@@ -255,6 +258,29 @@ Size Sizes::throughObjects(NodeId node, const Query& query) {
   return isKnown || program_.is(node, Kind::This) ? size : Size();
 }
 
+const Sizes::Field& Sizes::fieldAt(NodeId member) {
+  const Name name = program_[member].value;
+  const auto [entry, added] = fields_.try_emplace(link::pairKey(code_.values.slots[member + 1], name));
+  if (added) entry->second = {dataAt(member), code_.values.stores(member + 1, name, kMaxSources)};
+  return entry->second;
+}
+
+// What another function assigns is the same for every reader, so it is worked out once.
+Size Sizes::assigned(NodeId store, NodeId use, const Query& query) {
+  const FunctionId function = program_[store].function;
+  bool isOnPath = program_.contains(program_.function(function).node, use);
+  for (const EdgeId frame : edges_[query.frames]) isOnPath |= code_.graph[frame].callee == function;
+  if (isOnPath) return definition(store, use, query);
+  const uint64_t key = link::pairKey(store, static_cast<uint32_t>(query.measure)) ^ query.steps.hash();
+  if (const auto found = answers_.find(key); found != answers_.end() && found->second.doubt <= doubt_)
+    return found->second.size;
+  const int stepsBefore = stepsLeft_;
+  const Size size = definition(store, use, {query.measure, query.steps});
+  const bool hadFairTry = stepsLeft_ >= 0 || stepsBefore > kStepsPerQuestion / 4;
+  if (hadFairTry && size.origin != Origin::Nothing) answers_[key] = {size, doubt_};
+  return size;
+}
+
 Size Sizes::member(NodeId node, const Query& query) {
   const Name name = program_[node].value;
   if (const NodeId collection = query.steps.empty() ? measured(code_, node) : kNone; collection != kNone) {
@@ -265,17 +291,16 @@ Size Sizes::member(NodeId node, const Query& query) {
     if (!isField) return length;
   }
   if (query.steps.full()) return {};
-  const models::Data* model = dataAt(node);
+  const Field& field = fieldAt(node);
+  const models::Data* model = field.model;
   Size size = model != nullptr ? data(*model, node, query) : measure(node + 1, query.then(query.steps.push(name)));
   const uint64_t key = link::pairKey(node, 0) ^ query.steps.hash();
   if (model == nullptr && timesActive(key) == 0) {
     active_.push_back(key);
-    for (const NodeId store : code_.values.stores(node + 1, name, kMaxSources)) {
+    for (const NodeId store : field.stores) {
       if (stepsLeft_ < 0) break;
       if (program_.is(store, Kind::Assign)) {
-        Size value = definition(store, node, query);
-        value.blur(doubtOfStore(code_, store, node));
-        size.join(value);
+        size.join(doubtfully(doubtOfStore(code_, store, node), [&] { return assigned(store, node, query); }));
       } else if (program_.is(program_[store].parent, Kind::Class)) {
         size.join(stored(store + 1, node, query));
       }
@@ -302,6 +327,9 @@ std::vector<NodeId> Sizes::reachingDefinitions(NodeId use) const {
         program_.contains(program_[node].parent, use))
       killer = node;
   }
+  // The earliest first: the later ones are often made from it, and would use up the steps.
+  std::ranges::reverse(found);
+  if (killer == kNone && !found.empty() && found[0] != all[0] && found.size() == kMaxSources) found[0] = all[0];
   // Later ones reach it round a loop, or from another function.
   NodeId loop = kNone;
   for (NodeId node = use; !program_.is(node, Kind::Function) && (killer == kNone || node > killer);
@@ -334,9 +362,11 @@ Size Sizes::variable(NodeId use, const Query& query) {
   if (const auto found = isKept ? known_.find(key) : known_.end(); found != known_.end()) {
     size = found->second;
   } else {
-    for (const NodeId node : definitions)
-      size.join(definition(node, use, isKept ? Query{query.measure, query.steps} : query));
-    if (isKept && stepsLeft_ > 0 && size.origin != Origin::Nothing) known_[key] = size;
+    for (const NodeId node : definitions) {
+      size.join(stepsLeft_ < 0 ? Size() : definition(node, use, isKept ? Query{query.measure, query.steps} : query));
+    }
+    if (isKept && stepsLeft_ > 0 && size.origin != Origin::Nothing && (doubt_ == 0 || size.origin == Origin::Constant))
+      known_[key] = size;
   }
   if (isField(program_, use) && query.steps.empty() && query.measure == Measure::Value) {
     // A field that nothing assigns is read from bytes that were cast or copied to its struct.
@@ -357,6 +387,7 @@ Size Sizes::definition(NodeId node, NodeId use, const Query& query) {
   const uint64_t key = link::pairKey(node, static_cast<uint32_t>(query.measure) + 8) ^ query.steps.hash();
   // A parameter comes round again for each call in the question, which is no cycle.
   if (program_.is(node, Kind::Parameter)) return parameter(node, query);
+  if (--stepsLeft_ < 0) return {};
   if (timesActive(key) > 0) return Size::nothing();
   active_.push_back(key);
   Size size;

@@ -37,13 +37,27 @@ class Sizes {
     [[nodiscard]] Query then(Steps other) const { return {measure, other, frames, awaited, listTyped}; }
   };
 
+  // Where a Member's value can come from.
+  struct Field {
+    const models::Data* model;
+    std::vector<NodeId> stores;
+  };
+  struct Answer {
+    Size size;
+    uint8_t doubt;  // of the question, which was followed only as far as that left room for
+  };
+
   // sizes.cpp
   template <typename Ask>
   Size ask(const CallChain& chain, const Ask& question);
   Size measure(NodeId node, const Query& query);
+  template <typename Ask>
+  Size doubtfully(uint8_t doubt, const Ask& question);
+  const Field& fieldAt(NodeId member);
   Size evaluate(NodeId node, const Query& query);
   Size literal(NodeId node, const Query& query);
   Size member(NodeId node, const Query& query);
+  Size assigned(NodeId store, NodeId use, const Query& query);
   Size binary(NodeId node, const Query& query);
   Size typed(NodeId type, const Query& query, const std::function<Size(const Query&)>& value);
   Size variable(NodeId use, const Query& query);
@@ -103,13 +117,26 @@ class Sizes {
   const Program& program_;
   link::Lists edges_;  // the lists that Query::frames and Size::calls point into
   tsl::robin_map<uint64_t, Size, link::MixedHash> known_;
+  tsl::robin_map<uint64_t, Answer, link::MixedHash> answers_;  // about parameters and assignments
+  std::unordered_map<uint64_t, Field, link::MixedHash> fields_;
   std::unordered_map<FunctionId, std::vector<EdgeId>> callers_;
   tsl::robin_map<NodeId, int> pathsAsked_;  // by Parameter
   std::vector<uint64_t> active_;
   int depth_ = 0;
+  uint8_t doubt_ = 0;  // gathered on the way to the current question
   int stepsLeft_ = 0;
   int64_t totalStepsLeft_;
 };
+
+template <typename Ask>
+Size Sizes::doubtfully(uint8_t doubt, const Ask& question) {
+  if (doubt_ + doubt >= kMaxDoubt) return {};
+  doubt_ += doubt;
+  Size size = question();
+  doubt_ -= doubt;
+  size.blur(doubt);
+  return size;
+}
 
 // Whether the node is a Symbol with an object: a field of a C or C++ object.
 inline bool isField(const Program& program, NodeId node) {

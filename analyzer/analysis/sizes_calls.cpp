@@ -75,9 +75,10 @@ const std::vector<EdgeId>& Sizes::callersOf(FunctionId function) {
 Size Sizes::fromCallers(NodeId node, const Query& query) {
   const uint32_t flags = static_cast<uint32_t>(query.measure) + (query.listTyped ? 16 : 32);
   const uint64_t key = link::pairKey(node, flags) ^ query.steps.hash();
-  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  if (const auto found = answers_.find(key); found != answers_.end() && found->second.doubt <= doubt_)
+    return found->second.size;
   if (!query.steps.empty() && !query.steps.pop().empty() && ++pathsAsked_[node] > kMaxPathsPerParameter) return {};
-  known_[key] = Size::nothing();
+  answers_[key] = {Size::nothing(), 0};
 
   const FunctionId function = program_[node].function;
   Query fresh = query;
@@ -100,13 +101,14 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
     Query outer = fresh;
     for (const EdgeId pin : edge.pins) edges_.push(outer.frames, pin);
     stepsLeft_ = kStepsPerCaller;
-    Size fromCaller = passed(edge, node, outer);
+    Size fromCaller =
+        doubtfully(callers.size() > 1 && edge.passesArguments ? 1 : 0, [&] { return passed(edge, node, outer); });
     edges_.push(fromCaller.calls, id);
-    fromCaller.blur(callers.size() > 1 && edge.passesArguments ? 1 : 0);
     size.join(fromCaller);
   }
   stepsLeft_ = stepsBefore;
-  return known_[key] = size;
+  answers_[key] = {size, doubt_};
+  return size;
 }
 
 Size Sizes::passed(const Edge& edge, NodeId parameter, const Query& query) {
@@ -262,7 +264,7 @@ Size Sizes::modelled(const Call& call, const models::Api& api, const Query& quer
   if (std::ranges::any_of(api.returns, takesElement) || (api.makes && api.makes->selects)) size.selectedAt = call.node;
   // An unmodelled store's `get` or `find` looks like a collection's.
   if (size.origin == Origin::Unknown && size.bound == kNone && api.library == "javascript" && !api.returns.empty() &&
-      query.listTyped) {
+      query.listTyped && !program_.is(call.receiver, Kind::Global)) {
     size.join(presumed(call.node, query));
   }
   applyMax(call, api, query, size);
@@ -360,7 +362,7 @@ Size Sizes::made(const Call& call, const models::Api& api, const Query& query) {
   if (makes.pairs && !rest.empty() && rest.top() == Steps::position(1)) rest = rest.pop();
   Size size = makes.items.empty() && !call.arguments.empty() ? Size() : operands(call, makes.items, query.then(rest));
   size.join(added(call.node, query.then(rest.push(Steps::kElement))));
-  size.isPart = true;
+  size.isPart |= size.isClients();
   return size;
 }
 

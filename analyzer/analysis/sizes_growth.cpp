@@ -131,7 +131,7 @@ Size Sizes::added(NodeId allocation, const Query& query) {
           program_.functionAt(allocation).parent == kNone)
         more.calls = more.entry = kNone;
       more.selectedAt = query.steps.empty() ? allocation : kNone;
-      more.isPart |= !query.steps.empty();
+      more.isPart |= !query.steps.empty() && more.isClients();
       size.join(more);
     }
     active_.pop_back();

@@ -63,8 +63,12 @@ Size Sizes::turnsOf(NodeId loop, const Query& query) {
   if (program_.is(loop, Kind::ForEach)) {
     size = measure(program_.second(loop), query.whole(Measure::Items));
     // A stream comes in chunks, which are far fewer than its bytes.
-    if ((program_[loop].flags & ir::kAwaits) != 0 && size.shape == Shape::Text)
+    if ((program_[loop].flags & ir::kAwaits) != 0 && size.shape == Shape::Text) {
+      std::vector<const Guard*> counted;
+      analysis_.guards.at(loop + 1, {}, Measure::Bytes, counted);
+      if (!counted.empty()) size = {};
       size.scale(1 / kBytesPerChunk).shape = Shape::List;
+    }
   } else if (program_.is(loop, Kind::Loop)) {
     size = turnsWhile(loop, loop + 1, query);
     // With another way out, a fixed count is only a safety limit.

@@ -100,8 +100,7 @@ Size Sizes::ofLibraryValue(models::PathId path, NodeId node, const Query& query)
   if (member != models::kNoPath && library.data(member) != nullptr)
     return data(*library.data(member), node, query.then(query.steps.pop()));
   // A stream's bytes have no fields: `request.user` is what the program has put there.
-  return model != nullptr && (model->type != Shape::Text || !model->at.empty()) ? data(*model, node, query)
-                                                                                : Size::nothing();
+  return model != nullptr && (model->type != Shape::Text || !model->at.empty()) ? data(*model, node, query) : Size();
 }
 
 Size Sizes::data(const models::Data& model, NodeId node, const Query& query) {

@@ -52,10 +52,10 @@ class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
   }
 
  private:
-  void record(const Twine& path, std::string digest) {
+  void record(const Twine& path, const std::string& digest) {
     llvm::SmallString<256> absolute;
     path.toVector(absolute);
-    if (!makeAbsolute(absolute)) digests_.try_emplace(std::string(absolute), std::move(digest));
+    if (!makeAbsolute(absolute)) digests_.try_emplace(std::string(absolute), digest);
   }
 
   std::map<std::string, std::string> digests_;

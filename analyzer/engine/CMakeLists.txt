@@ -1,1 +1,1 @@
-stallcheck_stage(engine DEPENDS stallcheck_rules)
+stallcheck_stage(engine DEPENDS stallcheck_rules stallcheck_cache)

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <mutex>
 #include <tuple>
+#include <utility>
 
-#include "analysis/traces.h"
-#include "engine/why.h"
-#include "regex/verdict.h"
+#include "engine/part_analysis.h"
+#include "rules/rules.h"
 #include "support/embedded.h"
 #include "support/parallel.h"
 
@@ -26,155 +26,133 @@ std::span<const RuleInfo> ruleCatalogue() {
   return catalogue;
 }
 
-namespace {
-
-struct Knowledge {
-  models::Library library;
-  models::Costs costs;
-};
-
-// Loading the models takes longer than analysing a small project, so a process keeps the last set.
-std::shared_ptr<const Knowledge> loadKnowledge(const EngineOptions& options) {
-  static std::mutex lock;
-  static std::string lastKey;
-  static std::shared_ptr<const Knowledge> last;
-  std::string key = options.costs ? options.costs->text : "";
-  for (const NamedText& model : options.models) key += '\0' + model.text;
-  const std::lock_guard guard(lock);
-  if (last && key == lastKey) return last;
-  auto knowledge = std::make_shared<Knowledge>();
-  for (const NamedText& model : options.models) knowledge->library.load(model.name, model.text);
-  knowledge->library.loadShipped();
-  if (options.costs) knowledge->costs.load(options.costs->name, options.costs->text);
-  lastKey = std::move(key);
-  return last = std::move(knowledge);
-}
-
-regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::string_view flags, regex::Use use,
-                             ir::Language language) {
-  const std::string key =
-      fmt::format("regex {} {} {}/{}", static_cast<int>(use), static_cast<int>(language), flags, pattern);
-  if (const std::optional<std::string> bytes = memo.load ? memo.load(key) : std::nullopt) {
-    if (std::optional<regex::Verdict> verdict = regex::decode(*bytes)) return std::move(*verdict);
-  }
-  regex::Verdict verdict = regex::judge(
-      pattern, flags, use, language == ir::Language::Cxx ? regex::Dialect::Cxx : regex::Dialect::JavaScript);
-  if (memo.store) memo.store(key, regex::encode(verdict));
-  return verdict;
-}
-
-}  // namespace
-
 struct Engine::State {
-  void link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
-  void runRules();
-  [[nodiscard]] analysis::DeclaredMax declaredMax() const;
-  void endStage(std::string_view name) const {
-    if (options.onStageEnd) options.onStageEnd(name);
-  }
+  [[nodiscard]] EngineOptions optionsFor(const Part& part) const;
+  uint32_t resolveLate(const Part& part, uint32_t from, std::string_view specifier);
+  std::unique_ptr<PartAnalysis> link(const Part& part, std::vector<Outcome::LateImport>& late);
+  std::optional<Outcome> recall(const Part& part, const std::string& key);
+  Outcome analyse(const Part& part);
+  void gather(std::vector<Outcome> outcomes);
 
   EngineOptions options;
-  std::shared_ptr<const Knowledge> knowledge;
-  std::optional<link::Program> program;
-  std::optional<link::Values> values;
-  link::Linked linked;
-  std::optional<link::CallGraph> graph;
-  std::optional<analysis::Code> code;
-  std::optional<analysis::Analysis> analysis;
-  std::optional<rules::Settings> settings;
-
-  std::vector<Finding> findings;
-  std::vector<EngineProblem> problems;
-  std::vector<EntryPoint> entryPoints;
+  ir::ImportResolver resolve;
+  std::mutex resolving;
+  std::vector<Part> parts;
+  size_t nodes = 0;
+  Outcome whole;
+  // The part that `why` was last asked about, or the only one.
+  const Part* keptPart = nullptr;
+  std::unique_ptr<PartAnalysis> kept;
 };
 
-analysis::DeclaredMax Engine::State::declaredMax() const {
-  if (options.declaredSizes.empty()) return {};
-  return [this](link::Name name, link::FileId file) -> std::optional<double> {
-    for (const DeclaredSize& declared : options.declaredSizes) {
-      if (declared.name == program->text(name) &&
-          (!declared.appliesTo || declared.appliesTo(program->units()[file].path)))
-        return declared.max;
-    }
-    return std::nullopt;
-  };
-}
-
-void Engine::State::link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
-  parallelFor(2, options.jobs, [&](size_t task, unsigned) {
-    if (task == 0) program.emplace(units, options.jobs);
-    if (task == 1) knowledge = loadKnowledge(options);
-  });
-  endStage("merge");
-  onLargeStack([&] {
-    values.emplace(*program, knowledge->library);
-    linked = link::linkProgram(*values, resolve, options.entryFiles);
-    endStage("link");
-    graph.emplace(*values, linked);
-    endStage("call graph");
-    code.emplace(analysis::Code{*program, *values, linked, *graph});
-    analysis.emplace(*code, options.focus, options.quietEntryKinds, declaredMax());
-    endStage("contexts");
-  });
-  if (!linked.complete) problems.push_back({{}, "linking met its step limit, so some calls were not followed"});
-  for (const uint32_t entry : analysis->contexts.entries()) {
-    // A route's middleware and its handler are one entry point to the user.
-    EntryPoint point = analysis::entryPointOf(*code, entry);
-    const bool repeats =
-        !entryPoints.empty() && entryPoints.back().location == point.location && entryPoints.back().name == point.name;
-    if (!repeats) entryPoints.push_back(std::move(point));
+EngineOptions Engine::State::optionsFor(const Part& part) const {
+  EngineOptions own = options;
+  for (std::vector<bool>* byUnit : {&own.entryFiles, &own.focus}) {
+    const std::vector<bool> all = std::exchange(*byUnit, {});
+    for (size_t index = 0; index < part.files.size() && !all.empty(); ++index)
+      byUnit->push_back(all[part.files[index]]);
   }
+  // Parts run side by side, so only a large one needs threads of its own, and their stages cannot be timed.
+  if (part.nodes * options.jobs * 2 < nodes) own.jobs = 1;
+  if (parts.size() > 1) own.onStageEnd = nullptr;
+  return own;
 }
 
-void Engine::State::runRules() {
-  settings.emplace(
-      rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
-  std::mutex lock;
-  parallelFor(std::size(rules::kRules), options.jobs, [&](size_t index, unsigned) {
-    const rules::Rule& rule = rules::kRules[index];
-    if (std::ranges::find(options.rules, rule.id) == options.rules.end()) return;
-    rules::Check check(rule.id, *analysis, *settings);
-    rule.run(check);
-    const std::lock_guard guard(lock);
-    for (auto& [node, finding] : check.findings) findings.push_back(std::move(finding));
-    for (auto& [location, message] : check.problems) problems.push_back({location, std::move(message)});
-    if (check.sizes.isExhausted())
-      problems.push_back({{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
-  });
+uint32_t Engine::State::resolveLate(const Part& part, uint32_t from, std::string_view specifier) {
+  const std::lock_guard guard(resolving);
+  return part.indexOf(resolve(part.files[from], specifier));
+}
+
+std::unique_ptr<PartAnalysis> Engine::State::link(const Part& part, std::vector<Outcome::LateImport>& late) {
+  const auto resolveInPart = [&](uint32_t from, std::string_view specifier) {
+    if (const auto known = part.imports[from].find(specifier); known != part.imports[from].end()) return known->second;
+    return late.emplace_back(Outcome::LateImport{from, std::string(specifier), resolveLate(part, from, specifier)})
+        .file;
+  };
+  return std::make_unique<PartAnalysis>(part.units, resolveInPart, optionsFor(part));
+}
+
+std::optional<Outcome> Engine::State::recall(const Part& part, const std::string& key) {
+  const std::optional<std::string> bytes = options.outcomes.load(key);
+  std::optional<Outcome> outcome = bytes ? decodeOutcome(*bytes, part) : std::nullopt;
+  const auto holds = [&](const Outcome::LateImport& late) {
+    return resolveLate(part, late.from, late.specifier) == late.file;
+  };
+  if (!outcome || !std::ranges::all_of(outcome->lateImports, holds)) return std::nullopt;
+  return outcome;
+}
+
+Outcome Engine::State::analyse(const Part& part) {
+  const std::string key = options.outcomes.load ? outcomeKey(part, optionsFor(part)) : "";
+  if (std::optional<Outcome> known = key.empty() ? std::nullopt : recall(part, key)) return std::move(*known);
+  std::vector<Outcome::LateImport> late;
+  std::unique_ptr<PartAnalysis> analysis = link(part, late);
+  Outcome outcome = analysis->runRules();
+  outcome.lateImports = std::move(late);
+  if (options.outcomes.store) options.outcomes.store(key, encode(outcome));
+  if (parts.size() == 1) std::tie(keptPart, kept) = std::pair(&part, std::move(analysis));
+  return outcome;
+}
+
+void Engine::State::gather(std::vector<Outcome> outcomes) {
+  for (size_t index = 0; index < parts.size(); ++index) {
+    Outcome& outcome = outcomes[index];
+    outcome.eachLocation([&](Location& location) { location.file = parts[index].files[location.file]; });
+    std::ranges::move(outcome.findings, std::back_inserter(whole.findings));
+    std::ranges::move(outcome.problems, std::back_inserter(whole.problems));
+    std::ranges::move(outcome.entryPoints, std::back_inserter(whole.entryPoints));
+    whole.unresolvedCalls += outcome.unresolvedCalls;
+  }
   // A macro or a template can put several nodes at one place.
   const auto place = [](const Finding& one) { return std::tie(one.location.file, one.location.span.begin, one.rule); };
-  std::ranges::stable_sort(findings, {}, [&](const Finding& one) {
+  std::ranges::stable_sort(whole.findings, {}, [&](const Finding& one) {
     return std::tuple_cat(place(one), std::tuple(-static_cast<int>(one.severity)));
   });
-  findings.erase(std::ranges::unique(findings, {}, place).begin(), findings.end());
+  whole.findings.erase(std::ranges::unique(whole.findings, {}, place).begin(), whole.findings.end());
   const auto key = [](const EngineProblem& one) {
     return std::tie(one.location.file, one.location.span.begin, one.message);
   };
-  std::ranges::sort(problems, {}, key);
-  problems.erase(std::ranges::unique(problems, {}, key).begin(), problems.end());
-  endStage("rules");
+  std::ranges::sort(whole.problems, {}, key);
+  whole.problems.erase(std::ranges::unique(whole.problems, {}, key).begin(), whole.problems.end());
 }
 
 Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options)
     : state_(std::make_unique<State>()) {
-  state_->options = std::move(options);
-  state_->link(units, resolve);
-  state_->runRules();
+  State& state = *state_;
+  state.options = std::move(options);
+  state.resolve = resolve;
+  state.parts = splitIntoParts(units, resolve);
+  for (const Part& part : state.parts) state.nodes += part.nodes;
+  if (state.options.onStageEnd) state.options.onStageEnd("imports");
+  std::vector<Outcome> outcomes(state.parts.size());
+  parallelFor(outcomes.size(), state.options.jobs,
+              [&](size_t index, unsigned) { outcomes[index] = state.analyse(state.parts[index]); });
+  state.gather(std::move(outcomes));
+  if (state.options.onStageEnd && !state.kept) state.options.onStageEnd("packages");
 }
 
 Engine::~Engine() = default;
 
-const std::vector<Finding>& Engine::findings() const { return state_->findings; }
-const std::vector<EngineProblem>& Engine::problems() const { return state_->problems; }
-const std::vector<EntryPoint>& Engine::entryPoints() const { return state_->entryPoints; }
-size_t Engine::unresolvedCalls() const { return state_->graph->unresolvedCalls(); }
+const std::vector<Finding>& Engine::findings() const { return state_->whole.findings; }
+const std::vector<EngineProblem>& Engine::problems() const { return state_->whole.problems; }
+const std::vector<EntryPoint>& Engine::entryPoints() const { return state_->whole.entryPoints; }
+size_t Engine::unresolvedCalls() const { return state_->whole.unresolvedCalls; }
 
 std::optional<Explanation> Engine::why(Location line) const {
+  const Part& part =
+      *std::ranges::find_if(state_->parts, [&](const Part& each) { return each.indexOf(line.file) != ir::kNone; });
   std::optional<Explanation> answer;
   onLargeStack([&] {
-    rules::Check check("", *state_->analysis, *state_->settings);
-    answer = explainLine(check, line);
+    std::vector<Outcome::LateImport> late;
+    if (state_->keptPart != &part)
+      std::tie(state_->keptPart, state_->kept) = std::pair(&part, state_->link(part, late));
+    answer = state_->kept->why({part.indexOf(line.file), line.span});
   });
+  if (!answer) return answer;
+  if (answer->entry) answer->entry->location.file = part.files[answer->entry->location.file];
+  for (std::vector<Step>* steps : {&answer->trace, &answer->sizes}) {
+    for (Step& step : *steps) step.location.file = part.files[step.location.file];
+  }
   return answer;
 }
 

@@ -35,7 +35,7 @@ struct DeclaredSize {
   std::function<bool(std::string_view path)> appliesTo;
 };
 
-// Keeps slow, pure results (regex verdicts) between runs. Called from several threads.
+// Keeps slow, pure results between runs. Called from several threads.
 struct Memo {
   std::function<std::optional<std::string>(std::string_view key)> load;
   std::function<void(std::string_view key, std::string_view value)> store;
@@ -52,7 +52,8 @@ struct EngineOptions {
   std::vector<DeclaredSize> declaredSizes;
   // Entry kinds whose level the project lowered. A path from any other kind is preferred for a finding.
   std::vector<std::string> quietEntryKinds;
-  Memo memo;
+  Memo memo;      // for verdicts on patterns
+  Memo outcomes;  // for all that a group of packages gives; `store` may be empty when `load` is not
   std::function<void(std::string_view stage)> onStageEnd;  // for --timings; may be empty
 };
 

@@ -11,7 +11,8 @@ Call::Call(const Program& program, NodeId call)
       (target.value == program.names().call || target.value == program.names().apply)) {
     const Kind first = program[arguments.at(0)].kind;
     // A project's own `rpc.call('name', …)` is not Function.prototype.call.
-    rebindsThis = first != Kind::String && first != Kind::Template && !program.is(callee + 1, Kind::This);
+    const bool isReflect = program.is(callee + 1, Kind::Global) && program.textOf(callee + 1) == "Reflect";
+    rebindsThis = !isReflect && first != Kind::String && first != Kind::Template && !program.is(callee + 1, Kind::This);
   }
   if (rebindsThis) {
     spreads = target.value == program.names().apply;

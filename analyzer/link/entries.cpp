@@ -128,6 +128,9 @@ class Finder {
   void addWaitingLoops() {
     for (const NodeId loop : program_.all(Kind::Loop)) {
       NodeId condition = loop + 1;
+      if (program_.is(condition, Kind::Binary) && program_[condition].op == Op::And &&
+          program_[condition + 1].op == Op::Not)
+        ++condition;
       if (program_[condition].op == Op::Not) ++condition;
       const Kind kind = program_[condition].kind;
       const bool isFlag = kind == Kind::Variable || kind == Kind::Member;

@@ -16,6 +16,11 @@ constexpr uint16_t kMaxComputedTargets = 8;
 constexpr int64_t kRoomPerFile = 40'000;
 constexpr uint16_t kScannedSlot = 6;
 constexpr size_t kMaxBases = 256;
+// Ordinary programs take about three steps a node. Once the program and a file have both had this many, generic code
+// in that file is mixing everything up, and only its small sets are still followed.
+constexpr int64_t kUsualStepsPerNode = 6;
+constexpr int64_t kUsualBaseSteps = 300'000;
+constexpr uint16_t kSmallSlot = 3;
 constexpr int64_t kStepsPerNode = 200;
 constexpr int64_t kBaseSteps = 5'000'000;
 
@@ -28,7 +33,11 @@ Heap::Heap(const Program& program, const models::Library& library)
       libraryValues_(library.size(), kNone),
       roomByFile_(program.units().size() + 1, kRoomPerFile),
       isMethodName_(program.nameCount()),
-      stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()) {
+      stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()),
+      usualSteps_(kUsualBaseSteps + kUsualStepsPerNode * program.nodeCount()) {
+  for (const ir::Unit& unit : program.units())
+    stepsByFile_.push_back(kUsualStepsPerNode * static_cast<int64_t>(unit.summary->nodes.size()));
+  stepsByFile_.push_back(0);
   slots_.reserve(program.nodeCount() / 2);
   watchers_.reserve(program.nodeCount() / 2);
   objects_.reserve(program.nodeCount() / 8);
@@ -229,6 +238,8 @@ void Heap::loadInstances(Slot into, ObjectId object) {
 
 void Heap::fire(Watch watch, ObjectId object) {
   --stepsLeft_;
+  --usualSteps_;
+  --stepsByFile_[file_];
   const Object::Kind kind = objects_[object].kind;
   switch (watch.kind) {
     case Watch::Kind::Copy:
@@ -271,7 +282,9 @@ void Heap::fire(Watch watch, ObjectId object) {
 
 // The members of a registry are called. What is read from or stored in all of them at once has lost its meaning.
 bool Heap::isLostInCrowd(Slot slot, const Watch& watch, ObjectId object) const {
-  if (slots_[slot].count <= kMaxMixed || objects_[object].kind != Object::Kind::Instance) return false;
+  const SlotState& state = slots_[slot];
+  if (state.count > kSmallSlot && stepsByFile_[state.file] < 0 && usualSteps_ < 0) return true;
+  if (state.count <= kMaxMixed || objects_[object].kind != Object::Kind::Instance) return false;
   return watch.kind == Watch::Kind::Store || (watch.kind == Watch::Kind::Load && !isMethodName_[watch.key]);
 }
 

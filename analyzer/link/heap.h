@@ -197,6 +197,8 @@ class Heap {
   FileId file_ = 0;
   uint32_t delivered_ = 0;
   int64_t stepsLeft_;
+  int64_t usualSteps_;
+  std::vector<int64_t> stepsByFile_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;
   tsl::robin_set<uint64_t, MixedHash> largeSlots_;
   const std::function<void(uint32_t, ObjectId)>* custom_ = nullptr;

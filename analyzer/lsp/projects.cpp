@@ -1,6 +1,7 @@
 #include "lsp/projects.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "config/config.h"
 #include "lsp/uri.h"
@@ -169,8 +170,8 @@ std::map<std::string, FileResult> Projects::results() const {
     results[document.uri] = {.project = document.project, .document = &document};
   }
   // Backwards, so that of two nested roots the inner one claims a file.
-  for (auto next = projects_.rbegin(); next != projects_.rend(); ++next) {
-    const Project& project = next->second;
+  for (const auto& entry : std::views::reverse(projects_)) {
+    const Project& project = entry.second;
     for (const report::Finding& finding : project.report.findings) {
       const std::string uri = uriOf(project, finding.place.file);
       const FileResult closed{.project = &project};

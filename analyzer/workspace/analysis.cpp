@@ -4,8 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include "support/parallel.h"
-
 namespace stallcheck::workspace {
 namespace {
 
@@ -25,7 +23,7 @@ Analysis::Analysis(Program program, const std::filesystem::path& manifestRoot, E
       resolve_([this](uint32_t from, std::string_view specifier) { return resolver_.resolve(from, specifier); }) {
   units_.reserve(program_.files.size());
   for (const Program::File& file : program_.files) resolver_.describe(units_.emplace_back(file.unit));
-  onLargeStack([&] { engine_.emplace(units_, resolve_, std::move(options)); });
+  engine_.emplace(units_, resolve_, std::move(options));
 }
 
 report::Place Analysis::placeOf(const Location& location) const {
@@ -127,8 +125,7 @@ std::optional<report::Why> Analysis::why(const std::string& name, uint32_t line)
 
   const uint32_t begin = text.lineStart(line);
   const auto length = static_cast<uint32_t>(text.lineText(line).size());
-  std::optional<Explanation> explanation;
-  onLargeStack([&] { explanation = engine_->why({file, {begin, begin + length}}); });
+  const std::optional<Explanation> explanation = engine_->why({file, {begin, begin + length}});
   if (!explanation) return std::nullopt;
   return report::Why{.line = placeOf({file, {begin, begin}}),
                      .when = explanation->when,

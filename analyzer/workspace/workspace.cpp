@@ -28,6 +28,9 @@ struct Workspace::State {
     options.memo = {.load = [this](std::string_view key) { return cache.load(cache::keyOf({"memo", key})); },
                     .store = [this](std::string_view key,
                                     std::string_view value) { cache.store(cache::keyOf({"memo", key}), value); }};
+    if (cache.enabled()) options.outcomes = options.memo;
+    // Unsaved text changes with each keystroke and would only fill the cache.
+    if (!tree.overlays.empty()) options.outcomes.store = nullptr;
     if (focused && !scope.isEverything()) {
       for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
     }

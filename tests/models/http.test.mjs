@@ -114,7 +114,7 @@ checkCases({
     files: {
       "pages/api/a/index.ts": `export default (q) => [JSON.stringify(q.body), ${dedupe("q.body")}]; // finds nested-loop`,
       "pages/api/big.ts": `export const config = { api: { bodyParser: { sizeLimit: "40mb" } } }; // finds large-json
-        export default (q) => JSON.stringify(q.body); // finds large-json`,
+        export default (q) => JSON.stringify(q.body); // note large-json "up to 40 MB"`,
       "src/app/(shop)/b/[id]/route.ts": `export const POST = (q) => q.json(); // finds large-json
         export const helper = () => ${block};`,
       "pages/c.tsx": `export const getServerSideProps = () => ${block}; // finds sync-call

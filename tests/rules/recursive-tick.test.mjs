@@ -97,7 +97,7 @@ const cases = {
   ),
   "a huge constant and a growing list": route(`
     for (let turn = 0; turn < 50_000_000; turn++) await turn; // warning recursive-tick "a fixed 50 million"
-    for (const row of await db.row.findMany()) await Promise.resolve(row); // note recursive-tick "query with no limit"`),
+    for (const row of await db.row.findMany()) await Promise.resolve(row.id + 1); // note recursive-tick "query with no limit"`),
   "an endless cycle that start-up begins": route(
     `res.end();`,
     `function pump() { process.nextTick(pump); } // warning recursive-tick

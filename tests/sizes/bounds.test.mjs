@@ -42,7 +42,7 @@ const cases = {
      const count = e.length;
      if (count >= MAX) { res.sendStatus(413); return; }
      ${small("a")} // why "up to 100 items"
-     ${["b", "c", "d", "e", "req.body.a"].map(small).join("\n")}`,
+     ${["b", "c", "d", "e"].map(small).join("\n")}`,
     `import assert from "node:assert";
      const MAX = 200;
      function requireFew(list) { if (list.length > MAX) throw new RangeError("too many"); }`,

@@ -1,0 +1,88 @@
+#include "engine/outcome.h"
+
+#include <algorithm>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+#include <utility>
+
+#include "cache/cache.h"
+#include "ir/serialize.h"
+
+namespace stallcheck {
+
+void serialize(auto& archive, Location& it) { archive(it.file, it.span.begin, it.span.end); }
+void serialize(auto& archive, Step& it) { archive(it.location, it.message); }
+void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location); }
+void serialize(auto& archive, Cost& it) { archive(it.growth, it.budgetReachedAt, it.unit); }
+void serialize(auto& archive, Witness::Pump& it) { archive(it.prefix, it.pump); }
+void serialize(auto& archive, Witness& it) { archive(it.pumps, it.suffix); }
+void serialize(auto& archive, EngineProblem& it) { archive(it.location, it.message); }
+void serialize(auto& archive, NamedText& it) { archive(it.text); }
+void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
+void serialize(auto& archive, Finding& it) {
+  archive(it.rule, it.severity, it.location, it.message, it.help, it.labels, it.entry, it.trace, it.cost, it.witness,
+          it.api, it.function, it.shape, it.weightMs, it.cheap, it.inFocus);
+}
+void serialize(auto& archive, Outcome& it) {
+  archive(it.findings, it.problems, it.entryPoints, it.lateImports, it.unresolvedCalls);
+}
+
+void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
+  for (Finding& finding : findings) {
+    visit(finding.location);
+    if (finding.entry) visit(finding.entry->location);
+    for (Step& step : finding.labels) visit(step.location);
+    for (Step& step : finding.trace) visit(step.location);
+  }
+  for (EntryPoint& entry : entryPoints) visit(entry.location);
+  for (EngineProblem& problem : problems) {
+    if (problem.location != Location{}) visit(problem.location);
+  }
+}
+
+std::string outcomeKey(const Part& part, const EngineOptions& options) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive archive(bytes);
+  archive(options.budgetMs, options.rules, options.entryFiles, options.focus, options.models, options.costs,
+          options.quietEntryKinds, options.declaredSizes.size(), part.units.size());
+  for (const DeclaredSize& declared : options.declaredSizes) archive(declared.name, declared.max);
+  const std::vector<std::string>* dependencies = nullptr;
+  for (size_t index = 0; index < part.units.size(); ++index) {
+    const ir::Unit& unit = part.units[index];
+    const cache::Key summary = cache::keyOf({ir::serialize(*unit.summary)});
+    archive(unit.path, unit.packageFolder, summary.high, summary.low,
+            std::map<std::string, uint32_t>(part.imports[index].begin(), part.imports[index].end()));
+    const bool isNewList = std::exchange(dependencies, unit.dependencies.get()) != unit.dependencies.get();
+    archive(isNewList && dependencies != nullptr ? std::optional(*dependencies) : std::nullopt);
+    for (const DeclaredSize& declared : options.declaredSizes)
+      archive(!declared.appliesTo || declared.appliesTo(unit.path));
+  }
+  return "outcome " + std::move(bytes).str();
+}
+
+std::string encode(const Outcome& outcome) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive archive(bytes);
+  archive(outcome);
+  return std::move(bytes).str();
+}
+
+std::optional<Outcome> decodeOutcome(std::string_view bytes, const Part& part) {
+  std::istringstream stream{std::string(bytes)};
+  Outcome outcome;
+  try {
+    cereal::BinaryInputArchive archive(stream);
+    archive(outcome);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+  bool fits = std::ranges::all_of(outcome.lateImports, [&](const auto& late) { return late.from < part.units.size(); });
+  outcome.eachLocation([&](const Location& location) { fits &= location.file < part.units.size(); });
+  return fits ? std::optional(std::move(outcome)) : std::nullopt;
+}
+
+}  // namespace stallcheck

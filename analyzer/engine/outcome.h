@@ -1,0 +1,34 @@
+// What the analysis of one part gives, and its form in the cache.
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/parts.h"
+
+namespace stallcheck {
+
+// Files are known by their index in the part.
+struct Outcome {
+  // A specifier that was only worked out while linking. The outcome holds as long as it names the same file.
+  struct LateImport {
+    uint32_t from;
+    std::string specifier;
+    uint32_t file;
+  };
+
+  std::vector<Finding> findings;
+  std::vector<EngineProblem> problems;
+  std::vector<EntryPoint> entryPoints;
+  std::vector<LateImport> lateImports;
+  size_t unresolvedCalls = 0;
+
+  // Visits every location in it.
+  void eachLocation(const std::function<void(Location&)>& visit);
+};
+
+// Stands for all else that a part's outcome depends on. `options` are the part's own.
+std::string outcomeKey(const Part& part, const EngineOptions& options);
+
+std::string encode(const Outcome& outcome);
+std::optional<Outcome> decodeOutcome(std::string_view bytes, const Part& part);
+
+}  // namespace stallcheck

@@ -1,0 +1,146 @@
+#include "engine/part_analysis.h"
+
+#include <mutex>
+
+#include "analysis/traces.h"
+#include "engine/why.h"
+#include "regex/verdict.h"
+#include "support/parallel.h"
+
+namespace stallcheck {
+namespace {
+
+struct Knowledge {
+  models::Library library;
+  models::Costs costs;
+};
+
+// Loading the models takes longer than analysing a small project, so a process keeps the last set.
+std::shared_ptr<const Knowledge> loadKnowledge(const EngineOptions& options) {
+  static std::mutex lock;
+  static std::string lastKey;
+  static std::shared_ptr<const Knowledge> last;
+  std::string key = options.costs ? options.costs->text : "";
+  for (const NamedText& model : options.models) key += '\0' + model.text;
+  const std::lock_guard guard(lock);
+  if (last && key == lastKey) return last;
+  auto knowledge = std::make_shared<Knowledge>();
+  for (const NamedText& model : options.models) knowledge->library.load(model.name, model.text);
+  knowledge->library.loadShipped();
+  if (options.costs) knowledge->costs.load(options.costs->name, options.costs->text);
+  lastKey = std::move(key);
+  return last = std::move(knowledge);
+}
+
+regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::string_view flags, regex::Use use,
+                             ir::Language language) {
+  const std::string key =
+      fmt::format("regex {} {} {}/{}", static_cast<int>(use), static_cast<int>(language), flags, pattern);
+  if (const std::optional<std::string> bytes = memo.load ? memo.load(key) : std::nullopt) {
+    if (std::optional<regex::Verdict> verdict = regex::decode(*bytes)) return std::move(*verdict);
+  }
+  regex::Verdict verdict = regex::judge(
+      pattern, flags, use, language == ir::Language::Cxx ? regex::Dialect::Cxx : regex::Dialect::JavaScript);
+  if (memo.store) memo.store(key, regex::encode(verdict));
+  return verdict;
+}
+
+}  // namespace
+
+struct PartAnalysis::State {
+  void link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
+  [[nodiscard]] analysis::DeclaredMax declaredMax() const;
+  [[nodiscard]] std::vector<EntryPoint> entryPoints() const;
+  void endStage(std::string_view name) const {
+    if (options.onStageEnd) options.onStageEnd(name);
+  }
+
+  EngineOptions options;
+  std::shared_ptr<const Knowledge> knowledge;
+  std::optional<link::Program> program;
+  std::optional<link::Values> values;
+  link::Linked linked;
+  std::optional<link::CallGraph> graph;
+  std::optional<analysis::Code> code;
+  std::optional<analysis::Analysis> analysis;
+  std::optional<rules::Settings> settings;
+};
+
+analysis::DeclaredMax PartAnalysis::State::declaredMax() const {
+  if (options.declaredSizes.empty()) return {};
+  return [this](link::Name name, link::FileId file) -> std::optional<double> {
+    for (const DeclaredSize& declared : options.declaredSizes) {
+      if (declared.name == program->text(name) &&
+          (!declared.appliesTo || declared.appliesTo(program->units()[file].path)))
+        return declared.max;
+    }
+    return std::nullopt;
+  };
+}
+
+void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
+  parallelFor(2, options.jobs, [&](size_t task, unsigned) {
+    if (task == 0) program.emplace(units, options.jobs);
+    if (task == 1) knowledge = loadKnowledge(options);
+  });
+  endStage("merge");
+  values.emplace(*program, knowledge->library);
+  linked = link::linkProgram(*values, resolve, options.entryFiles);
+  endStage("link");
+  graph.emplace(*values, linked);
+  endStage("call graph");
+  code.emplace(analysis::Code{*program, *values, linked, *graph});
+  analysis.emplace(*code, options.focus, options.quietEntryKinds, declaredMax());
+  settings.emplace(
+      rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
+  endStage("contexts");
+}
+
+std::vector<EntryPoint> PartAnalysis::State::entryPoints() const {
+  std::vector<EntryPoint> points;
+  for (const uint32_t entry : analysis->contexts.entries()) {
+    // A route's middleware and its handler are one entry point to the user.
+    EntryPoint point = analysis::entryPointOf(*code, entry);
+    const bool repeats =
+        !points.empty() && points.back().location == point.location && points.back().name == point.name;
+    if (!repeats) points.push_back(std::move(point));
+  }
+  return points;
+}
+
+PartAnalysis::PartAnalysis(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options)
+    : state_(std::make_unique<State>()) {
+  state_->options = std::move(options);
+  state_->link(units, resolve);
+}
+
+PartAnalysis::~PartAnalysis() = default;
+
+Outcome PartAnalysis::runRules() const {
+  const EngineOptions& options = state_->options;
+  Outcome outcome{.entryPoints = state_->entryPoints(), .unresolvedCalls = state_->graph->unresolvedCalls()};
+  if (!state_->linked.complete)
+    outcome.problems.push_back({{}, "linking met its step limit, so some calls were not followed"});
+  std::mutex lock;
+  parallelFor(std::size(rules::kRules), options.jobs, [&](size_t index, unsigned) {
+    const rules::Rule& rule = rules::kRules[index];
+    if (std::ranges::find(options.rules, rule.id) == options.rules.end()) return;
+    rules::Check check(rule.id, *state_->analysis, *state_->settings);
+    rule.run(check);
+    const std::lock_guard guard(lock);
+    for (auto& [node, finding] : check.findings) outcome.findings.push_back(std::move(finding));
+    for (auto& [location, message] : check.problems) outcome.problems.push_back({location, std::move(message)});
+    if (check.sizes.isExhausted())
+      outcome.problems.push_back(
+          {{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
+  });
+  state_->endStage("rules");
+  return outcome;
+}
+
+std::optional<Explanation> PartAnalysis::why(Location line) const {
+  rules::Check check("", *state_->analysis, *state_->settings);
+  return explainLine(check, line);
+}
+
+}  // namespace stallcheck
