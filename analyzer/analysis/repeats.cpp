@@ -36,6 +36,20 @@ bool waitsItsTurn(const Code& code, const Edge& edge) {
   return code.program.is(earlier, Kind::Variable) && code.program.soleValue(earlier) == kNone;
 }
 
+// `if (known.includes(item)) continue; await save(item);` does not yield for as long as the items are known.
+bool canSkipYield(const Code& code, Yields& yields, NodeId loop, NodeId node) {
+  const Program& program = code.program;
+  if ((program[loop].flags & ir::kAwaits) != 0 || (program.is(loop, Kind::Loop) && yields.within(loop + 1)))
+    return false;
+  for (const NodeId statement : program.children(program.children(loop).last())) {
+    if (yields.within(statement)) return false;
+    const bool skips =
+        program.is(statement, Kind::If) && program.is(exitOf(code, program.second(statement)), Kind::Continue);
+    if (skips && node < program[statement].after) return true;
+  }
+  return false;
+}
+
 // Adds the loops of the node's own function. False when one of them yields, which ends the stretch.
 bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vector<Repeat>& repeats) {
   const Program& program = code.program;
@@ -47,7 +61,8 @@ bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vect
                leavesLoop(code, parent));
     if (!program.is(parent, Kind::Loop) && !(program.is(parent, Kind::ForEach) && node != program.second(parent)))
       continue;
-    if (yields.within(parent) || program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); }))
+    if ((yields.within(parent) && !canSkipYield(code, yields, parent, place.node)) ||
+        program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); }))
       return false;
     if (!std::exchange(leaves, false)) repeats.push_back({parent, place.chain});
   }

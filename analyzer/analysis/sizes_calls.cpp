@@ -263,8 +263,8 @@ Size Sizes::modelled(const Call& call, const models::Api& api, const Query& quer
   };
   if (std::ranges::any_of(api.returns, takesElement) || (api.makes && api.makes->selects)) size.selectedAt = call.node;
   // An unmodelled store's `get` or `find` looks like a collection's.
-  if (size.origin == Origin::Unknown && size.bound == kNone && api.library == "javascript" && !api.returns.empty() &&
-      query.listTyped && !program_.is(call.receiver, Kind::Global)) {
+  if (size.origin == Origin::Unknown && size.bound == kNone && api.library == "javascript" &&
+      std::ranges::any_of(api.returns, takesElement) && query.listTyped && !program_.is(call.receiver, Kind::Global)) {
     size.join(presumed(call.node, query));
   }
   applyMax(call, api, query, size);

@@ -89,7 +89,10 @@ Size Sizes::object(NodeId node, const Query& query) {
     } else if (query.steps.empty() && query.measure == Measure::Items) {
       if (program_[member].value == program_.names().length) return measure(value, query.whole(Measure::Value));
     } else if (count <= kMaxMembers) {
-      size.join(measure(value, query.steps.empty() ? query.whole(query.measure) : query.then(query.steps.pop())));
+      Size field = measure(value, query.steps.empty() ? query.whole(query.measure) : query.then(query.steps.pop()));
+      // A list deep inside a record is that record's own, and seldom the bulk of anything.
+      field.blur(query.steps.empty() ? 1 : 0);
+      size.join(field);
     }
   }
   if (wantsField) return size;

@@ -8,6 +8,8 @@ namespace {
 
 // Frameworks accept this much by default, so it is never a finding.
 constexpr double kUsualLimit = 1024 * 1024;
+constexpr uint8_t kMostDoubt = 2;
+constexpr uint8_t kMostClientDoubt = 4;
 
 void liftedLimits(Check& check) {
   for (const BodyLimit& limit : check.analysis.bodyLimits.all()) {
@@ -38,6 +40,17 @@ bool isParsedBody(const Check& check, const Size& size) {
          });
 }
 
+Severity severity(const Check& check, const Work& work, const Size& size) {
+  if (size.origin == Origin::Inflated) return Severity::Error;
+  // It takes some 200,000 records to matter, so the data has to be plainly the bulk of the value.
+  if (size.doubt > (size.isClients() ? kMostClientDoubt : kMostDoubt) || isParsedBody(check, size))
+    return Severity::Note;
+  // File names are short. What was read from a file cost more to parse than it does to send on.
+  const bool isSentOn = size.origin == Origin::File && work.cost == "json-stringify" &&
+                        (size.shape == Shape::Text || check.graph.apiAt(work.node)->library != "javascript");
+  return size.origin == Origin::Folder || isSentOn ? Severity::Note : severityOf(size);
+}
+
 std::string remedy(const Size& size, bool parses) {
   if (size.origin == Origin::Inflated) return "set `maxOutputLength`, or check the inflated length before parsing";
   if (size.isClients()) return "check the length before this call and refuse large input";
@@ -57,9 +70,7 @@ void examine(Check& check, const Work& work) {
   const bool countsRecords =
       size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State;
   Report report{work.node,
-                size.origin == Origin::Inflated ? Severity::Error
-                : isParsedBody(check, size)     ? Severity::Note
-                                                : severityOf(size),
+                severity(check, work, size),
                 fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
                             parses                 ? "parsed"
                             : work.cost == "clone" ? "copied"

@@ -6,6 +6,8 @@
 namespace stallcheck::rules {
 namespace {
 
+constexpr uint8_t kMostDoubt = 3;
+
 // The dearest kind of comparison that a comparator makes, itself or in a helper.
 double comparisonMs(const Check& check, NodeId site, int depth) {
   double dearest = 0;
@@ -57,7 +59,7 @@ void largeSort(Check& check) {
     // One group out of many is as large as all of them only when the data is lopsided.
     Report report{
         work.node,
-        size.isPart && !size.isClients() ? Severity::Note : severityOf(size),
+        (size.isPart && !size.isClients()) || size.doubt > kMostDoubt ? Severity::Note : severityOf(size),
         fmt::format("{} is sorted{} in one go: {}; {}", check.name(work.subject(check.program), "this collection"),
                     unit > plain ? " by locale" : "", check.origin(size, Measure::Items), check.reaches(cost)),
         std::move(help),

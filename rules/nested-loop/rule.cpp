@@ -13,6 +13,7 @@ using Does = models::Work::Kind;
 // Below this, one side is a short list and the work is in effect linear in the other.
 constexpr double kShortList = 600;
 constexpr size_t kNearCalls = 2;
+constexpr uint8_t kMostDoubt = 5;
 
 struct Pair {
   const Work& work;
@@ -109,10 +110,16 @@ bool isUnlikely(const Check& check, const Pair& pair) {
   // Far apart, a loop over one registry and a scan of another seldom meet on every turn.
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
   if (isDistant(check.code, pair.repeat) || (areRegistries && pair.repeat.chain.size() > kNearCalls)) return true;
+  if (std::max(inner.doubt, outer.doubt) > kMostDoubt) return true;
   // One group out of many is as large as all of them only when the data is lopsided.
   if ((inner.isPart && !inner.isClients()) || (outer.isPart && !outer.isClients())) return true;
   if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone &&
       outer.entry != kNone)
+    return true;
+  // The parts of one body, met on a walk through it, add up to that body.
+  if (inner.isPart && outer.isPart && inner.source == outer.source && pair.repeat.chain.size() > 1) return true;
+  // A list kept under a key grows only with that key's items.
+  if (pair.accumulates && !outer.isClients() && check.program.is(pair.work.subject(check.program), Kind::Index))
     return true;
   // Anything can be copied, so a copy is no sign that the client's value is a collection.
   return pair.work.kind == Does::Copy && !pair.accumulates && inner.isClients() && inner.shape == Shape::Unknown;
