@@ -59,7 +59,8 @@ void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, 
 // A browser's listener or method that shares a name with the server's is not the one that the server calls.
 bool Contexts::isInBrowserOnly(const Edge& edge) const {
   const bool isByName = edge.guessed || edge.firstArgument > 0;
-  return isByName && roles_[program_.function(edge.callee).file] == Role::Browser;
+  const Role role = roles_[program_.function(edge.callee).file];
+  return role == Role::Bundled || (isByName && role == Role::Browser);
 }
 
 bool Contexts::serves(const Edge& edge) const {

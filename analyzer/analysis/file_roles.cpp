@@ -32,7 +32,56 @@ bool isTest(std::string_view path) {
 Role roleByPath(const ir::Unit& unit) {
   if (isTest(unit.path)) return Role::Test;
   if ((unit.summary->flags & ir::kBrowser) != 0) return Role::Browser;
-  return hasFolder(unit.path, {"scripts", "script", "tools", "migrations", "seeds"}) ? Role::Script : Role::Server;
+  return hasFolder(unit.path, {"scripts", "script", "tools", "migrations", "seeds", "vendor", "vendors"})
+             ? Role::Script
+             : Role::Server;
+}
+
+// The files that `seeds` lead to, themselves included, without going through those that `stops` accepts.
+std::vector<bool> closure(const link::Index& imports, std::vector<bool> seeds,
+                          const std::function<bool(FileId)>& stops) {
+  std::vector<FileId> pending;
+  for (FileId file = 0; file < seeds.size(); ++file) {
+    if (seeds[file]) pending.push_back(file);
+  }
+  for (size_t next = 0; next < pending.size(); ++next) {
+    for (const FileId file : imports[pending[next]]) {
+      if (seeds[file] || stops(file)) continue;
+      seeds[file] = true;
+      pending.push_back(file);
+    }
+  }
+  return seeds;
+}
+
+// A helper that both sides share can seem to hand the server a browser's objects, whose code the server never loads.
+void markBundled(const Code& code, std::vector<Role>& roles) {
+  link::Index::Pairs imports;
+  link::Index::Pairs importers;
+  for (const auto& [node, file] : code.values.imported) {
+    if ((code.program[node].flags & ir::kTypeOnly) != 0) continue;
+    imports.emplace_back(code.program.fileOf(node), file);
+    importers.emplace_back(file, code.program.fileOf(node));
+  }
+  std::vector<bool> serves(roles.size());
+  for (const Entry& entry : code.graph.entries()) {
+    const FileId file = code.program.fileOf(entry.site);
+    if (entry.kind != "timer" &&
+        (roles[file] == Role::Server || (roles[file] == Role::Browser && entry.kind == "http")))
+      serves[file] = true;
+  }
+  if (std::ranges::count(serves, true) == 0) return;
+  const link::Index importsOf(roles.size(), imports);
+  const auto never = [](FileId) { return false; };
+  const auto isNotServer = [&](FileId file) { return roles[file] != Role::Server; };
+  const std::vector<bool> loaded =
+      closure(importsOf, closure(link::Index(roles.size(), importers), serves, isNotServer), never);
+  std::vector<bool> browser;
+  for (const Role role : roles) browser.push_back(role == Role::Browser);
+  browser = closure(importsOf, browser, [&](FileId file) { return loaded[file]; });
+  for (FileId file = 0; file < roles.size(); ++file) {
+    if (browser[file] && !loaded[file] && roles[file] != Role::Test) roles[file] = Role::Bundled;
+  }
 }
 
 }  // namespace
@@ -62,6 +111,7 @@ std::vector<Role> findRoles(const Code& code) {
   for (const link::ApiUse& use : code.graph.uses()) {
     if (use.api->trait == Trait::Thread && !startsThreads[program.fileOf(use.node)]) mark(use.node, Role::Worker);
   }
+  markBundled(code, roles);
   return roles;
 }
 

@@ -62,10 +62,27 @@ SqlRows readSql(std::string_view sql) {
   return {from == words.end() || aggregates || byKey ? SqlRows::Kind::Few : SqlRows::Kind::Unlimited};
 }
 
+bool looksLikeSql(std::string_view text) {
+  const Words words = tokens(text, false);
+  return words.size() > 1 && hasAny({words[0]}, {"select", "with", "pragma", "show", "insert", "update", "delete"});
+}
+
 bool namesManyResults(std::string_view method) {
   const Words words = tokens(method, true);
   if (hasAny(words, {"one", "first", "unique", "count", "page", "paginate", "paginated", "settled"})) return false;
   return hasAny(words, {"all", "many", "multiple", "rows", "docs"});
+}
+
+bool namesCatalogue(std::string_view name) {
+  Words words = tokens(name, true);
+  while (words.size() > 1 && hasAny({words.back()}, {"list", "names", "ids", "_", "map"})) words.pop_back();
+  if (words.empty()) return false;
+  constexpr std::string_view kCatalogues =
+      " adapters columns configs countries currencies drivers environments integrations languages libraries locales "
+      "methods migrations permissions plugins presets providers roles schemas scopes settings tables templates themes "
+      "translations types zones ";
+  return kCatalogues.find(' ' + words.back() + ' ') != std::string_view::npos ||
+         kCatalogues.find(' ' + words.back() + "s ") != std::string_view::npos;
 }
 
 bool namesKey(std::string_view column) {

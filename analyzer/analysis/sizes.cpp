@@ -4,6 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "analysis/query_text.h"
+
 namespace stallcheck::analysis {
 namespace {
 
@@ -11,6 +13,8 @@ constexpr int kStepsPerQuestion = 600;
 constexpr size_t kLongestCycle = 96;
 constexpr int kMaxDepth = 4000;
 constexpr size_t kMaxSources = 24;
+// Enough for every rule to give a note in place of a warning.
+constexpr uint8_t kDoubtOfCatalogue = 6;
 constexpr int64_t kStepsPerNode = 100;
 constexpr int64_t kBaseSteps = 2'000'000;
 
@@ -228,6 +232,8 @@ void Sizes::applyBounds(NodeId node, Name name, const Query& query, Size& size) 
     }
   }
   if (size.origin <= Origin::Constant) return;
+  if (size.grows() && query.steps.empty() && size.doubt < kDoubtOfCatalogue && namesCatalogue(program_.text(name)))
+    size.doubt = kDoubtOfCatalogue;
   std::vector<const Guard*> guards;
   analysis_.guards.at(node, query.steps, query.measure, guards);
   for (const Guard* guard : guards) applyLimit(guard->limit, guard->test, query, size);

@@ -362,7 +362,7 @@ Size Sizes::made(const Call& call, const models::Api& api, const Query& query) {
   if (makes.pairs && !rest.empty() && rest.top() == Steps::position(1)) rest = rest.pop();
   Size size = makes.items.empty() && !call.arguments.empty() ? Size() : operands(call, makes.items, query.then(rest));
   size.join(added(call.node, query.then(rest.push(Steps::kElement))));
-  size.isPart |= size.isClients();
+  size.isPart |= size.isClients() || size.shape == Shape::Text;
   return size;
 }
 

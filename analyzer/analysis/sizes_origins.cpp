@@ -265,6 +265,10 @@ Size Sizes::presumed(NodeId node, const Query& query) {
       if (isLimited) return {.source = node, .bound = argument};
     }
   }
+  int parts = 0;
+  if (const std::string text = call.arguments.empty() ? "" : textWithGaps(code_.values, call.arguments.at(0), parts);
+      looksLikeSql(text) && readSql(text).kind != SqlRows::Kind::Unlimited)
+    return {.source = node, .bound = call.arguments.at(0)};
   Size size{.origin = Origin::Presumed, .shape = Shape::List, .source = node, .selectedAt = node};
   // Given a list of keys, it fetches no more than those.
   if (const Size keys = measure(call.arguments.at(0), query.whole(Measure::Items)); keys.shape == Shape::List) {

@@ -29,9 +29,9 @@ std::string_view phaseText(Phase phase, Role role) {
     case Phase::NotServer:
       break;
   }
-  return role == Role::Test      ? "runs in a test"
-         : role == Role::Browser ? "runs in a browser"
-                                 : "runs outside the server";
+  return role == Role::Test                               ? "runs in a test"
+         : role == Role::Browser || role == Role::Bundled ? "runs in a browser"
+                                                          : "runs outside the server";
 }
 
 std::string sizeText(const rules::Check& check, const Size& size, Measure measure) {

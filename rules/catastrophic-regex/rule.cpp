@@ -59,6 +59,7 @@ bool runsAreCollapsed(const Check& check, NodeId subject, const regex::Verdict& 
 Size subjectOf(Check& check, const Match& match) {
   const Call call(check.program, match.site);
   Size size = check.sizes.of(call, match.api->matches->subject, Measure::Bytes);
+  if (size.grows() && size.shape == Shape::List) size = {};  // all the rows together are no one text
   const NodeId limit =
       call.plain(match.api->matches->subject) == kNone ? check.analysis.schemas.boundOfChain(match.site) : kNone;
   if (limit != kNone) size.cap(check.sizes.of(limit, Measure::Value), limit);

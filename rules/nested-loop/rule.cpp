@@ -13,6 +13,7 @@ using Does = models::Work::Kind;
 // Below this, one side is a short list and the work is in effect linear in the other.
 constexpr double kShortList = 600;
 constexpr size_t kNearCalls = 2;
+constexpr double kBytesPerChunk = 1024;  // as costs.toml counts them
 constexpr uint8_t kMostDoubt = 5;
 
 struct Pair {
@@ -118,6 +119,7 @@ bool isUnlikely(const Check& check, const Pair& pair) {
     return true;
   // The parts of one body, met on a walk through it, add up to that body.
   if (inner.isPart && outer.isPart && inner.source == outer.source && pair.repeat.chain.size() > 1) return true;
+  if (inner.isClients() && pair.repeat.loop == pair.work.node && !pair.repeat.chain.empty()) return true;
   // A list kept under a key grows only with that key's items.
   if (pair.accumulates && !outer.isClients() && check.program.is(pair.work.subject(check.program), Kind::Index))
     return true;
@@ -140,7 +142,9 @@ void judge(Check& check, const Pair& pair) {
   const double pairs = check.budgetMs / unit;
   if (!inner.mayReach(kShortList) || !outer.mayReach(kShortList) || inner.max * outer.max < pairs) return;
   const bool isProven = inner.isProven() && outer.isProven();
-  if (!isProven && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
+  // Sorting the same list on each turn is worth a note whatever its size.
+  const bool isPlainWaste = pair.work.kind == Does::Sort && pair.repeat.chain.size() <= 1;
+  if (!isProven && !isPlainWaste && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
 
   const Size& known = inner.isProven() ? inner : outer;
   const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
@@ -162,6 +166,33 @@ void judge(Check& check, const Pair& pair) {
                 {{pair.repeat.loop, "the outer loop"}}};
   check.explain(report, inner, Measure::Items);
   check.explain(report, outer, Measure::Items);
+  check.report(std::move(report));
+}
+
+// `stream.on("data", (chunk) => { all = Buffer.concat([all, chunk]); })`. A reader that also cuts `all` keeps it short.
+void examineUpload(Check& check, const Work& work) {
+  const Program& program = check.program;
+  const NodeId listener = program.functionAt(work.node).node;
+  const NodeId registration = program[listener].parent;
+  const NodeId assign = program.consumer(work.node);
+  if (!program.is(registration, Kind::Call) || check.values.text(program.child(registration, 1)) != "data" ||
+      !program.is(assign, Kind::Assign) || !program.is(assign + 1, Kind::Variable) ||
+      !program.samePlace(assign + 1, work.subject(program)) ||
+      program.definitions(program[assign + 1].value).size() > 2)
+    return;
+  const Size size = check.sizes.of(Call(program, work.node), work.model->over, Measure::Bytes);
+  const Cost cost{"n^2", rounded(check.budgetMs / check.unitMs(work.node, work.cost) * kBytesPerChunk), "bytes"};
+  if (!size.isClients() || !size.reaches(*cost.budgetReachedAt)) return;
+  Report report{
+      work.node,
+      Severity::Warning,
+      fmt::format("all of {} so far is copied for each chunk that arrives: {}; one copy {}",
+                  check.name(assign + 1, "the upload"), check.origin(size, Measure::Bytes), check.reaches(cost)),
+      "collect the chunks in a list, and join them once at the end",
+      check.budgetMs,
+      cost,
+      check.sizes.chain(size)};
+  check.explain(report, size, Measure::Bytes);
   check.report(std::move(report));
 }
 
@@ -213,6 +244,7 @@ void nestedLoop(Check& check) {
                            check.program[reported].function == check.program[work.node].function;
     if (work.kind == Does::Json || holdsLast || !check.matters(work.node)) continue;
     examine(check, work);
+    if (work.cost == "copy-chunk") examineUpload(check, work);
     const auto found = check.findings.find(work.node);
     if (found != check.findings.end() && found->second.severity != Severity::Note) reported = work.node;
   }

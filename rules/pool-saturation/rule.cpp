@@ -6,6 +6,8 @@ namespace {
 // Four threads share the queue. Behind this many jobs, a newcomer waits about as long as the default budget.
 constexpr double kHeavyJobs = 32;
 constexpr double kLightJobs = 5000;
+constexpr uint8_t kMostDoubt = 3;
+constexpr size_t kNearCalls = 3;
 
 }  // namespace
 
@@ -19,8 +21,9 @@ void poolSaturation(Check& check) {
       if (!count.reaches(jobs) && !(isHeavy && count.mayReach(jobs))) continue;
       const Measure measure = count.isCount ? Measure::Value : Measure::Items;
       // A folder's files are short jobs that the disk would bound anyway.
-      const bool isHarmful =
-          count.isProven() && !isDistant(check.code, repeat) && (isHeavy || count.origin != Origin::Folder);
+      const bool isHarmful = count.isProven() && count.doubt <= kMostDoubt &&
+                             (isHeavy ? !isDistant(check.code, repeat)
+                                      : repeat.chain.size() <= kNearCalls && count.origin != Origin::Folder);
       Report report{use.node,
                     isHarmful ? Severity::Warning : Severity::Note,
                     fmt::format("`{}` is queued on the thread pool for every item at once, and other file, DNS and "

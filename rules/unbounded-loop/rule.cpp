@@ -27,11 +27,27 @@ double fixedRepeats(Check& check, NodeId node) {
   return product;
 }
 
+// The loop that built a list to the client's count is the fault, and not each later pass over that list.
+bool walksBuiltList(const Check& check, const Work& work) {
+  NodeId list = check.values.resolve(work.subject(check.program));
+  for (int link = 0; link < 4 && list != kNone; ++link) {
+    if (check.program.is(list, Kind::Array)) list = check.program.child(list, 0);
+    if (check.program.is(list, Kind::Spread)) list = check.values.resolve(list + 1);
+    const models::Api* api = check.graph.apiAt(list);
+    if (check.program.is(list, Kind::Object) || (api != nullptr && api->makes && !api->makes->length.empty()))
+      return false;
+    if (api == nullptr) return true;
+    const Call call(check.program, list);
+    list = check.values.resolve(check.program.is(call.receiver, Kind::Global) ? call.arguments.at(0) : call.receiver);
+  }
+  return list != kNone;
+}
+
 void examine(Check& check, const Work& work) {
   const Size size = work.size(check.sizes, check.program);
   if (!size.isProven() || size.max < 100 || (work.model == nullptr && check.yields.within(work.node))) return;
   const double unit = check.unitMs(work.node, costOfTurn(check, work));
-  const bool isCount = size.isCount || size.origin == Origin::Constant;
+  const bool isCount = (size.isCount && !walksBuiltList(check, work)) || size.origin == Origin::Constant;
   const double turns =
       size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
   if (turns * unit < check.budgetMs || (!isCount && !check.contexts.serves(work.node))) return;

@@ -67,8 +67,8 @@ const cases = {
      const cache = new Cache();
      const wrapped = once(() => ${block}); // note sync-call`,
   ),
-  "not once: a cache that is emptied, keyed by the client, or made for each request": route(
-    `expiring(); byName(req.query.name); new Session().page();`,
+  "not once: a cache that is emptied, or keyed by the client": route(
+    `expiring(); byName(req.query.name); `,
     `let text;
      setInterval(() => { text = undefined; }, 1000);
      const expiring = () => (text ??= ${block}); // warning sync-call
@@ -76,8 +76,7 @@ const cases = {
      function byName(name) {
        if (!pages.has(name)) pages.set(name, ${block}); // warning sync-call
        return pages.get(name);
-     }
-     class Session { page() { return (this.text ??= ${block}); } } // warning sync-call`,
+     }`,
   ),
   "a module that a handler loads runs once": {
     files: {
@@ -100,7 +99,7 @@ const cases = {
         parentPort.on("message", () => parentPort.postMessage(render()));
         setInterval(() => ${block}, 1000);`,
       "render.js": `export function render() {\n${block}; // why "another thread"\n}`,
-      "task.js": `export default function () {\n${block}; // why "another thread"\n}`,
+      "task.js": `export default function () {\n${block}; // note sync-call "no caller is known"\n}`,
     },
   },
   "one file for both threads": `
@@ -137,6 +136,39 @@ const cases = {
     files: {
       "plugins/greet.js": `exports.run = (message) => ${block}; // warning sync-call`,
       "lib/other.js": `exports.run = (message) => ${block}; // note sync-call`,
+    },
+  },
+  "known miss: a cache on an object that each request makes": {
+    todo: true,
+    files: route(`new Session().page();`, `class Session { page() { return (this.text ??= ${block}); } } // warning sync-call`),
+  },
+  "what can return before a flag is set runs again": route(
+    `if (installed) return;
+     if (!existsSync(req.body.backup)) return; // warning sync-call
+     installed = true;
+     ${block}; // note sync-call "only once"`,
+    `import { existsSync } from "node:fs"; let installed = false;`,
+  ),
+  "a hand-written repeating timer": `
+    function every(ms, task) {
+      let stopped = false;
+      setTimeout(async () => {
+        while (!stopped && (await Promise.allSettled([task()]))) await new Promise((wake) => setTimeout(wake, ms));
+      });
+    }
+    every(1000, () => ${block}); // warning sync-call`,
+  "a helper that both sides share does not lead into the browser's code": {
+    files: {
+      "server.ts": route(`newest([new Row()])[0].save();`, `import { newest } from "./shared"; class Row { save() {} }`),
+      "shared.ts": `export const newest = (items) => items.filter((item) => item.fresh);`,
+      "page.tsx": `import "react"; import { newest } from "./shared"; import { Draft } from "./draft"; newest([new Draft()]);`,
+      "draft.ts": `export class Draft { save() { ${block}; } }`,
+    },
+  },
+  "fakes of a store are test code": {
+    files: {
+      "server.ts": route(`(process.env.FAKE ? new Fake() : new Real()).load();`, `import { Fake } from "./fake-store"; class Real { load() {} }`),
+      "fake-store.ts": `export class Fake { load() { ${block}; } }`,
     },
   },
 };

@@ -218,6 +218,15 @@ const cases = {
      const client = createClient();
      class Invoices { renderInvoice() { ${block}; } }`,
   ),
+  "a hundred entities of one base class leave room for a service": route(
+    `handle(new Store());`,
+    `${twin}
+     class Entity { constructor(input) { Object.assign(this, input); } }
+     ${Array.from({ length: 100 }, (_, index) => `class E${index} extends Entity { id: string }`).join(" ")}
+     class Store { ${method("load")}
+     }
+     function handle(subject: Entity | Store) { subject.load(); }`,
+  ),
 };
 
 checkCases(cases);

@@ -70,6 +70,10 @@ const cases = {
     /(a+)+/.test(req.body.text);
     /^"(?:[^"\\]|\\.)*"$/.test(req.body.quoted);
     req.body.text.replace(/\s+/g, " ");`),
+  "String.raw keeps its backslashes": route(
+    "new RegExp(`^${open}`).test(req.url); new RegExp(String.raw`^(\\d+)+$`).test(req.url); // error catastrophic-regex",
+    "const open = String.raw`\\(`;",
+  ),
 };
 
 checkCases(cases, "catastrophic-regex");

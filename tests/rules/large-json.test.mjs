@@ -94,6 +94,14 @@ const cases = {
     `JSON.stringify(await db.event.findMany());`,
     `const JSON = { stringify: (rows) => rows.length };`,
   ),
+  "a lifted limit is the one finding, however often the body is written out": `
+    import express from "express";
+    const app = express();
+    app.use(express.json({ limit: "50mb" })); // error large-json
+    app.post("/", (req, res) => fetch("/next", { body: JSON.stringify(req.body) })); // note large-json`,
+  "rows deep inside a record": route(
+    `res.json({ page: { owner: { profile: { badges: await db.badge.findMany() } } } }); // note large-json`,
+  ),
 };
 
 checkCases(cases, "large-json");

@@ -160,6 +160,55 @@ const cases = {
      missing(["a", "b"], rows.map((row) => row.key));`,
     `function missing(wanted: string[], present: string[]) { return wanted.filter((one) => !present.includes(one)); }`,
   ),
+  "a loop over an awaited query": route(`
+    const teams = await db.team.findMany();
+    for (const user of await db.user.findMany()) user.team = teams.find((team) => team.id === user.teamId); // warning nested-loop`),
+  "a turn that can skip its await": route(`
+    const known = await db.user.findMany();
+    for (const row of await db.signup.findMany()) {
+      if (known.some((user) => user.email === row.email)) continue; // warning nested-loop
+      await db.user.create({ data: row });
+      known.find((user) => user.name === row.name);
+    }`),
+  "each object's own list, through its method": route(
+    `carts.push(new Cart(req.body)); res.json(carts.map((cart) => cart.total()));`,
+    `const carts = [];
+     class Cart {
+       constructor(body) { this.lines = body.lines; }
+       total() { return this.lines.reduce((sum, line) => sum + line.price, 0); }
+     }`,
+  ),
+  "a shared list that is passed beside the item": route(
+    `const users = await db.user.findMany();
+     for (const user of users) describe({ user, users });`,
+    `const describe = ({ user, users }) => users.filter((other) => other.boss === user.id); // warning nested-loop`,
+  ),
+  "a walk through a client's tree": route(
+    `walk(req.body);`,
+    `function walk(value) { return Array.isArray(value) ? value.map(walk) : Object.values(value).some((part) => walk(part)); }`,
+  ),
+  "lists kept by key, and a replacement in place": route(`
+    const byTeam = {}, users = await db.user.findMany();
+    for (const user of users) byTeam[user.team] = [...(byTeam[user.team] ?? []), user];
+    for (let at = 0; at < users.length; at++) users.splice(at, 1, { id: at });`),
+  "a sort on each turn, whatever the size": route(
+    `for (const file of listing) if (_.sortBy(listing, "date").pop() === file) res.write(file.name); // note nested-loop "is sorted once"`,
+    `import _ from "lodash"; import { listing } from "some-mirror";`,
+  ),
+  "Buffer.concat as the chunks arrive": `
+    import http from "node:http";
+    http.createServer((req) => {
+      let body = Buffer.alloc(0), unread = Buffer.alloc(0);
+      req.on("data", (chunk) => { body = Buffer.concat([body, chunk]); }); // warning nested-loop "each chunk that arrives"
+      req.on("data", (chunk) => {
+        unread = Buffer.concat([unread, chunk]);
+        unread = unread.subarray(unread.lastIndexOf(10) + 1);
+      });
+    });`,
+  "a de-duplicating helper with many callers": route(
+    `unique(["a", "b"]); unique(Object.keys({ a: 1 })); unique(await db.user.findMany());`,
+    `const unique = (list) => list.filter((item, at) => list.indexOf(item) === at); // warning nested-loop`,
+  ),
 };
 
 checkCases(cases, "nested-loop");

@@ -62,6 +62,14 @@ const cases = {
     let sum = 0;
     for (let i = 0; i < 5e9; i++) sum += i;
     app.get("/", (req, res) => res.json(sum));`,
+  "only the loop that builds a list to the client's count": route(`
+    const hours = [];
+    for (let hour = 0; hour < Number(req.query.hours); hour++) hours.push(hour); // error unbounded-loop
+    res.json(hours.map(String)); // note unbounded-loop
+    for (const step of [...Array(Number(req.query.steps))]) res.write(step); // error unbounded-loop`),
+  "a safety limit is no count": route(`
+    for (let depth = 1; depth < Infinity; depth++) if (res.write("a")) break;
+    for (let tries = 0; !res.writableEnded && tries < 1e9; tries++) res.write("a");`),
 };
 
 checkCases(cases, "unbounded-loop");

@@ -90,6 +90,24 @@ const cases = {
     ${rows("users")}
     users = users.slice(0, 20);
     ${small("users")}`),
+  "a promise that is resolved by hand": route(
+    rows("await load()"),
+    `const load = () => new Promise((resolve) => db.user.findMany().then((users) => resolve(users)));`,
+  ),
+  "a transaction gives what its callback gives": route(
+    `${rows("await tracer.span('all', async () => db.user.findMany())")}
+     { const few: Row[] = await tracer.span("few", async () => db.user.findMany({ take: 5 })); ${small("few")} }`,
+    `import tracer from "some-tracer";`,
+  ),
+  "a field of the request is not its body": route(small("req.member.teams")),
+  "an await at the end of a line, in JavaScript": {
+    files: { "server.js": route(`const users = await\n  db.user.findMany();\n${rows("users")}`) },
+  },
+  "a list that is reassigned many times": route(
+    `let items = req.body.items;
+     ${Array.from({ length: 200 }, (_, step) => `if (req.query.s${step}) items = items.filter((item) => item.kind !== ${step});`).join("\n")}
+     ${small("items")} // finds nested-loop`,
+  ),
 };
 
 checkCases(cases, "nested-loop");
