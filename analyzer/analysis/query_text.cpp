@@ -75,14 +75,19 @@ bool namesManyResults(std::string_view method) {
 
 bool namesCatalogue(std::string_view name) {
   Words words = tokens(name, true);
-  while (words.size() > 1 && hasAny({words.back()}, {"list", "names", "ids", "_", "map"})) words.pop_back();
+  while (words.size() > 1 &&
+         hasAny({words.back()}, {"list", "names", "ids", "_", "map", "model", "repository", "store"}))
+    words.pop_back();
   if (words.empty()) return false;
   constexpr std::string_view kCatalogues =
       " adapters columns configs countries currencies drivers environments integrations languages libraries locales "
       "methods migrations permissions plugins presets providers roles schemas scopes settings tables templates themes "
       "translations types zones ";
-  return kCatalogues.find(' ' + words.back() + ' ') != std::string_view::npos ||
-         kCatalogues.find(' ' + words.back() + "s ") != std::string_view::npos;
+  const std::string& word = words.back();
+  const std::string plural = word.ends_with('s')   ? word
+                             : word.ends_with('y') ? word.substr(0, word.size() - 1) + "ies"
+                                                   : word + 's';
+  return kCatalogues.find(' ' + plural + ' ') != std::string_view::npos;
 }
 
 bool namesKey(std::string_view column) {

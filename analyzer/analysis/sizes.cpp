@@ -4,8 +4,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "analysis/query_text.h"
-
 namespace stallcheck::analysis {
 namespace {
 
@@ -13,8 +11,7 @@ constexpr int kStepsPerQuestion = 600;
 constexpr size_t kLongestCycle = 96;
 constexpr int kMaxDepth = 4000;
 constexpr size_t kMaxSources = 24;
-// Enough for every rule to give a note in place of a warning.
-constexpr uint8_t kDoubtOfCatalogue = 6;
+
 constexpr int64_t kStepsPerNode = 100;
 constexpr int64_t kBaseSteps = 2'000'000;
 
@@ -113,8 +110,13 @@ Size Sizes::evaluate(NodeId node, const Query& query) {
       return size;
     }
     case Kind::Call:
-    case Kind::New:
-      return call(node, query);
+    case Kind::New: {
+      Size size = call(node, query);
+      // As in `db.role.findMany()` and `getAllRoles()`.
+      for (NodeId part = node + 1; program_.is(part, Kind::Member) && query.steps.empty(); ++part)
+        doubtCatalogue(program_[part].value, size);
+      return size;
+    }
     case Kind::Object:
       return object(node, query);
     case Kind::Array:
@@ -232,8 +234,7 @@ void Sizes::applyBounds(NodeId node, Name name, const Query& query, Size& size) 
     }
   }
   if (size.origin <= Origin::Constant) return;
-  if (size.grows() && query.steps.empty() && size.doubt < kDoubtOfCatalogue && namesCatalogue(program_.text(name)))
-    size.doubt = kDoubtOfCatalogue;
+
   std::vector<const Guard*> guards;
   analysis_.guards.at(node, query.steps, query.measure, guards);
   for (const Guard* guard : guards) applyLimit(guard->limit, guard->test, query, size);
@@ -313,6 +314,7 @@ Size Sizes::member(NodeId node, const Query& query) {
     }
     active_.pop_back();
   }
+  if (query.steps.empty()) doubtCatalogue(name, size);
   applyBounds(node, name, query, size);
   return size;
 }

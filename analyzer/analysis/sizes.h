@@ -88,6 +88,7 @@ class Sizes {
 
   // sizes_origins.cpp
   [[nodiscard]] const models::Data* dataAt(NodeId node) const;
+  void doubtCatalogue(Name name, Size& size) const;
   Size ofLibraryValue(models::PathId path, NodeId node, const Query& query);
   Size data(const models::Data& model, NodeId node, const Query& query);
   Size client(const models::Data& model, NodeId node, const Query& query);

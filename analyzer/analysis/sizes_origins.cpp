@@ -12,6 +12,8 @@ using Source = models::Data::Origin;
 // Deflate packs at best about this many bytes into one.
 constexpr double kInflation = 1000;
 constexpr int kMaxQueryParts = 128;
+// Enough to make one pass or a sort a note. A nested loop, which stalls far sooner, takes a little more.
+constexpr uint8_t kDoubtOfCatalogue = 4;
 
 // Takes the model's `at` off the steps. Nothing when they lead elsewhere.
 std::optional<Steps> stepsInto(const Program& program, const models::Data& model, Steps steps) {
@@ -89,6 +91,12 @@ Size Sizes::fromBytes(Size size, Shape shape, const Query& query) {
     size.max = std::floor(size.max / (size.isClients() ? kBytesPerClientItem : kBytesPerRecord));
   }
   return size;
+}
+
+// Only the names of fields, methods and tables count, since renaming a local must change no finding.
+void Sizes::doubtCatalogue(Name name, Size& size) const {
+  if (size.grows() && size.doubt < kDoubtOfCatalogue && namesCatalogue(program_.text(name)))
+    size.doubt = kDoubtOfCatalogue;
 }
 
 Size Sizes::ofLibraryValue(models::PathId path, NodeId node, const Query& query) {

@@ -157,7 +157,10 @@ std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, 
   for (size_t next = 0; next < holders.size(); ++next) {
     const ObjectId holder = holders[next];
     heap_.eachField(holder, [&](Name name, Slot slot) {
-      if (name != program_.names().constructor && !program_.text(name).starts_with('#')) take(name, slot, nested);
+      const bool isClassByDefault = name == program_.names().defaultExport && !heap_.contents(slot).empty() &&
+                                    program_.is(heap_[*heap_.contents(slot)].site, Kind::Class);
+      if (name != program_.names().constructor && !program_.text(name).starts_with('#'))
+        take(name, slot, nested || isClassByDefault);
     });
     if (heap_[holder].kind != Object::Kind::Module) continue;
     for (const ObjectId base : heap_.bases(holder)) {
@@ -173,7 +176,11 @@ void Linker::admitMembers(FileId file, const models::Convention& convention) {
   for (const std::string_view pattern : convention.names) {
     if (!pattern.ends_with(".*")) continue;
     std::vector<ObjectId> holders;
-    heap_.read(modules_[file], program_.find(pattern.substr(0, pattern.size() - 2)), holders);
+    std::vector<ObjectId> exported;
+    heap_.read(modules_[file], program_.names().defaultExport, exported);
+    for (const ObjectId object : heap_.contents(values_.exportSlots[file])) exported.push_back(object);
+    for (const ObjectId object : exported)
+      heap_.read(object, program_.find(pattern.substr(0, pattern.size() - 2)), holders);
     std::vector<Unregistered> found;
     for (const ObjectId holder : holders) {
       heap_.eachField(holder, [&](Name name, Slot slot) {

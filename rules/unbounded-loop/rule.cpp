@@ -29,6 +29,9 @@ double fixedRepeats(Check& check, NodeId node) {
 
 // The loop that built a list to the client's count is the fault, and not each later pass over that list.
 bool walksBuiltList(const Check& check, const Work& work) {
+  const bool fillsList = check.program.is(work.node, Kind::Loop) && isComparison(check.program[work.node + 1]) &&
+                         measured(check.code, work.node + 2) != kNone;
+  if (fillsList) return false;
   NodeId list = check.values.resolve(work.subject(check.program));
   for (int link = 0; link < 4 && list != kNone; ++link) {
     if (check.program.is(list, Kind::Array)) list = check.program.child(list, 0);

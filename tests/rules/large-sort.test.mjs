@@ -44,6 +44,9 @@ const cases = {
     `res.json(await Player.find().sort({ score: -1 }));`,
     `import mongoose from "mongoose"; const Player = mongoose.model("Player");`,
   ),
+  "a catalogue is taken to be short": route(`
+    const roles = await db.role.findMany();
+    res.json(roles.sort()); // note large-sort`),
 };
 
 checkCases(cases, "large-sort");

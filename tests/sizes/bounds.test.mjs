@@ -165,9 +165,6 @@ const cases = {
      ${rows(`await store.getAll("SELECT * FROM users")`).replace("rows from a query", "taken to be a query")}`,
     `import { Pool } from "pg"; import { store, settings } from "elsewhere"; const pool = new Pool();`,
   ),
-  "a catalogue is taken to be short": route(`
-    const roles = await db.role.findMany();
-    roles.filter((role, at) => roles.indexOf(role) === at); // note nested-loop`),
   "a bound that is defined by itself": route(
     `for (let at = 0; at < ends.low; at++) res.write(ends.text.trim().replace(/\\s+$/, ""));
      new RegExp(ends.twice); pool.query(ends.twice).then(({ rows }) => rows.sort());`,
