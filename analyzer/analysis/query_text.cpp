@@ -58,6 +58,7 @@ SqlRows readSql(std::string_view sql) {
     if (takesList && namesKey(*word) && !hasAny(Words(word, words.end()), {"select"}))
       return {SqlRows::Kind::Parameter};
   }
+  if (words.end() - from > 1 && from[1] == "unnest") return {SqlRows::Kind::Parameter};
   const bool byKey = hasPhrase(words, {"where", "id", "="}) && !hasAny(words, {"any", "join"});
   return {from == words.end() || aggregates || byKey ? SqlRows::Kind::Few : SqlRows::Kind::Unlimited};
 }
@@ -88,6 +89,19 @@ bool namesCatalogue(std::string_view name) {
                              : word.ends_with('y') ? word.substr(0, word.size() - 1) + "ies"
                                                    : word + 's';
   return kCatalogues.find(' ' + plural + ' ') != std::string_view::npos;
+}
+
+bool namesOwner(std::string_view text) {
+  const Words words = tokens(text, true);
+  for (size_t index = 1; index < words.size(); ++index) {
+    if (words[index] != "id") continue;
+    const std::string& owner = words[index > 1 && words[index - 1] == "_" ? index - 2 : index - 1];
+    const bool isTenant =
+        hasAny({owner}, {"account", "app", "company", "library", "org", "organisation", "organization", "project",
+                         "shop", "site", "store", "team", "tenant", "workspace"});
+    if (!isTenant && owner.size() > 1) return true;
+  }
+  return false;
 }
 
 bool namesKey(std::string_view column) {

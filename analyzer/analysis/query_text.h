@@ -21,8 +21,10 @@ bool namesManyResults(std::string_view method);
 bool namesLimit(std::string_view property);
 
 bool looksLikeSql(std::string_view text);
-// Whether a name, such as `allRoles`, is that of something that operators set up and that stays short.
+// Whether a name, such as `getAllRoles`, is that of something that operators set up and that stays short.
 bool namesCatalogue(std::string_view name);
+// Whether a text names the key of one parent record, such as `userId`, and not that of a whole tenant.
+bool namesOwner(std::string_view text);
 // Whether a column's name is that of a row's own key.
 bool namesKey(std::string_view column);
 // Whether a method's name says that it writes, so that its result is only what it was given.

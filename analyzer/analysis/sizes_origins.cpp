@@ -12,8 +12,9 @@ using Source = models::Data::Origin;
 // Deflate packs at best about this many bytes into one.
 constexpr double kInflation = 1000;
 constexpr int kMaxQueryParts = 128;
-// Enough to make one pass or a sort a note. A nested loop, which stalls far sooner, takes a little more.
-constexpr uint8_t kDoubtOfCatalogue = 4;
+// For data that is usually short. It makes one pass or a sort a note; a nested loop, which stalls far sooner, takes
+// more.
+constexpr uint8_t kDoubtOfFew = 4;
 
 // Takes the model's `at` off the steps. Nothing when they lead elsewhere.
 std::optional<Steps> stepsInto(const Program& program, const models::Data& model, Steps steps) {
@@ -56,6 +57,24 @@ bool isDeclaredAsList(const Code& code, const Call& call) {
   return false;
 }
 
+// Whether a query, with all the calls chained to it, asks for the children of one record.
+bool filtersByOwner(const Program& program, NodeId query) {
+  while (program.is(program[query].parent, Kind::Member) && program.isCall(program[program[query].parent].parent))
+    query = program[program[query].parent].parent;
+  return program.anyOwn(query, [&](NodeId node) {
+    if (program.is(node, Kind::Property))
+      return program[node + 1].kind >= Kind::Variable && !program.is(node + 1, Kind::Object) &&
+             namesOwner(program.textOf(node));
+    if (!program.is(node, Kind::String)) return false;
+    const NodeId user = program[node].parent;
+    const std::string_view text = program.textOf(node);
+    const bool isCondition = program.isCall(user) && program.is(user + 1, Kind::Member) &&
+                             (program.textOf(user + 1) == "where" || program.textOf(user + 1) == "andWhere");
+    const size_t where = isCondition ? 0 : std::min(text.find("WHERE"), text.find("where"));
+    return where != std::string_view::npos && namesOwner(text.substr(where));
+  });
+}
+
 // The `find` methods of document stores and ORMs take a filter where the others take SQL.
 bool takesSql(const Code& code, NodeId call) {
   const link::ApiUse* use = code.graph.useAt(call);
@@ -95,8 +114,7 @@ Size Sizes::fromBytes(Size size, Shape shape, const Query& query) {
 
 // Only the names of fields, methods and tables count, since renaming a local must change no finding.
 void Sizes::doubtCatalogue(Name name, Size& size) const {
-  if (size.grows() && size.doubt < kDoubtOfCatalogue && namesCatalogue(program_.text(name)))
-    size.doubt = kDoubtOfCatalogue;
+  if (size.grows() && size.doubt < kDoubtOfFew && namesCatalogue(program_.text(name))) size.doubt = kDoubtOfFew;
 }
 
 Size Sizes::ofLibraryValue(models::PathId path, NodeId node, const Query& query) {
@@ -191,6 +209,7 @@ Size Sizes::client(const models::Data& model, NodeId node, const Query& query) {
 Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
   if (!query.steps.empty() || query.measure == Measure::Value) return {.isPart = true};
   Size size{.origin = Origin::Rows, .shape = Shape::List, .source = node};
+  if (filtersByOwner(program_, node)) size.doubt = kDoubtOfFew;
   const NodeId text = program_.isCall(node) ? code_.values.expression(Call(program_, node), model.from) : kNone;
   const NodeId filter = code_.values.resolve(text);
   if (program_.is(filter, Kind::Object) && code_.values.property(filter, "text") == kNone) {

@@ -10,6 +10,8 @@
 namespace stallcheck::link {
 namespace {
 
+constexpr size_t kMaxChoices = 16;
+
 std::string patternOf(const Program& program, NodeId node, int depth);
 
 std::string joinParts(const Program& program, Siblings parts, std::string_view separator, int depth) {
@@ -63,11 +65,9 @@ std::string_view withoutExtension(std::string_view path) {
                                                                                              : path;
 }
 
-}  // namespace
-
-std::vector<FileId> computedImports(const Program& program, NodeId import, const ir::ImportResolver& resolve) {
-  const FileId from = program.fileOf(import);
-  const std::string relative = patternOf(program, program.child(import, 0), 0);
+std::vector<FileId> filesNamed(const Program& program, NodeId specifier, FileId from,
+                               const ir::ImportResolver& resolve) {
+  const std::string relative = patternOf(program, specifier, 0);
   if (relative.find('*') == std::string::npos) {
     const FileId file = resolve(from, relative);
     return file == kNone ? std::vector<FileId>() : std::vector{file};
@@ -89,6 +89,35 @@ std::vector<FileId> computedImports(const Program& program, NodeId import, const
     const auto file = static_cast<FileId>(unit - units.begin());
     if (file != from && std::ranges::count(path, '/') == depth && models::matchesPattern(pattern, path))
       files.push_back(file);
+  }
+  return files;
+}
+
+// What a specifier can be: each side of `setting || "./default"`, and each value that its variable is given.
+void addChoices(const Program& program, NodeId node, std::vector<NodeId>& choices) {
+  node = program.unwrap(node);
+  if (node == kNone || choices.size() == kMaxChoices) return;
+  choices.push_back(node);
+  if (program.is(node, Kind::Variable)) {
+    for (const NodeId definition : program.definitions(program[node].value)) {
+      if (program.is(definition, Kind::Assign) && program[definition].op != Op::Add)
+        addChoices(program, program.second(definition), choices);
+    }
+  } else if (program.is(node, Kind::If) || program[node].op == Op::Or || program[node].op == Op::Nullish) {
+    for (const NodeId side : program.children(node).from(program.is(node, Kind::If) ? 1 : 0))
+      addChoices(program, side, choices);
+  }
+}
+
+}  // namespace
+
+std::vector<FileId> computedImports(const Program& program, NodeId import, const ir::ImportResolver& resolve) {
+  std::vector<NodeId> choices;
+  addChoices(program, program.child(import, 0), choices);
+  std::vector<FileId> files;
+  for (const NodeId choice : choices) {
+    if (!program.is(choice, Kind::Variable))
+      std::ranges::copy(filesNamed(program, choice, program.fileOf(import), resolve), std::back_inserter(files));
   }
   return files;
 }

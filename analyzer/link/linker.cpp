@@ -99,15 +99,8 @@ Slot Linker::evaluate(NodeId node) {
     case Kind::Variable:
       visit(program_.child(node, 0));
       return variableSlot(at.value);
-    case Kind::Global: {
-      visit(program_.child(node, 0));
-      const bool isJavaScript = program_.units()[file_].summary->language == ir::Language::JavaScript;
-      const auto [entry, added] = sharedSlots_.try_emplace(pairKey(isJavaScript ? 0 : 1, at.value), foreign_);
-      const models::PathId root = added ? library_.root(isJavaScript ? "global" : "cxx") : models::kNoPath;
-      if (root != models::kNoPath)
-        entry.value() = heap_.holding(heap_.libraryValue(library_.member(root, program_.textOf(node))));
-      return entry->second;
-    }
+    case Kind::Global:
+      return visitGlobal(node);
     case Kind::Regex: {
       const models::PathId type = library_.result(library_.member(library_.root("global"), "RegExp"));
       return heap_.holding(
@@ -203,6 +196,23 @@ Slot Linker::evaluate(NodeId node) {
       return at.kind == Kind::Block ? last : kNone;
     }
   }
+}
+
+Slot Linker::visitGlobal(NodeId node) {
+  visit(program_.child(node, 0));
+  const Name name = program_[node].value;
+  const bool isJavaScript = program_.units()[file_].summary->language == ir::Language::JavaScript;
+  const auto [entry, added] = sharedSlots_.try_emplace(pairKey(isJavaScript ? 0 : 1, name), foreign_);
+  const models::PathId root = added ? library_.root(isJavaScript ? "global" : "cxx") : models::kNoPath;
+  if (root == models::kNoPath) return entry->second;
+  const models::PathId path = library_.member(root, program_.text(name));
+  const Slot slot = entry.value() = heap_.holding(heap_.libraryValue(path));
+  // `global.services = …` in one file is `services` in all.
+  for (const char* holder : {"global", "globalThis"}) {
+    if (isJavaScript && path == models::kNoPath)
+      heap_.copy(heap_.field(heap_.libraryValue(library_.member(root, holder)), name), slot);
+  }
+  return slot;
 }
 
 Slot Linker::visitImport(NodeId node) {

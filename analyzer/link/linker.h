@@ -59,6 +59,7 @@ class Linker {
   // linker.cpp
   Slot visit(NodeId node);
   Slot evaluate(NodeId node);
+  Slot visitGlobal(NodeId node);
   Slot visitImport(NodeId node);
   Slot visitMember(NodeId node);
   Slot visitFunction(NodeId node);

@@ -33,17 +33,21 @@ void liftedLimits(Check& check) {
   }
 }
 
-// A body that a framework has parsed has cost more than this already, and the lifted limit is the one thing to mend.
-bool isParsedBody(const Check& check, const Size& size) {
-  return size.isClients() && std::ranges::any_of(check.analysis.bodyLimits.all(), [&](const BodyLimit& limit) {
-           return limit.site == size.bound && limit.model->parses;
-         });
+// A body that was parsed on its way in has cost more than this already, and its limit is the one thing to mend.
+bool isParsedBody(const Check& check, const Work& work, const Size& size) {
+  if (!size.isClients()) return false;
+  const auto parsesIt = [&](const BodyLimit& limit) { return limit.site == size.bound && limit.model->parses; };
+  if (std::ranges::any_of(check.analysis.bodyLimits.all(), parsesIt)) return true;
+  // The arguments of an `--entry` function come from a parser that we do not see.
+  const auto isNamedByUser = [&](uint32_t entry) { return check.graph.entries()[entry].library == "javascript"; };
+  return work.cost != "json-parse" &&
+         std::ranges::none_of(check.contexts.entriesOf(check.program[size.source].function), isNamedByUser);
 }
 
 Severity severity(const Check& check, const Work& work, const Size& size) {
   if (size.origin == Origin::Inflated) return Severity::Error;
   // It takes some 200,000 records to matter, so the data has to be plainly the bulk of the value.
-  if (size.doubt > (size.isClients() ? kMostClientDoubt : kMostDoubt) || isParsedBody(check, size))
+  if (size.doubt > (size.isClients() ? kMostClientDoubt : kMostDoubt) || isParsedBody(check, work, size))
     return Severity::Note;
   // File names are short. What was read from a file cost more to parse than it does to send on.
   const bool isSentOn = size.origin == Origin::File && work.cost == "json-stringify" &&

@@ -189,6 +189,21 @@ const cases = {
       "teams.js": `module.exports = ({ load }) => require("express").Router().get("/teams", (a, b) => b.send(load()));`,
     },
   },
+  "a module chosen by a setting, and one left on the global object": {
+    files: {
+      "server.js": `
+        let name = process.env.STRATEGY || "./plain";
+        if (name === "token") name = "./token";
+        const strategy = require(name);
+        global.Services = { audit: require("./audit") };
+        require("express")().get("/", () => { strategy.check(); require("./handler")(); });`,
+      "handler.js": `module.exports = () => Services.audit.check();`,
+      "plain.js": `exports.check = () => ${hit}`,
+      "token.js": `exports.check = () => ${hit}`,
+      "audit.js": `exports.check = () => ${hit}`,
+      "unused.js": `exports.check = () => require("fs").readFileSync("a");`,
+    },
+  },
 };
 
 checkCases(cases);

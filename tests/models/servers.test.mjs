@@ -56,7 +56,6 @@ checkCases({
     import router from "@adonisjs/core/services/router";
     router.post("/a", ({ request }) => ${square(`request.input("ids")`)}); // finds nested-loop`,
   "a controller class that is a default export": {
-    todo: true,
     needs: ["@adonisjs/core"],
     files: {
       "app/controllers/items.ts": `import type { HttpContext } from "@adonisjs/core/http";

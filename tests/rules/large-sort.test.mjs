@@ -47,6 +47,9 @@ const cases = {
   "a catalogue is taken to be short": route(`
     const roles = await db.role.findMany();
     res.json(roles.sort()); // note large-sort`),
+  "one record's children are few, and a tenant's are not": route(`
+    (await db.session.findMany({ where: { userId: req.user.id } })).sort(); // note large-sort
+    (await db.session.findMany({ where: { tenantId: req.user.tenant }, select: { userId: true } })).sort(); // warning large-sort`),
 };
 
 checkCases(cases, "large-sort");
