@@ -37,6 +37,8 @@ void Size::cap(const Size& limit, NodeId at) {
     if (!limit.isProven() && isProven() && max > kWeightOfDoubt) {
       origin = Origin::Unknown;
       bound = at;
+    } else if (limit.isClients() && origin == Origin::Rows && std::isinf(max)) {
+      bound = at;
     }
   } else if (limit.max < max) {
     max = std::max(limit.max, 0.0);
@@ -104,6 +106,7 @@ std::string describe(const Program& program, const Size& size, Measure measure) 
       return fmt::format("a list that {} fetches, taken to be a query {} since it is awaited and handled as a list",
                          quoted(program, size.source, "a data layer"), isBounded ? "of " + upTo : upTo);
     case Origin::Rows:
+      if (!isBounded && size.bound != kNone) return "rows from a query whose limit the client chooses";
       return isBounded ? "a query's rows, " + upTo : "rows from a query with no limit";
     case Origin::State:
       return isBounded ? "state that serving code adds to, " + upTo : "state that serving code adds to with no cap";

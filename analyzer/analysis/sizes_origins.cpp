@@ -277,7 +277,9 @@ Size Sizes::presumed(NodeId node, const Query& query) {
   if (!query.listTyped && !isWrapped && !namesManyResults(program_.textOf(call.callee)) &&
       !isDeclaredAsList(code_, call))
     return {};
-  if (namesWrite(program_.textOf(call.callee))) return {};
+  // What is kept in a variable without an `await`, as from a cache, is no query's promise.
+  const bool isKeptAsItIs = program_.is(program_[node].parent, Kind::Assign) && program_.textOf(call.callee) == "get";
+  if (isKeptAsItIs || namesWrite(program_.textOf(call.callee))) return {};
   for (NodeId link = node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
        link = program_.unwrap(link + 2)) {
     if (namesLimit(program_.textOf(link + 1)) || program_.textOf(link + 1) == "json") return {};

@@ -44,8 +44,12 @@ std::string sentence(const Code& code, const Edge& edge) {
 
 EntryPoint entryPointOf(const Code& code, uint32_t index) {
   const Entry& entry = code.graph.entries()[index];
-  return {entry.kind, entry.name, entry.proof == Entry::Proof::Shape ? "handler shape" : std::string(entry.library),
-          headOf(code.program, entry.site)};
+  const bool isBuiltIn = entry.library == "javascript";
+  const std::string_view framework = entry.proof == Entry::Proof::Shape ? "handler shape"
+                                     : !isBuiltIn                       ? entry.library
+                                     : entry.kind == "timer"            ? "timer"
+                                                                        : "--entry";
+  return {entry.kind, entry.name, std::string(framework), headOf(code.program, entry.site)};
 }
 
 std::vector<Step> traceOf(const Code& code, const Route& route) {

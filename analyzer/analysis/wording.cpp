@@ -21,6 +21,9 @@ std::string spellWithin(const Program& program, NodeId node, int depth) {
   switch (program[node].kind) {
     case Kind::Variable: {
       const Name name = program.variable(program[node].value).name;
+      // The TypeScript compiler calls the module `fs` `fs_1`.
+      if (program.text(name).ends_with("_1") && program.is(program.soleValue(node), Kind::Import))
+        return std::string(program.text(name).substr(0, program.text(name).size() - 2));
       return name != kNone ? std::string(program.text(name)) : spellWithin(program, program.soleValue(node), depth - 1);
     }
     case Kind::Global:

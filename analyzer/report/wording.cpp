@@ -39,8 +39,10 @@ std::string describe(const std::optional<Cost>& cost, double budgetMs) {
   std::vector<std::string> parts;
   if (!cost->growth.empty() && cost->growth != "1") parts.push_back("grows as " + cost->growth);
   if (cost->budgetReachedAt) {
-    parts.push_back(
-        fmt::format("passes {:g} ms at about {} {}", budgetMs, grouped(*cost->budgetReachedAt), cost->unit));
+    const double at = *cost->budgetReachedAt;
+    const std::string amount =
+        cost->unit == "bytes" && at >= 1e6 ? fmt::format("{:g} MB", at / 1e6) : grouped(at) + " " + cost->unit;
+    parts.push_back(fmt::format("passes {:g} ms at about {}", budgetMs, amount));
   }
   return fmt::to_string(fmt::join(parts, " and "));
 }

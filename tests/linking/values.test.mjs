@@ -222,7 +222,7 @@ const cases = {
     `handle(new Store());`,
     `${twin}
      class Entity { constructor(input) { Object.assign(this, input); } }
-     ${Array.from({ length: 100 }, (_, index) => `class E${index} extends Entity { id: string }`).join(" ")}
+     ${Array.from({ length: 100 }, (_, index) => `class E${index} extends Entity { id: string }`).join("\n")}
      class Store { ${method("load")}
      }
      function handle(subject: Entity | Store) { subject.load(); }`,

@@ -19,7 +19,7 @@ const cases = {
      const PAGE = 50, paging = { take: PAGE }, pool = new Pool(), knex = Knex({});`,
   ),
   "a limit that the client sets is none": route(
-    `{ const all = await db.user.findMany({ take: Number(req.query.size) }); ${small("all")} } // finds nested-loop`,
+    `{ const all = await db.user.findMany({ take: Number(req.query.size) }); ${small("all")} } // warning nested-loop "whose limit the client chooses"`,
   ),
   "slice and Math.min": route(`
     const users = await db.user.findMany(), start = Number(req.query.start), page = Number(req.query.page);

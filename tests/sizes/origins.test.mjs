@@ -126,6 +126,11 @@ const cases = {
         ${grows("await accounts.byRegion(req.query.region)", "taken to be a query")}
       });
     }`,
+  "a cache's answer is no query": route(
+    small("await regions()"),
+    `import { cache } from "some-cache";
+     async function regions(): Promise<Region[]> { const known = cache.get("regions"); return known; }`,
+  ),
 };
 
 checkCases(cases, "nested-loop");
