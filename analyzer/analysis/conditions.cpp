@@ -46,6 +46,8 @@ NodeId endOfReach(const Program& program, NodeId statement) {
 
 }  // namespace
 
+void splitFact(const Program& program, const Fact& fact, std::vector<Fact>& facts) { split(program, fact, facts); }
+
 bool isComparison(const Node& node) {
   return node.kind == Kind::Binary && node.op >= Op::Less && node.op <= Op::NotEqual;
 }

@@ -21,6 +21,9 @@ struct Fact {
 // Facts about single tests: `a && !b` gives one for `a` and one for `b`.
 std::vector<Fact> findFacts(const Code& code);
 
+// Appends the single tests that one fact implies.
+void splitFact(const Program& program, const Fact& fact, std::vector<Fact>& facts);
+
 // The Return, Throw, Break, Continue or exiting call that ends every path through a statement, or kNone.
 NodeId exitOf(const Code& code, NodeId statement);
 

@@ -20,7 +20,7 @@ bool isLoopCondition(const Program& program, NodeId node) {
 
 Guards::Guards(const Code& code, std::span<const Fact> facts)
     : code_(code), program_(code.program), isGuarded_(program_.variableCount()) {
-  for (const Fact& fact : facts) addFact(fact);
+  for (const Fact& fact : facts) program_.is(fact.test, Kind::Call) ? addPredicate(fact) : addFact(fact);
   for (const NodeId node : program_.all(Kind::Loop)) {
     // `while (list.length > max) list.shift()` leaves the list short.
     if (isComparison(program_[node + 1]) && measured(code, node + 2) != kNone) {
@@ -66,6 +66,34 @@ void Guards::addFact(const Fact& fact) {
   if (isRefusal && first < guards_.size()) addCallerGuards(Guard(guards_[first]));
   if (fact.exit == kNone && fact.holds) return;
   addChunkGuards(small, guard);
+}
+
+// `if (!isWithin(count, 500)) return;` says of the arguments what the helper's one `return` says of its parameters.
+void Guards::addPredicate(const Fact& fact) {
+  const std::span<const EdgeId> edges = code_.graph.at(fact.test);
+  if (edges.size() != 1 || program_.returns(code_.graph[edges[0]].callee).size() != 1) return;
+  const Edge& edge = code_.graph[edges[0]];
+  const auto argumentFor = [&](NodeId parameter) {
+    const bool isOwn = program_.is(parameter, Kind::Parameter) && program_[parameter].function == edge.callee;
+    return isOwn ? code_.graph.argument(edge, program_.positionOf(parameter)) : kNone;
+  };
+  std::vector<Fact> inner;
+  splitFact(program_, {program_.returns(edge.callee)[0], fact.holds, fact.from, fact.to}, inner);
+  const size_t first = guards_.size();
+  for (const Fact& each : inner) addFact(each);
+  const std::vector<Guard> found(guards_.begin() + static_cast<ptrdiff_t>(first), guards_.end());
+  guards_.resize(first);
+  for (Guard guard : found) {
+    const std::span<const NodeId> definitions =
+        guard.root == kNone ? std::span<const NodeId>() : program_.definitions(guard.root);
+    const NodeId subject = definitions.empty() ? kNone : argumentFor(definitions[0]);
+    if (const NodeId limit = argumentFor(program_.parameterRead(guard.limit)); limit != kNone) guard.limit = limit;
+    if (subject != kNone && !guard.onLength && guard.steps.empty()) {
+      add(subject, guard);
+    } else if (subject != kNone && locate(subject, guard.root, guard.steps)) {
+      guards_.push_back(guard);
+    }
+  }
 }
 
 void Guards::add(NodeId subject, Guard guard) {
@@ -131,6 +159,9 @@ void Guards::findCaps() {
     if (program_[node].op < Op::Less || program_[node].op > Op::Equal) continue;
     NodeId length = node + 1;
     NodeId limit = program_.second(node);
+    // `push` and `unshift` give the new length.
+    if (const models::Api* api = code_.graph.apiAt(length); api != nullptr && api->adds)
+      record(Call(program_, length).receiver, limit);
     if (measured(code_, length) == kNone) std::swap(length, limit);
     const NodeId collection = measured(code_, length);
     if (collection == kNone || measured(code_, limit) != kNone || code_.values.number(limit).value_or(2) < 2) continue;

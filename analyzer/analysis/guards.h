@@ -31,6 +31,7 @@ class Guards {
 
  private:
   void addFact(const Fact& fact);
+  void addPredicate(const Fact& fact);
   void add(NodeId subject, Guard guard);
   void addChunkGuards(NodeId total, Guard guard);
   void addCallerGuards(const Guard& guard);

@@ -177,6 +177,14 @@ Regions findExitRegions(const Code& code) {
     }
     addOwnCode(program, from, use.node, ranges);
   }
+  // A branch that returns from a hand-written event loop ends the serving.
+  for (const Entry& entry : code.graph.entries()) {
+    if (entry.loop == kNone || entry.kind != "callback") continue;
+    program.eachOwn(entry.loop, [&](NodeId node) {
+      const NodeId exit = program.is(node, Kind::If) ? exitOf(code, program.second(node)) : kNone;
+      if (program.is(exit, Kind::Return)) addOwnCode(program, program.second(node), exit, ranges);
+    });
+  }
   return Regions(std::move(ranges));
 }
 

@@ -67,7 +67,7 @@ class Judge {
     if (api != nullptr) {
       readsClock_ |= api->trait == Trait::Clock;
       const bool isPure = api->trait == Trait::Clock || api->trait == Trait::Reads ||
-                          (api->makes && api->makes->type == Shape::Number && !api->work);
+                          (api->makes && api->makes->type == Shape::Number && !api->work && !api->writes);
       isOpaque_ |= !isPure;
       return;
     }

@@ -5,6 +5,18 @@ namespace {
 
 constexpr int kMaxDepth = 48;
 
+bool isOrExtends(const link::Values& values, NodeId type, NodeId base) {
+  std::vector<ObjectId> classes;
+  for (const ObjectId object : values.objects(type)) classes.push_back(object);
+  for (size_t next = 0; next < classes.size() && next < kMaxDepth; ++next) {
+    for (const ObjectId wanted : values.objects(base)) {
+      if (wanted == classes[next]) return true;
+    }
+    for (const ObjectId parent : values.heap.bases(classes[next])) classes.push_back(parent);
+  }
+  return false;
+}
+
 }  // namespace
 
 Schemas::Schemas(const Code& code) : code_(code), program_(code.program) {
@@ -78,7 +90,7 @@ NodeId Schemas::boundOfType(NodeId type, Steps steps) const {
   if (steps.empty() || !Steps::isField(steps.top()) || !steps.pop().empty() || program_[type].op != Op::NamedType)
     return kNone;
   for (const NodeId decoration : decorations_[steps.top()]) {
-    if (!program_.is(decoration + 1, Kind::Call) || !code_.values.shareObject(type + 1, program_.second(decoration)))
+    if (!program_.is(decoration + 1, Kind::Call) || !isOrExtends(code_.values, type + 1, program_.second(decoration)))
       continue;
     return code_.values.expression(Call(program_, decoration + 1), code_.values.decorator(decoration)->schema->max);
   }

@@ -205,8 +205,13 @@ Size Sizes::typed(NodeId type, const Query& query, const std::function<Size(cons
   const Node& at = program_[type];
   const Shape shape = query.steps.empty() ? shapeOfType(at) : Shape::Unknown;
   if (shape == Shape::Number && query.measure != Measure::Value) return Size::constant(1, Shape::Number, type);
-  if (shape != Shape::Unknown && at.value != kNone && query.measure != Measure::Value)
-    return Size::constant(at.value, shape, type);
+  if (shape != Shape::Unknown && at.value != kNone && query.measure != Measure::Value) {
+    const Size capacity = Size::constant(at.value, shape, type);
+    // A fixed buffer is short, but what a client put in it is still the client's.
+    Size content = shape == Shape::Text ? value(query) : capacity;
+    content.cap(capacity, type);
+    return content.isClients() ? content : capacity;
+  }
   Query inner = query;
   inner.listTyped = shape == Shape::List || (query.listTyped && at.op == Op::None);
   Size size = value(inner);
@@ -387,6 +392,7 @@ Size Sizes::variable(NodeId use, const Query& query) {
     if (writer < use || program_[writer].function != program_[use].function)
       size.join(copied(call, {.copies = code_.graph.apiAt(writer)->writes->from}, query));
   }
+  if (size.origin == Origin::Rows && query.awaited && query.steps.empty()) applyLaterLimits(use, query, size);
   applyBounds(use, declared.name, query, size);
   return size;
 }

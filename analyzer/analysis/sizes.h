@@ -93,6 +93,7 @@ class Sizes {
   Size data(const models::Data& model, NodeId node, const Query& query);
   Size client(const models::Data& model, NodeId node, const Query& query);
   Size rows(const models::Data& model, NodeId node, const Query& query);
+  void applyLaterLimits(NodeId use, const Query& query, Size& size);
   Size file(const models::Data& model, NodeId node, const Query& query);
   Size presumed(NodeId node, const Query& query);
   static Size fromBytes(Size bytes, Shape shape, const Query& query);

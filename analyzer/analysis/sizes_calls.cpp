@@ -112,7 +112,7 @@ Size Sizes::fromCallers(NodeId node, const Query& query) {
 }
 
 Size Sizes::passed(const Edge& edge, NodeId parameter, const Query& query) {
-  const uint32_t position = program_.positionOf(parameter);
+  size_t position = program_.positionOf(parameter);
   if ((program_[parameter].flags & ir::kRest) != 0) {
     const NodeId argument = code_.graph.argument(edge, position);
     if (program_.is(argument, Kind::Spread)) return measure(argument + 1, query);
@@ -121,7 +121,9 @@ Size Sizes::passed(const Edge& edge, NodeId parameter, const Query& query) {
   }
   if (edge.passesArguments)
     return Call(program_, edge.site).spreads ? Size() : measure(code_.graph.argument(edge, position), query);
-  if (edge.model == nullptr || position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
+  if (edge.model == nullptr) return {};
+  position -= Call(program_, edge.site).boundCount(program_, edge.model->function);
+  if (position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
   Query inner = query;
   inner.awaited |= edge.when == When::Microtask;
   Size size = operands(Call(program_, edge.site), edge.model->params[position], inner);

@@ -19,6 +19,21 @@ NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
   return later != definitions.begin() && program.is(*(later - 1), Kind::Assign) ? program.second(*(later - 1)) : kNone;
 }
 
+// `day.setDate(day.getDate() + 1)` or `day = new Date(+day + length)`.
+bool advancesDate(const Program& program, NodeId loop, NodeId date) {
+  return program.anyOwn(loop, [&](NodeId node) {
+    if (program.is(node, Kind::Assign) && program.samePlace(node + 1, date)) {
+      const NodeId value = program.second(node);
+      return program.is(value, Kind::New) && program.is(value + 1, Kind::Global) && program.textOf(value + 1) == "Date";
+    }
+    if (!program.is(node, Kind::Call) || !program.is(node + 1, Kind::Member) || !program.samePlace(node + 2, date))
+      return false;
+    const std::string_view method = program.textOf(node + 1);
+    return method.starts_with("set") &&
+           (method.ends_with("Date") || method.ends_with("Hours") || method.ends_with("Minutes"));
+  });
+}
+
 // The `length` of `start + length`, also inside `Math.min(…)`; or kNone.
 NodeId lengthAfter(const Code& code, NodeId limit, NodeId start, bool isArgument = false) {
   const Program& program = code.program;
@@ -137,6 +152,7 @@ Size Sizes::turnsWhile(NodeId loop, NodeId condition, const Query& query) {
       (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
     std::swap(low, high);
   if (test.op == Op::Equal) return {};
+  if (advancesDate(program_, loop, low)) return measure(high, query.whole(Measure::Value));
   if (stepOf(program_, loop, low) != kNone || measured(code_, low) != kNone) {
     const NodeId step = stepOf(program_, loop, low);
     const bool countsDown = step != kNone && program_[step].op == Op::Subtract;

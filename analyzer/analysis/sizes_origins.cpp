@@ -12,6 +12,7 @@ using Source = models::Data::Origin;
 // Deflate packs at best about this many bytes into one.
 constexpr double kInflation = 1000;
 constexpr int kMaxQueryParts = 128;
+constexpr double kSmallDefaultBytes = 1 << 20;
 // For data that is usually short. It makes one pass or a sort a note; a nested loop, which stalls far sooner, takes
 // more.
 constexpr uint8_t kDoubtOfFew = 4;
@@ -173,7 +174,8 @@ Size Sizes::client(const models::Data& model, NodeId node, const Query& query) {
   if (const BodyLimit* limit = model.limit.empty() ? nullptr : analysis_.bodyLimits.find(model.limit, size.entry)) {
     size.max = limit->isKnown ? limit->bytes : model.bytes.value_or(kUnbounded);
     size.bound = limit->site;
-    if (!limit->isKnown && !model.bytes) size.origin = Origin::Unknown;
+    // A limit that was set is not the default, which is kept as a guess only when it is small.
+    if (!limit->isKnown && model.bytes.value_or(kUnbounded) > kSmallDefaultBytes) size.origin = Origin::Unknown;
   }
   size = fromBytes(size, model.type, query);
   if (model.type == Shape::Text) size.shape = Shape::Text;
@@ -210,7 +212,14 @@ Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
   if (!query.steps.empty() || query.measure == Measure::Value) return {.isPart = true};
   Size size{.origin = Origin::Rows, .shape = Shape::List, .source = node};
   if (filtersByOwner(program_, node)) size.doubt = kDoubtOfFew;
-  const NodeId text = program_.isCall(node) ? code_.values.expression(Call(program_, node), model.from) : kNone;
+  NodeId text = program_.isCall(node) ? code_.values.expression(Call(program_, node), model.from) : kNone;
+  if (const NodeId inner = code_.values.property(text, "text"); inner != kNone) text = inner;
+  // A project's own `query(text)` is judged by the text that each call gives it.
+  for (const EdgeId frame : edges_[query.frames]) {
+    const NodeId parameter = program_.parameterRead(code_.values.resolve(text));
+    if (parameter != kNone && program_[parameter].function == code_.graph[frame].callee)
+      text = code_.graph.argument(code_.graph[frame], program_.positionOf(parameter));
+  }
   const NodeId filter = code_.values.resolve(text);
   if (program_.is(filter, Kind::Object) && code_.values.property(filter, "text") == kNone) {
     // Rows picked by their keys are no more than the keys.
@@ -236,6 +245,21 @@ Size Sizes::rows(const models::Data& model, NodeId node, const Query& query) {
       size.cap(Size::constant(std::max(sql.limit, 1.0), Shape::Number, text), text);
   }
   return size.scale(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
+}
+
+// `const query = db("orders"); query.limit(50); await query`
+void Sizes::applyLaterLimits(NodeId use, const Query& query, Size& size) {
+  if (!program_.isCall(program_.soleValue(use))) return;
+  program_.anyOwn(program_.functionAt(use).body, [&](NodeId node) {
+    const models::Api* api = program_.is(program_[node].parent, Kind::Block) ? code_.graph.apiAt(node) : nullptr;
+    NodeId builder = node;
+    while (api != nullptr && program_.is(builder, Kind::Call)) builder = Call(program_, builder).receiver;
+    for (NodeId link = node; api != nullptr && link != builder && program_.samePlace(builder, use);
+         link = Call(program_, link).receiver) {
+      if (const models::Api* step = code_.graph.apiAt(link)) applyMax(Call(program_, link), *step, query, size);
+    }
+    return node >= use;
+  });
 }
 
 Size Sizes::file(const models::Data& model, NodeId node, const Query& query) {

@@ -154,6 +154,10 @@ bool Yields::operand(const Call& call, const models::Operand& operand) {
 bool Yields::calling(NodeId site) {
   const Call call(program_, site);
   const models::Api* api = code_.graph.apiAt(site);
+  // A timer that is given no callback has been through `promisify`.
+  const bool isTimer = api != nullptr && !api->calls.empty() &&
+                       (api->calls[0].when == models::When::Timer || api->calls[0].when == models::When::Later);
+  if (isTimer && code_.values.functions(call.arguments.at(0)).empty()) return true;
   if (api != nullptr && api->yieldsWith) {
     return std::ranges::any_of(*api->yieldsWith, [&](const models::Operand& each) { return operand(call, each); });
   }

@@ -92,6 +92,8 @@ Lowering::Ref Lowering::libraryMethod(const CXXMethodDecl* callee, const CallSit
 
   if (shape == Shape::Sequence && name.starts_with("emplace_")) return emplace(fullName, object, site);
   if (fullName == "QObject::connect") return connect(fullName, site);
+  if (const std::optional<Ref> made = fullName == "ev::base::set" ? watcherMethod(callee, owner, site) : std::nullopt)
+    return *made;
   return libraryCallOf(fullName + methodVariant(fullName, object, site), site);
 }
 

@@ -136,6 +136,7 @@ class Lowering {
   // variants.cpp
   Ref spawn(llvm::StringRef name, const CallSite& site);
   Ref connect(llvm::StringRef name, const CallSite& site);
+  std::optional<Ref> watcherMethod(const clang::CXXMethodDecl* set, clang::StringRef watcher, const CallSite& site);
   std::optional<Ref> watcherCallback(const clang::BinaryOperator* assignment);
   Ref libraryArgument(const clang::Expr* argument);
   const char* methodVariant(llvm::StringRef fullName, clang::QualType object, const CallSite& site);

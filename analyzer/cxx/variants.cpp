@@ -178,6 +178,29 @@ std::optional<Lowering::Ref> Lowering::watcherCallback(const BinaryOperator* ass
   return node(Kind::Call, span, {callee, expression(field->getBase()), expression(assignment->getRHS())});
 }
 
+// libev's C++ watchers name their callback in a template argument, or else call the object that they are given.
+std::optional<Lowering::Ref> Lowering::watcherMethod(const CXXMethodDecl* set, StringRef watcher,
+                                                     const CallSite& site) {
+  const TemplateArgumentList* arguments = set->getTemplateSpecializationArgs();
+  if (arguments == nullptr || arguments->size() == 0) return std::nullopt;
+  const TemplateArgument& last = arguments->asArray().back();
+  const FunctionDecl* callback =
+      last.getKind() == TemplateArgument::Declaration ? dyn_cast<FunctionDecl>(last.getAsDecl()) : nullptr;
+  const CXXRecordDecl* functor =
+      last.getKind() == TemplateArgument::Type ? last.getAsType()->getAsCXXRecordDecl() : nullptr;
+  if (functor != nullptr && functor->hasDefinition()) {
+    const auto call = llvm::find_if(
+        functor->methods(), [](const CXXMethodDecl* method) { return method->getOverloadedOperator() == OO_Call; });
+    if (call != functor->method_end()) callback = *call;
+  }
+  if (callback == nullptr) return std::nullopt;
+  const StringRef kind = watcher.rsplit("::").second;
+  const std::string name = "ev_" + (kind == "sig" || kind.empty() ? "watcher" : kind.str()) + "_init";
+  return node(
+      Kind::Call, site.span,
+      {named(Kind::Global, name, site.name), expression(site.receiver), functionValue(callback, true, site.name)});
+}
+
 // Models tell some calls apart by the class of an argument. Every executor of a thread pool counts as the pool.
 Lowering::Ref Lowering::libraryArgument(const Expr* argument) {
   if (const std::optional<Ref> folded = constant(argument)) return *folded;

@@ -6,7 +6,7 @@
 namespace stallcheck::harness {
 namespace {
 
-// The same job can take twice as long in one process as in the next, so no figure rests on one run.
+// The same job can take twice as long in one process as in the next, so no verdict rests on one run.
 constexpr size_t kRounds = 2;
 // Anything short of a confirmation is tried again, in case a burst of noise caused it.
 constexpr size_t kMostRounds = 4;
@@ -50,7 +50,7 @@ void measureInto(Result& result, const Fixture& fixture, const Bench& bench, dou
     std::vector<Rounds> forms;
     forms.reserve(fixture.forms.size());
     for (const Form& form : fixture.forms) forms.push_back({.form = form.name});
-    addRounds(forms, kRounds, size, fixture, bench, servers);
+    addRounds(forms, size == fixture.sizes.back() ? kRounds : 1, size, fixture, bench, servers);
     while (size == fixture.sizes.back()) {
       judgement = judge(forms, budgetMs, fixture.sameAnswer);
       if (judgement.verdict == Verdict::Confirmed || forms.front().runs.size() >= kMostRounds) break;

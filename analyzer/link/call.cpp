@@ -56,6 +56,17 @@ NodeId Call::plain(const models::Operands& operands) const {
   return operands.empty() || !operands[0].steps.empty() ? kNone : base(operands[0]);
 }
 
+size_t Call::boundCount(const Program& program, const models::Operands& operands) const {
+  size_t count = 0;
+  for (const NodeId given : operands.empty() ? std::vector<NodeId>() : bases(operands[0])) {
+    if (!program.is(given, Kind::Call) || !program.is(given + 1, Kind::Member) ||
+        program[given + 1].value != program.names().bind)
+      continue;
+    while (program.child(given, count + 2) != kNone) ++count;
+  }
+  return count;
+}
+
 std::vector<NodeId> resolvedValues(const Program& program, const Call& construction) {
   const NodeId executor = construction.arguments.at(0);
   std::vector<NodeId> values;

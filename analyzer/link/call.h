@@ -18,6 +18,9 @@ struct Call {
   // The first operand's expression when it has no steps, or kNone.
   [[nodiscard]] NodeId plain(const models::Operands& operands) const;
 
+  // How many parameters `f.bind(self, a, b)` has filled, where one of the operands is such a call.
+  [[nodiscard]] size_t boundCount(const Program& program, const models::Operands& operands) const;
+
   NodeId node;
   NodeId callee;
   NodeId receiver = kNone;

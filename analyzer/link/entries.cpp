@@ -75,11 +75,19 @@ class Finder {
     }
   }
 
+  [[nodiscard]] bool doesMoreThanWait(NodeId loop, NodeId wait) const {
+    return program_.anyOwn(loop, [&](NodeId node) {
+      if (!program_.isCall(node) || program_.contains(wait, node)) return false;
+      return !program_.is(node + 1, Kind::Global) ||
+             program_.textOf(node + 1).find("err") == std::string_view::npos;  // `errno`
+    });
+  }
+
   // The outermost loop around the wait is the event loop. Inner ones only retry the wait.
   void addPollingLoop(NodeId wait, const ApiUse& use, int depth) {
     NodeId loop = kNone;
     for (NodeId node = wait; !program_.is(node, Kind::Function); node = program_[node].parent) {
-      if (program_.is(node, Kind::Loop)) loop = node;
+      if (program_.is(node, Kind::Loop) && (depth < kPollDepth || doesMoreThanWait(node, wait))) loop = node;
     }
     if (loop != kNone) {
       const std::string name = values_.library[use.path].name + " loop";

@@ -1,5 +1,6 @@
 // Turns the program into constraints on the heap, and solves them.
-// The class is split over linker*.cpp: the language, calls, library models, and entry points that nothing registers.
+// The class is split over linker*.cpp: the language, calls, library models, guesses by name, and entry points that
+// nothing registers.
 #pragma once
 
 #include <vector>
@@ -85,8 +86,10 @@ class Linker {
   [[nodiscard]] NodeId returnedParameter(NodeId value) const;
   uint32_t wrappedParameters(FunctionId function);
   void extend(ObjectId instance, ObjectId base);
-  void guessByName();
   void matchEvents();
+
+  // linker_guesses.cpp
+  void guessByName();
 
   // linker_models.cpp
   void invokeLibrary(const Call& call, models::PathId path, bool byName);

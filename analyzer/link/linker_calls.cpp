@@ -57,6 +57,7 @@ void Linker::perform(uint32_t index, ObjectId object) {
       return;
     case Task::Kind::BindThis:
       if (function != kNone && !hasHome_[function]) heap_.copy(task.target, thisSlots_[function]);
+      if (function != kNone) bindArguments(Call(program_, task.node).arguments.from(1), false, function);
       return;
     case Task::Kind::Extend:
       return extend(task.target, object);
@@ -200,35 +201,6 @@ void Linker::matchEvents() {
         bindArguments(emit.arguments.from(1), false, function);
       }
     }
-  }
-}
-
-void Linker::guessByName() {
-  constexpr ObjectId kSeveral = kNone - 1;
-  std::vector<ObjectId> methods(program_.nameCount(), kNone);
-  for (ObjectId object = 0; object < heap_.objectCount(); ++object) {
-    heap_.eachField(object, [&](Name name, Slot slot) {
-      for (const ObjectId value : heap_.contents(slot)) {
-        if (methods[name] == kSeveral) break;
-        if (heap_[value].function == kNone || methods[name] == value) continue;
-        methods[name] = methods[name] == kNone ? value : kSeveral;
-      }
-    });
-  }
-  for (models::PathId path = 0; path < library_.size(); ++path) {
-    for (const auto& member : library_[path].members) {
-      if (const Name name = program_.find(member.first); name != kNone) methods[name] = kSeveral;
-    }
-  }
-  std::vector<std::pair<NodeId, ObjectId>> guesses;
-  for (const NodeId site : program_.all(Kind::Call)) {
-    const NodeId callee = Call(program_, site).callee;
-    if (!program_.is(callee, Kind::Member) || methods[program_[callee].value] >= kSeveral) continue;
-    if (values_.objects(callee).empty()) guesses.emplace_back(site, methods[program_[callee].value]);
-  }
-  for (const auto& [site, method] : guesses) {
-    linked_.indirectCalls.push_back({site, heap_[method].function, IndirectCall::Reason::UniqueName});
-    invoke(site, method, false);
   }
 }
 

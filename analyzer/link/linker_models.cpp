@@ -39,8 +39,9 @@ void Linker::flow(const Call* call, const models::Operands& from, Slot to) {
 }
 
 void Linker::bindCallback(const Call* call, const models::Callback& callback, FunctionId function) {
+  const size_t bound = call == nullptr ? 0 : call->boundCount(program_, callback.function);
   for (size_t index = 0; index < callback.params.size(); ++index) {
-    const NodeId parameter = program_.parameter(function, index);
+    const NodeId parameter = program_.parameter(function, index + bound);
     if (parameter == kNone) return;
     const Do how = callback.when == models::When::Microtask ? Do::Await : Do::Copy;
     for (const models::Operand& operand : callback.params[index]) {

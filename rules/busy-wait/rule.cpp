@@ -61,8 +61,12 @@ void busyWait(Check& check) {
              (api != nullptr &&
               (api->trait == Trait::Polls || (api->blocks && api->blocks->kind != models::Blocks::Kind::Metadata)));
     });
+    // An argument of `co_spawn` is lowered to a function, with any `co_await` that stands in it.
+    bool suspends = false;
+    for (NodeId node = loop; (program.functionAt(loop).flags & ir::kAsync) != 0 && node < program[loop].after; ++node)
+      suspends |= program.is(node, Kind::Await);
     const bool isEventLoop = std::ranges::count(check.graph.entries(), loop, &link::Entry::loop) > 0;
-    if (waits || isEventLoop || check.contexts.phaseOf(loop) == Phase::NotServer) continue;
+    if (waits || suspends || isEventLoop || check.contexts.phaseOf(loop) == Phase::NotServer) continue;
     const std::vector<NodeId> tests = exitTests(program, loop);
     const Ending ending =
         watchesFile(check, loop) ? Ending::OtherCode : endingOf(check.code, tests, std::span(&loop, 1));

@@ -49,6 +49,8 @@ bool bothRun(const Check& check, NodeId first, NodeId second) {
 // A test that returns what a table holds, in a function that also fills a table.
 bool remembers(const Check& check, FunctionId function) {
   const Program& program = check.program;
+  // `const ways = memoize((n) => …)` calls itself through the wrapper.
+  if (program.isCall(program[program.function(function).node].parent)) return true;
   return program.anyOwn(program.function(function).body, [&](NodeId node) {
     const models::Api* api = check.graph.apiAt(node);
     return (api != nullptr && api->adds && !api->adds->key.empty()) ||

@@ -58,7 +58,8 @@ bool resumes(const Check& check, const Work& work, const Repeat& repeat) {
   return !program.anyOwn(work.node + 1, [&](NodeId part) {
     if (!program.is(part, Kind::Variable) || stepOf(program, work.node, part) == kNone) return false;
     return std::ranges::any_of(program.definitions(program[part].value), [&](NodeId definition) {
-      return !program.contains(work.node, definition) && runsEachTurn(check.code, repeat, definition);
+      return program[definition].op == Op::None && !program.contains(work.node, definition) &&
+             runsEachTurn(check.code, repeat, definition);
     });
   });
 }

@@ -76,6 +76,8 @@ class Cycles {
     for (const EdgeId id : cycle_) {
       const NodeId site = check_.graph[id].site;
       std::ranges::copy(testsBefore(check_.code, site), std::back_inserter(tests));
+      for (const EdgeId pin : check_.graph[id].pins)
+        std::ranges::copy(testsBefore(check_.code, check_.graph[pin].site), std::back_inserter(tests));
       std::ranges::copy(turnThrough(check_.code, site), std::back_inserter(bodies));
     }
     const NodeId site = check_.graph[closing].site;

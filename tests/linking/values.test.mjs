@@ -227,6 +227,21 @@ const cases = {
      }
      function handle(subject: Entity | Store) { subject.load(); }`,
   ),
+  "methods that a project gives to an ORM's records": route(
+    `const user = await User.findOne({}); user.matches("a"); User.byName("a"); (await repository.findOne({})).verify();`,
+    `import { Schema, model } from "mongoose"; import { Entity } from "typeorm"; import { repository } from "some-store";
+     const schema = new Schema({}), User = model("User", schema);
+     schema.methods.matches = function () { ${block}; }; // warning sync-call via "the only method of that name"
+     schema.static("byName", () => ${block}); // warning sync-call
+     @Entity() class Account { ${method("verify")}
+     }`,
+  ),
+  "a listener with bound arguments": `
+    import { WebSocketServer } from "ws";
+    const receive = (socket, data) => JSON.parse(data); // error large-json
+    new WebSocketServer({ port: 1 }).on("connection", (socket) => socket.on("message", receive.bind(null, socket)));`,
+  "a route that a plug-in registers on its parameter": `
+    export default async (instance) => instance.route({ method: "GET", url: "/a", handler: () => ${block} }); // warning sync-call via "GET /a"`,
 };
 
 checkCases(cases);

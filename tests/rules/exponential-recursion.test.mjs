@@ -87,6 +87,10 @@ const cases = {
        sort(list, pivot + 1, high);
      }`,
   ),
+  "recursion through a memoising wrapper": route(
+    `res.json(ways(Number(req.query.n)));`,
+    `import { memoize } from "lodash"; const ways = memoize((n) => (n < 2 ? 1 : ways(n - 1) + ways(n - 2)));`,
+  ),
 };
 
 checkCases(cases, "exponential-recursion");

@@ -3,7 +3,7 @@ import { checkCases, route } from "../support/cases.mjs";
 const cases = {
   "a hash for each item of a request": route(
     `await Promise.all(req.body.users.map((user) =>
-       bcrypt.hash(user.password, 12))); // warning pool-saturation "the client's data" grows "n" at 32 help "concurrency limit"`,
+       bcrypt.hash(user.password, 12))); // warning pool-saturation "the client's data" grows "n" at 8 help "concurrency limit"`,
     `import bcrypt from "bcrypt";`,
   ),
   "callbacks started by a loop": route(
@@ -63,6 +63,10 @@ const cases = {
   "network calls do not use the pool": route(`
     await Promise.all(req.body.ids.map((id) => db.user.findUnique({ where: { id } })));
     await Promise.all(req.body.ids.map((id) => fetch("https://staff.example/" + id)));`),
+  "batches from lodash's own file": route(
+    `for (const batch of chunk(req.body.users, 2)) await Promise.all(batch.map((user) => bcrypt.hash(user.password, 12)));`,
+    `import bcrypt from "bcrypt"; import chunk from "lodash/chunk.js";`,
+  ),
 };
 
 checkCases(cases, "pool-saturation");

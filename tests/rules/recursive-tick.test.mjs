@@ -109,6 +109,21 @@ const cases = {
       await null;
       if (!open) return whenOpen(); // warning recursive-tick "no caller is known"
     }`,
+  "timers that have been through promisify": route(
+    `while (!ready) await sleep(50);
+     while (!ready) await immediate();`,
+    `import { promisify } from "node:util";
+     const sleep = promisify(setTimeout), immediate = promisify(setImmediate);
+     let ready = false;`,
+  ),
+  "a counted chain that goes through callbacks": route(
+    `run(0, () => res.end());`,
+    `const steps = [(next) => next(), (next) => next()];
+     function run(index, done) {
+       if (index >= steps.length) return done();
+       steps[index](() => process.nextTick(run, index + 1, done));
+     }`,
+  ),
 };
 
 checkCases(cases, "recursive-tick");

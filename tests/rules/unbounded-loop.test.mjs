@@ -70,6 +70,9 @@ const cases = {
   "a safety limit is no count": route(`
     for (let depth = 1; depth < Infinity; depth++) if (res.write("a")) break;
     for (let tries = 0; !res.writableEnded && tries < 1e9; tries++) res.write("a");`),
+  "a date that is moved on in place": route(`
+    const end = new Date(req.query.to);
+    for (const day = new Date(req.query.from); day <= end; day.setDate(day.getDate() + 1)) res.write("a"); // error unbounded-loop`),
 };
 
 checkCases(cases, "unbounded-loop");

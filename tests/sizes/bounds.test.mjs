@@ -172,6 +172,33 @@ const cases = {
      ends.low = Math.min(ends.high); ends.high = Math.min(ends.low);
      ends.text = ends.text.replace("a", "b"); ends.twice = ends.twice + ends.twice;`,
   ),
+  "a limit that is set in a statement of its own": route(
+    `const page = knex("orders").select("*"), all = knex("orders").select("*");
+     page.orderBy("id").limit(50);
+     ${small("await page")}
+     ${rows("await all")}`,
+    `import connect from "knex"; const knex = connect({});`,
+  ),
+  "a guard in a helper that answers yes or no": route(
+    `const { ids, tags } = req.body;
+     if (!isShort(ids, 100)) return res.sendStatus(413);
+     if (isShort(tags, 100)) res.write("short");
+     ${small("ids")}
+     ${small("tags")} // error nested-loop`,
+    `const isShort = (list, most) => Array.isArray(list) && list.length <= most;`,
+  ),
+  "the length that unshift gives caps state": route(
+    `if (recent.unshift(req.ip) > 100) recent.pop(); ${small("recent")}`,
+    `const recent = [];`,
+  ),
+  "a bound that a class inherits": `
+    import { Body, Controller, Post } from "@nestjs/common"; import { ArrayMaxSize } from "class-validator";
+    class Base { @ArrayMaxSize(50) ids: number[]; }
+    class Order extends Base {}
+    @Controller() class Orders { @Post() add(@Body() order: Order) ${small("order.ids")} }`,
+  "a limit that is set but cannot be read is not the default": `
+    import { WebSocketServer } from "ws"; import { most } from "some-settings";
+    new WebSocketServer({ port: 1, maxPayload: most }).on("connection", (socket) => socket.on("message", (data) => ${small("JSON.parse(data)")}));`,
 };
 
 checkCases(cases, "nested-loop");

@@ -108,6 +108,12 @@ const cases = {
      ${Array.from({ length: 200 }, (_, step) => `if (req.query.s${step}) items = items.filter((item) => item.kind !== ${step});`).join("\n")}
      ${small("items")} // finds nested-loop`,
   ),
+  "an array's entries": route(rows("[...(await db.user.findMany()).entries()]")),
+  "SQL that passes through a wrapper": route(
+    `${rows(`await query("SELECT * FROM users")`)}
+     ${small(`await query("SELECT * FROM users LIMIT 5")`)}`,
+    `import { Pool } from "pg"; const pool = new Pool(), query = async (text) => (await pool.query({ text })).rows;`,
+  ),
 };
 
 checkCases(cases, "nested-loop");
