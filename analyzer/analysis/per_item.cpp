@@ -32,7 +32,7 @@ class Tracer {
         return std::ranges::any_of(
                    program_.definitions(program_[node].value),
                    [&](NodeId definition) { return --steps_ > 0 && defines(definition, fields, level); }) ||
-               follows(program_.child(node, 0), {}, level);
+               follows(program_.child(node, 0), fields.push(program_.variable(program_[node].value).name), level);
       case Kind::This: {
         const Edge* edge = entering(program_.thisOwner(program_[node].function), level);
         return edge != nullptr && edge->passesArguments && follows(Call(program_, edge->site).receiver, fields, level);
@@ -69,6 +69,10 @@ class Tracer {
   bool defines(NodeId definition, Steps fields, size_t level) {
     if (definition == repeat_.loop) return true;
     if (program_.is(definition, Kind::Parameter)) return receives(definition, fields, level);
+    // The cursor of a linked list is set just before its loop. It stands for the list, and its fields for an item's.
+    if (program_[definition].after == repeat_.loop && program_.is(repeat_.loop, Kind::ForEach) && !fields.empty() &&
+        program_.samePlace(program_.second(definition), program_.second(repeat_.loop)))
+      return true;
     if (!runsEachTurn(code_, repeat_, definition)) return false;
     if (program_.is(definition, Kind::ForEach)) return follows(program_.second(definition), {}, level);
     if (program_[definition].op == Op::None) return follows(program_.second(definition), fields, level);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "analysis/progress.h"
+
 namespace stallcheck::analysis {
 namespace {
 
@@ -103,6 +105,20 @@ std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yiel
 bool isDistant(const Code& code, const Repeat& repeat) {
   return std::ranges::count_if(repeat.chain, [&](EdgeId edge) { return code.graph[edge].passesArguments; }) >
          kNearCalls;
+}
+
+bool isConditional(const Code& code, const Repeat& repeat) {
+  const Program& program = code.program;
+  return std::ranges::any_of(repeat.chain, [&](EdgeId id) {
+    if (!code.graph[id].passesArguments) return false;
+    const std::vector<NodeId> tests = testsBefore(code, code.graph[id].site);
+    const bool isInLoop = program.contains(repeat.loop, code.graph[id].site);
+    const auto decides = [&](NodeId test) {
+      return program.is(program[test].parent, Kind::If) && (!isInLoop || program.contains(repeat.loop, test));
+    };
+    const auto skips = [&](NodeId node) { return node < code.graph[id].site && program.is(node, Kind::Continue); };
+    return std::ranges::any_of(tests, decides) || (isInLoop && program.anyOwn(repeat.loop, skips));
+  });
 }
 
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node) {

@@ -24,6 +24,9 @@ std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yiel
 // Whether so many calls lie between the loop and the code that conditions on the way are likely to spare most turns.
 bool isDistant(const Code& code, const Repeat& repeat);
 
+// Whether a test decides, on each turn, if one of the calls between is made.
+bool isConditional(const Code& code, const Repeat& repeat);
+
 // Whether `node` runs as part of each turn, that is in the loop's own code or in a function on the chain.
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node);
 

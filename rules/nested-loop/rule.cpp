@@ -109,9 +109,16 @@ std::string remedy(const Check& check, const Pair& pair) {
 bool isUnlikely(const Check& check, const Pair& pair) {
   const Size& inner = pair.inner;
   const Size& outer = pair.outer;
-  // Far apart, a loop over one registry and a scan of another seldom meet on every turn.
+  // Far apart or behind a test, a loop over one registry and a scan of another seldom meet on every turn.
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
-  if (isDistant(check.code, pair.repeat) || (areRegistries && pair.repeat.chain.size() > kNearCalls)) return true;
+  if (isDistant(check.code, pair.repeat) ||
+      (areRegistries && (pair.repeat.chain.size() > kNearCalls || isConditional(check.code, pair.repeat))))
+    return true;
+  // In a helper, a bare count that comes from state, or one object's own list, says little about how long it runs.
+  const NodeId subject = pair.work.subject(check.program);
+  const bool isOwnList =
+      isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
+  if (areRegistries && !pair.repeat.chain.empty() && (isOwnList || subject == kNone)) return true;
   if (std::max(inner.doubt, outer.doubt) > kMostDoubt) return true;
   // One group out of many is as large as all of them only when the data is lopsided.
   if ((inner.isPart && !inner.isClients()) || (outer.isPart && !outer.isClients())) return true;

@@ -209,6 +209,14 @@ const cases = {
     `unique(["a", "b"]); unique(Object.keys({ a: 1 })); unique(await db.user.findMany());`,
     `const unique = (list) => list.filter((item, at) => list.indexOf(item) === at); // warning nested-loop`,
   ),
+  "two registries that meet only behind a test": route(
+    `rooms.push(req.body); users.push(req.body);
+     for (const room of rooms) count(room);
+     for (const room of rooms) if (room.id === req.body.id) tell(room);`,
+    `const rooms = [], users = [];
+     const count = (room) => users.filter((user) => user.room === room.id); // warning nested-loop
+     const tell = (room) => users.filter((user) => user.room === room.id); // note nested-loop`,
+  ),
 };
 
 checkCases(cases, "nested-loop");

@@ -35,7 +35,8 @@ static void onHeader(int socket) {
 static void onText(int socket) {
   char bytes[60000];
   std::string text;
-  text.append(bytes, recv(socket, bytes, sizeof bytes, MSG_DONTWAIT));
+  const ssize_t count = recv(socket, bytes, sizeof bytes, MSG_DONTWAIT);
+  text.append(bytes, count);
   std::regex pattern;
   pattern.assign(text);  // expect: catastrophic-regex
   for (size_t at = 0; at < text.size();) {

@@ -54,12 +54,18 @@ static void on_packet(uv_udp_t* udp, ssize_t size, const uv_buf_t* buffer, const
   TAILQ_INSERT_TAIL(&clients, client, entries);
 }
 
+static void count_lines(struct client* client) {
+  struct line* line;
+  TAILQ_FOREACH(line, &client->lines, entries) total++;
+}
+
 static void on_tick(uv_timer_t* timer) {
   qsort(scores, score_count, sizeof *scores, compare);  // expect: large-sort
   struct client* client;
   struct line* line;
   TAILQ_FOREACH(client, &clients, entries) {
     add_line(client);
+    count_lines(client);
     TAILQ_FOREACH(line, &client->lines, entries) total++;
     for (unsigned column = 0; column < client->width; column++) total++;
   }
