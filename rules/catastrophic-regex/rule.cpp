@@ -24,6 +24,12 @@ struct Match {
 // The pattern with a harmless stand-in for each part that is not constant.
 std::string textWithGaps(const Check& check, NodeId node, bool& isComplete, int& parts) {
   const Program& program = check.program;
+  // A C++ string that starts as a constant may be filled by a later call.
+  const NodeId place = program.unwrap(node);
+  if (program.is(place, Kind::Variable) && !check.graph.writersOf(program[place].value).empty()) {
+    isComplete = false;
+    return "1";
+  }
   if (std::optional<std::string> text = check.values.text(node)) return std::move(*text);
   node = check.values.resolve(node);
   if (program.is(node, Kind::Regex)) return std::string(program.textOf(node));
