@@ -119,7 +119,8 @@ bool isUnlikely(const Check& check, const Pair& pair) {
   const bool isOwnList =
       isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
   if (areRegistries && !pair.repeat.chain.empty() && (isOwnList || subject == kNone)) return true;
-  if (std::max(inner.doubt, outer.doubt) > kMostDoubt) return true;
+  // An accumulator needs only one size to be right.
+  if (std::max(inner.doubt, outer.doubt) > kMostDoubt && !pair.accumulates) return true;
   // One group out of many is as large as all of them only when the data is lopsided.
   if ((inner.isPart && !inner.isClients()) || (outer.isPart && !outer.isClients())) return true;
   if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone &&
