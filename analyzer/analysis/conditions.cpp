@@ -70,8 +70,9 @@ NodeId measured(const Code& code, NodeId node) {
   return api != nullptr && api->makes ? Call(program, node).plain(api->makes->measures) : kNone;
 }
 
-NodeId exitOf(const Code& code, NodeId statement) {
-  if (statement == kNone) return kNone;
+// The depth is counted because every statement of a deep nest is asked in turn.
+static NodeId exitWithin(const Code& code, NodeId statement, int depth) {
+  if (statement == kNone || depth == 0) return kNone;
   switch (code.program[statement].kind) {
     case Kind::Return:
     case Kind::Throw:
@@ -79,11 +80,10 @@ NodeId exitOf(const Code& code, NodeId statement) {
     case Kind::Continue:
       return statement;
     case Kind::Block:
-      return exitOf(code, code.program.children(statement).last());
+      return exitWithin(code, code.program.children(statement).last(), depth - 1);
     case Kind::If:
-      // The first branch is asked first, so that a long else-if chain is not walked for each of its links.
-      if (const NodeId exit = exitOf(code, code.program.second(statement)); exit != kNone)
-        return exitOf(code, code.program.child(statement, 2)) == kNone ? kNone : exit;
+      if (const NodeId exit = exitWithin(code, code.program.second(statement), depth - 1); exit != kNone)
+        return exitWithin(code, code.program.child(statement, 2), depth - 1) == kNone ? kNone : exit;
       return kNone;
     case Kind::Call:
       return code.graph.hasTrait(statement, Trait::Exits) || code.graph.hasTrait(statement, Trait::Throws) ? statement
@@ -91,6 +91,11 @@ NodeId exitOf(const Code& code, NodeId statement) {
     default:
       return kNone;
   }
+}
+
+NodeId exitOf(const Code& code, NodeId statement) {
+  constexpr int kMaxDepth = 100;
+  return exitWithin(code, statement, kMaxDepth);
 }
 
 std::vector<Fact> findFacts(const Code& code) {

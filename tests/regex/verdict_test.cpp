@@ -204,7 +204,7 @@ TEST(Verdict, SurvivesTheCacheAndDamageIsAMiss) {
   EXPECT_EQ(decode(bytes), verdict);
   for (std::size_t size = 0; size < bytes.size(); ++size) EXPECT_FALSE(decode(bytes.substr(0, size)));
   EXPECT_FALSE(decode(bytes + "x"));
-  EXPECT_FALSE(decode(std::string(bytes.size(), '\x7F')));
+  EXPECT_FALSE(decode(std::string(bytes.size(), '\xFF')));
 }
 
 TEST(Limits, AnInvalidPatternSaysWhy) {
