@@ -35,7 +35,7 @@ std::vector<Work> findWork(const Code& code) {
   std::vector<Work> found;
   for (const link::ApiUse& use : code.graph.uses()) {
     const std::optional<models::Work>& model = use.api->work;
-    if (!model || !program.isCall(use.node)) continue;
+    if (!model || model->kind == models::Work::Kind::Heavy || !program.isCall(use.node)) continue;
     const bool onlyPricesAComparison = model->kind == models::Work::Kind::Pass && model->cost.starts_with("compare");
     if (!onlyPricesAComparison && Call(program, use.node).base(model->over[0]) != kNone)
       found.push_back({use.node, model->kind, model->cost, &*model});

@@ -76,12 +76,15 @@ struct Data {
 };
 
 struct Work {
-  enum class Kind : uint8_t { Scan, Pass, Copy, Move, Sort, Json };
+  enum class Kind : uint8_t { Scan, Pass, Copy, Move, Sort, Json, Heavy };
+  enum class Does : uint8_t { Parses, Serialises, Copies };
   Kind kind = Kind::Scan;
-  Operands over;
+  Operands over;  // empty only for a Heavy call that costs the same at any size
   std::string cost;
   bool listsOnly = false;
-  bool pairwise = false;  // it is done again for each element that the callback is called for
+  bool pairwise = false;     // it is done again for each element that the callback is called for
+  Does does = Does::Parses;  // of Json
+  std::string instead;       // the library's own way out, as a remedy sentence
 };
 
 struct Blocks {
@@ -125,6 +128,14 @@ struct Decorates {
 };
 
 enum class Pool : uint8_t { None, Light, Heavy };
+
+// What one job on the thread pool costs: the price of `cost` for the size of `over`, or for `times` units.
+struct Job {
+  std::string cost;
+  Operands over;
+  Operands times;
+};
+
 enum class Starts : uint8_t { None, Thread, Process };
 enum class Trait : uint8_t {
   None,
@@ -163,6 +174,7 @@ struct Api {
   std::optional<Blocks> blocks;
   std::optional<Operands> yieldsWith;  // empty: never yields
   Pool pool = Pool::None;
+  std::optional<Job> job;  // of a Heavy pool, when the model prices it
   Starts starts = Starts::None;
   Trait trait = Trait::None;
   double tickMs = 1;  // what one unit of a clock's result is

@@ -10,6 +10,23 @@ std::span<const EmbeddedFile> shippedCosts();
 }  // namespace stallcheck
 
 namespace stallcheck::models {
+namespace {
+
+Price priceOf(std::string_view file, std::string_view operation, const toml::node& figures) {
+  const Table table(
+      file, figures,
+      {"ns", "fixed-ns", "exponent", "worst-ns", "worst-exponent", "unit", "package", "version", "yields"});
+  Price price{.fixedNs = table.number("fixed-ns").value_or(0),
+              .ns = table.number("ns").value_or(0),
+              .exponent = table.number("exponent").value_or(1),
+              .perItem = table.choice<bool>("unit", {"bytes", "items"})};
+  if (price.ns == 0 && price.fixedNs == 0) table.fail(fmt::format("`{}` needs `ns` or `fixed-ns`", operation));
+  price.worstNs = table.number("worst-ns").value_or(price.ns);
+  price.worstExponent = table.number("worst-exponent").value_or(price.exponent);
+  return price;
+}
+
+}  // namespace
 
 Costs::Costs() {
   for (const EmbeddedFile& file : shippedCosts()) load(file.path, file.text);
@@ -22,19 +39,22 @@ void Costs::load(std::string_view file, std::string_view text) {
     if (!operations.is_table()) top.fail(operations, "expected a table of operations");
     const auto index = static_cast<size_t>(language == "js" ? ir::Language::JavaScript : ir::Language::Cxx);
     for (const auto& [operation, figures] : *operations.as_table()) {
-      const std::optional<double> ns = Table(file, figures, {"ns"}).number("ns");
-      if (!ns) top.fail(figures, fmt::format("`{}` needs `ns`", operation.str()));
-      nanoseconds_[index][std::string(operation.str())] = *ns;
+      prices_[index][std::string(operation.str())] = priceOf(file, operation.str(), figures);
     }
   }
 }
 
-double Costs::milliseconds(ir::Language language, std::string_view operation) const {
+Price Costs::price(ir::Language language, std::string_view operation) const {
   for (const ir::Language table : {language, ir::Language::JavaScript}) {
-    const auto& figures = nanoseconds_[static_cast<size_t>(table)];
-    if (const auto found = figures.find(operation); found != figures.end()) return found->second / 1e6;
+    const auto& prices = prices_[static_cast<size_t>(table)];
+    if (const auto found = prices.find(operation); found != prices.end()) return found->second;
   }
-  return 0;
+  return {};
+}
+
+double Costs::milliseconds(ir::Language language, std::string_view operation) const {
+  const Price found = price(language, operation);
+  return (found.ns > 0 ? found.ns : found.fixedNs) / 1e6;
 }
 
 }  // namespace stallcheck::models

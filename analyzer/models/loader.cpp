@@ -226,18 +226,39 @@ class Loader {
     }
   }
 
+  Work readWork(const Table& table) {
+    Work work{.kind = table.choice<Work::Kind>("kind", {"scan", "pass", "copy", "move", "sort", "json", "heavy"}),
+              .over = operands(table, "over"),
+              .cost = table.text("cost"),
+              .listsOnly = table.flag("lists"),
+              .pairwise = table.flag("pairwise"),
+              .does = table.choice<Work::Does>("does", {"parses", "serialises", "copies"}),
+              .instead = table.text("instead")};
+    if (work.kind == Work::Kind::Heavy && work.cost.empty()) table.fail("heavy work needs `cost`");
+    if (work.kind != Work::Kind::Heavy && work.over.empty()) work.over.emplace_back();
+    // The language's own costs say what they are the cost of.
+    if (table.find("does") == nullptr && !work.cost.starts_with("json-parse"))
+      work.does = work.cost == "clone" ? Work::Does::Copies : Work::Does::Serialises;
+    return work;
+  }
+
   void readCosts(const Table& table, Api& api) {
-    if (const auto work = table.table("work", {"kind", "over", "cost", "lists", "pairwise"})) {
-      api.work = {work->choice<Work::Kind>("kind", {"scan", "pass", "copy", "move", "sort", "json"}),
-                  operands(*work, "over"), work->text("cost"), work->flag("lists"), work->flag("pairwise")};
-      if (api.work->over.empty()) api.work->over.emplace_back();
+    if (const auto work = table.table("work", {"kind", "over", "cost", "lists", "pairwise", "does", "instead"})) {
+      api.work = readWork(*work);
     }
     if (const auto blocks = table.table("blocks", {"kind", "instead", "cost", "over", "times"})) {
       api.blocks = {
           blocks->choice<Blocks::Kind>("kind", {"metadata", "file", "network", "database", "process", "wait", "cpu"}),
           blocks->text("instead"), blocks->text("cost"), operands(*blocks, "over"), operands(*blocks, "times")};
     }
-    api.pool = table.choice<Pool>("pool", {"", "light", "heavy"});
+    if (const toml::node* pool = table.find("pool"); pool != nullptr && pool->is_table()) {
+      const Table job(file_, *pool, {"cost", "over", "times"});
+      if (job.text("cost").empty()) job.fail("a pool job needs `cost`");
+      api.pool = Pool::Heavy;
+      api.job = {job.text("cost"), operands(job, "over"), operands(job, "times")};
+    } else {
+      api.pool = table.choice<Pool>("pool", {"", "light", "heavy"});
+    }
     api.starts = table.choice<Starts>("starts", {"", "thread", "process"});
   }
 

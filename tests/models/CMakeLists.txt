@@ -1,1 +1,2 @@
+stallcheck_unit_tests(models DEPENDS stallcheck_models)
 stallcheck_node_tests()

@@ -3,6 +3,8 @@
 import { execSync } from "node:child_process";
 import { pbkdf2Sync, randomBytes, scryptSync } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 import { gzipSync } from "node:zlib";
 
@@ -18,6 +20,10 @@ import { threadTime } from "./scheduler.mjs";
 const list = (length, make) => Array.from({ length }, (_, index) => make(index));
 /** @param {number} count */
 const records = (count) => list(count, (id) => ({ id, user: `user-${id}`, seen: true, tags: ["a", "b"] }));
+/** @param {string} text in one piece, as from a socket, so that joining it is not timed */
+const flat = (text) => Buffer.from(text).toString();
+/** @param {number} count */
+const names = (count) => list(count, (id) => flat(`user-${id}`));
 /** @param {number} count */
 const triangle = (count) => (count * count) / 2;
 
@@ -34,6 +40,14 @@ const repeated = (count, call) => ({ units: count, run: () => list(count, call) 
 /**
  * @template T
  * @param {T[]} items
+ * @param {(item: T) => unknown} call
+ * @returns {Work}
+ */
+const forEach = (items, call) => ({ units: items.length, run: () => items.map((item) => call(item)) });
+
+/**
+ * @template T
+ * @param {T[]} items
  * @param {(a: T, b: T) => number} compare
  * @returns {Work}
  */
@@ -44,8 +58,8 @@ const sorting = (items, compare) => ({ units: items.length * Math.log2(items.len
  * @returns {Work}
  */
 function parsing(text) {
-  const flat = Buffer.from(text).toString();
-  return { units: flat.length, run: () => JSON.parse(flat) };
+  const json = flat(text);
+  return { units: json.length, run: () => JSON.parse(json) };
 }
 
 /**
@@ -116,6 +130,61 @@ const operations = {
       items.map(({ id, user }) => ({ id, user })),
     ];
     return { units: 3 * items.length, run };
+  },
+  allocate() {
+    const units = 2_000_000;
+    // Half are kept, as a loop that builds a result keeps them; the collector's time is most of the cost.
+    const run = () => {
+      const kept = [];
+      for (let id = 0; id < units / 2; id++) {
+        const pair = [id, id + 1];
+        kept.push({ id, sum: Math.max(...pair) });
+      }
+      return kept;
+    };
+    return { units, run };
+  },
+  text: () => forEach(records(500_000), ({ id, user }) => `${user}:${id}`),
+  lookup() {
+    const keys = names(300_000);
+    const run = () => {
+      const map = new Map();
+      for (const key of keys) map.set(key, key);
+      return keys.filter((key) => map.has(key));
+    };
+    return { units: 2 * keys.length, run };
+  },
+  "field-key"() {
+    const keys = names(150_000);
+    const run = () => {
+      /** @type {Record<string, string>} */
+      const object = {};
+      for (const key of keys) object[key] = key;
+      return keys.filter((key) => object[key]);
+    };
+    return { units: 2 * keys.length, run };
+  },
+  "library-call"() {
+    const texts = names(250_000).map((name) => flat(` Ada ${name} `));
+    const run = () => texts.filter((text) => /^ada/.test(text.trim().toLowerCase().split(" ")[0]));
+    return { units: 4 * texts.length, run };
+  },
+  "scan-text"() {
+    const text = flat("The quick brown fox jumps over the lazy dog, and then some more of them do.\n".repeat(13_000));
+    const words = list(100, (i) => `${"toeahs"[i % 6]}erm${i}`);
+    const run = () => [words.filter((word) => text.includes(word)), list(20, () => text.split("\n").length)];
+    return { units: (words.length + 20) * text.length, run };
+  },
+  "copy-byte"() {
+    const chunks = list(1000, () => Buffer.alloc(65_536, "text "));
+    return { units: 2 * chunks.length * 65_536, run: () => Buffer.concat(chunks).toString() };
+  },
+  date: () => forEach(list(150_000, random), (seconds) => new Date(seconds * 1000).toISOString()),
+  require() {
+    const source = list(40, (i) => `exports.f${i} = (a, b) => ({ sum: a + b + ${i}, list: [a, b] });`).join("\n");
+    const files = list(500, (i) => resolve(`module-${i}.cjs`));
+    for (const file of files) writeFileSync(file, `// ${file}\n${source}`);
+    return forEach(files, createRequire(import.meta.url));
   },
   "json-parse": () => parsing(JSON.stringify(records(120_000))),
   "json-parse-worst": () => parsing(JSON.stringify(list(700_000, () => ({})))),
