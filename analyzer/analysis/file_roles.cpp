@@ -31,7 +31,7 @@ bool isTest(std::string_view path) {
 
 Role roleByPath(const ir::Unit& unit) {
   if (isTest(unit.path)) return Role::Test;
-  if ((unit.summary->flags & ir::kBrowser) != 0) return Role::Browser;
+  if ((unit.module->flags & ir::kBrowser) != 0) return Role::Browser;
   return hasFolder(unit.path, {"scripts", "script", "tools", "migrations", "seeds", "vendor", "vendors"})
              ? Role::Script
              : Role::Server;

@@ -145,7 +145,7 @@ Lowering::Ref Lowering::memberInitialiser(const CXXCtorInitializer* initialiser)
   return assign(target, orEmptyList(fieldValue(field, initialiser->getInit()), field->getType()), span);
 }
 
-// A default that stands in another file is computed by a function of that file's summary, where its spans belong.
+// A default that stands in another file is computed by a function of that file's module, where its spans belong.
 Lowering::Ref Lowering::fieldValue(const FieldDecl* field, const Expr* value) {
   if (!isa<CXXDefaultInitExpr>(value->IgnoreImplicit())) return callable(value);
   if (field->getInClassInitializer() == nullptr) return node(Kind::Unknown, definitionSpan_);

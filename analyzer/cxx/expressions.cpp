@@ -71,7 +71,7 @@ Lowering::Ref Lowering::expression(const Expr* written) {
   // Stored or passed on, the largest value of a type means "none" or "all", and is no count.
   const ir::Node value = builder()[*folded];
   const bool isSentinel = value.kind == Kind::Number && llvm::is_contained({0x1p31 - 1, 0x1p32 - 1, 0x1p63, 0x1p64},
-                                                                           builder().summary().numbers[value.value]);
+                                                                           builder().module().numbers[value.value]);
   return isSentinel ? node(Kind::Unknown, value.span) : *folded;
 }
 

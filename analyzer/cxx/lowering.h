@@ -1,6 +1,6 @@
-// Lowers the project's part of a translation unit into its files' summaries. docs/c-and-cxx.md lists what becomes what.
+// Lowers the project's part of a translation unit into its files' modules. docs/c-and-cxx.md lists what becomes what.
 //
-// Every top-level statement is an Assign to a Symbol or a Global, which is how the driver merges a header's summaries.
+// Every top-level statement is an Assign to a Symbol or a Global, which is how the driver merges a header's modules.
 #pragma once
 
 #include <deque>

@@ -29,9 +29,9 @@ int main(int argc, char** argv) {
     const std::optional<cxx_driver::UnitReport> report = cxx::summariseUnit(root, command);
     if (report && print) {
       for (const cxx_driver::UnitReport::File& file : report->files) {
-        const ir::Summary summary = ir::deserialize(file.summary).value();
-        std::cout << "; " << file.path << '\n' << ir::print(summary) << '\n';
-        for (const ir::Problem& problem : summary.problems) std::cout << "; problem: " << problem.message << '\n';
+        const ir::Module module = ir::deserialize(file.module).value();
+        std::cout << "; " << file.path << '\n' << ir::print(module) << '\n';
+        for (const ir::Problem& problem : module.problems) std::cout << "; problem: " << problem.message << '\n';
       }
     } else if (report) {
       std::cout << cxx_driver::encode(*report);

@@ -107,7 +107,7 @@ class SourceWatcher : public PPCallbacks, public CommentHandler {
  public:
   explicit SourceWatcher(Project& project) : project_(project) {}
 
-  // A file without definitions still has a summary: it was checked.
+  // A file without definitions still has a module: it was checked.
   void FileChanged(SourceLocation at, FileChangeReason reason, SrcMgr::CharacteristicKind,  // NOLINT(*-naming)
                    FileID) override {
     if (reason == EnterFile) project_.fileAt(at);
@@ -118,7 +118,7 @@ class SourceWatcher : public PPCallbacks, public CommentHandler {
     if (file == nullptr) return false;
     const ir::Span span{project_.offsetOf(range.getBegin()), project_.offsetOf(range.getEnd())};
     StringRef text(preprocessor.getSourceManager().getCharacterData(range.getBegin()), span.end - span.begin);
-    std::vector<ir::Comment>& comments = file->builder.summary().comments;
+    std::vector<ir::Comment>& comments = file->builder.module().comments;
     const bool isNew = comments.empty() || comments.back().span.begin < span.begin;
     if (isNew && text.contains("stallcheck-ignore")) {
       if (text.starts_with("/*")) text.consume_back("*/");

@@ -109,7 +109,7 @@ ProjectFile* Project::open(FileID id) {
   ProjectFile& file = slot->second;
   if (isNew) {
     file.path = path;
-    file.builder.summary().language = ir::Language::Cxx;
+    file.builder.module().language = ir::Language::Cxx;
     file.builder.addFunction(ir::kNone, 0);
     file.topLevel = file.builder.add(ir::Kind::Block, {0, static_cast<uint32_t>(entry->getSize())});
   }
@@ -194,7 +194,7 @@ void Project::addProblem(SourceLocation location, const std::string& message) {
   // Clang names a lambda's type by its absolute path.
   for (size_t at = 0; root_.size() > 1 && (at = text.find(root_, at)) != std::string::npos;)
     text.erase(at, root_.size());
-  file->builder.summary().problems.push_back({offsetOf(location), std::move(text)});
+  file->builder.module().problems.push_back({offsetOf(location), std::move(text)});
 }
 
 std::vector<cxx_driver::UnitReport::File> Project::finish() {

@@ -105,7 +105,7 @@ class Run {
       }
       for (const UnitReport::File& file : outcome.files) {
         std::vector<std::string>& digests = versions_[file.path];
-        if (std::ranges::count(digests, file.summary) == 0) digests.push_back(file.summary);
+        if (std::ranges::count(digests, file.module) == 0) digests.push_back(file.module);
       }
     }
   }
@@ -116,20 +116,20 @@ class Run {
     }
     parallelFor(result_.units.size(), request_.jobs, [&](size_t index, unsigned) {
       ir::Unit& unit = result_.units[index];
-      std::vector<ir::Summary> versions;
+      std::vector<ir::Module> versions;
       for (const std::string& digest : versions_.at(unit.path)) {
-        if (std::optional<ir::Summary> version = ir::deserialize(store_.summary(digest))) {
+        if (std::optional<ir::Module> version = ir::deserialize(store_.module(digest))) {
           versions.push_back(std::move(*version));
         }
       }
       if (versions.empty()) return;
-      unit.summary = std::make_shared<ir::Summary>(versions.size() == 1 ? std::move(versions[0]) : merge(versions));
+      unit.module = std::make_shared<ir::Module>(versions.size() == 1 ? std::move(versions[0]) : merge(versions));
     });
     for (const ir::Unit& unit : result_.units) {
-      if (unit.summary) continue;
+      if (unit.module) continue;
       result_.problems.push_back({unit.path, 1, fmt::format("not checked: {} is from another version", kHelperName)});
     }
-    std::erase_if(result_.units, [](const ir::Unit& unit) { return !unit.summary; });
+    std::erase_if(result_.units, [](const ir::Unit& unit) { return !unit.module; });
   }
 
   const Request& request_;
@@ -137,7 +137,7 @@ class Run {
   Result result_;
   Commands commands_;
   UnitStore store_;
-  std::map<std::string, std::vector<std::string>> versions_;  // each file's summaries by digest, in the units' order
+  std::map<std::string, std::vector<std::string>> versions_;  // each file's modules by digest, in the units' order
 };
 
 }  // namespace

@@ -33,7 +33,7 @@ struct Request {
 };
 
 struct Result {
-  // Sorted by path: one for each of `files` that some translation unit read. Parse errors are in their summaries.
+  // Sorted by path: one for each of `files` that some translation unit read. Parse errors are in their modules.
   std::vector<ir::Unit> units;
   std::vector<Problem> problems;  // crashes, unreadable flags, a missing `stallcheck-cxx`
   size_t parsedUnits = 0;         // translation units that went through Clang

@@ -21,10 +21,10 @@ bool holdsText(Kind kind) {
          kind == Kind::Member || kind == Kind::Property;
 }
 
-// Copies subtrees of one summary into a builder, renumbering what they refer to.
+// Copies subtrees of one module into a builder, renumbering what they refer to.
 class Copier {
  public:
-  Copier(const ir::Summary& from, Builder& to)
+  Copier(const ir::Module& from, Builder& to)
       : from_(from), to_(to), functions_(from.functions.size(), kNone), variables_(from.variables.size(), kNone) {
     functions_[0] = 0;
   }
@@ -66,31 +66,31 @@ class Copier {
     return variables_[index];
   }
 
-  const ir::Summary& from_;
+  const ir::Module& from_;
   Builder& to_;
   std::vector<uint32_t> functions_;
   std::vector<uint32_t> variables_;
 };
 
 // A top-level statement assigns to a name. A virtual slot is assigned once for each override, so that name counts too.
-std::pair<std::string_view, std::string_view> identityOf(const ir::Summary& summary, uint32_t statement) {
-  const ir::Node& target = summary.nodes[statement + 1];
-  const ir::Node& value = summary.nodes[target.after];
-  return {summary.text(target.value), value.kind == Kind::Symbol ? summary.text(value.value) : ""};
+std::pair<std::string_view, std::string_view> identityOf(const ir::Module& module, uint32_t statement) {
+  const ir::Node& target = module.nodes[statement + 1];
+  const ir::Node& value = module.nodes[target.after];
+  return {module.text(target.value), value.kind == Kind::Symbol ? module.text(value.value) : ""};
 }
 
 }  // namespace
 
-ir::Summary merge(std::span<const ir::Summary> versions) {
-  const ir::Summary& first = versions.front();
+ir::Module merge(std::span<const ir::Module> versions) {
+  const ir::Module& first = versions.front();
   Builder builder;
   const uint32_t topLevel = builder.addFunction(kNone, 0);
   const Builder::Ref block = builder.add(Kind::Block, first.nodes[kTopLevelBlock].span);
-  ir::Summary& merged = builder.summary();
+  ir::Module& merged = builder.module();
   merged.language = ir::Language::Cxx;
 
   std::set<std::pair<std::string_view, std::string_view>> defined;
-  for (const ir::Summary& version : versions) {
+  for (const ir::Module& version : versions) {
     Copier copier(version, builder);
     for (uint32_t at = kTopLevelBlock + 1; at < version.nodes.size(); at = version.nodes[at].after) {
       if (defined.insert(identityOf(version, at)).second) builder.append(block, copier.copy(at));

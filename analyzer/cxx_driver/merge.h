@@ -2,12 +2,12 @@
 
 #include <span>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::cxx_driver {
 
-// One summary from those that several translation units made of the same file. They differ in the templates that they
+// One module from those that several translation units made of the same file. They differ in the templates that they
 // instantiated and in what the preprocessor let through. Of two forms of a definition, the earlier version's is kept.
-ir::Summary merge(std::span<const ir::Summary> versions);
+ir::Module merge(std::span<const ir::Module> versions);
 
 }  // namespace stallcheck::cxx_driver

@@ -21,7 +21,7 @@ void serialize(Archive& archive, UnitReport::Input& input) {
 
 template <class Archive>
 void serialize(Archive& archive, UnitReport::File& file) {
-  archive(file.path, file.summary);
+  archive(file.path, file.module);
 }
 
 std::string digestOf(std::string_view content) { return cache::toHex(cache::keyOf({"cxx-content", content})); }

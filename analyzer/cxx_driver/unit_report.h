@@ -15,8 +15,8 @@ struct UnitReport {
     std::string digest;  // digestOf() its content; empty when the path did not exist
   };
   struct File {
-    std::string path;     // from the root
-    std::string summary;  // serialized. In the cache it is stored apart, and this is its digest
+    std::string path;    // from the root
+    std::string module;  // serialized. In the cache it is stored apart, and this is its digest
   };
   std::vector<Input> inputs;
   std::vector<File> files;

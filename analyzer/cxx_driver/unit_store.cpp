@@ -7,7 +7,7 @@
 namespace stallcheck::cxx_driver {
 namespace {
 
-cache::Key summaryKey(const std::string& digest) { return cache::keyOf({"cxx-summary", digest}); }
+cache::Key moduleKey(const std::string& digest) { return cache::keyOf({"cxx-module", digest}); }
 
 // A moved or second checkout of the project can then use the same entries.
 std::string withoutRoot(std::string text, const std::string& root) {
@@ -46,11 +46,11 @@ std::string UnitStore::presentDigest(const std::string& path) {
   return digests_[path] = digest;
 }
 
-bool UnitStore::loadSummary(const std::string& digest) {
+bool UnitStore::loadModule(const std::string& digest) {
   const std::lock_guard lock(mutex_);
-  if (summaries_.contains(digest)) return true;
-  std::optional<std::string> bytes = cache_->load(summaryKey(digest));
-  if (bytes) summaries_[digest] = std::move(*bytes);
+  if (modules_.contains(digest)) return true;
+  std::optional<std::string> bytes = cache_->load(moduleKey(digest));
+  if (bytes) modules_[digest] = std::move(*bytes);
   return bytes.has_value();
 }
 
@@ -62,17 +62,17 @@ std::optional<UnitStore::Files> UnitStore::load(const UnitCommand& command) {
     if (presentDigest(input.path) != input.digest) return std::nullopt;
   }
   for (const UnitReport::File& file : report->files) {
-    if (!loadSummary(file.summary)) return std::nullopt;
+    if (!loadModule(file.module)) return std::nullopt;
   }
   return std::move(report->files);
 }
 
 UnitStore::Files UnitStore::store(const UnitCommand& command, UnitReport report) {
   for (UnitReport::File& file : report.files) {
-    std::string bytes = std::exchange(file.summary, digestOf(file.summary));
+    std::string bytes = std::exchange(file.module, digestOf(file.module));
     const std::lock_guard lock(mutex_);
-    const auto [kept, isNew] = summaries_.try_emplace(file.summary, std::move(bytes));
-    if (isNew && cache_ != nullptr) cache_->store(summaryKey(file.summary), kept->second);
+    const auto [kept, isNew] = modules_.try_emplace(file.module, std::move(bytes));
+    if (isNew && cache_ != nullptr) cache_->store(moduleKey(file.module), kept->second);
   }
   if (cache_ != nullptr) cache_->store(keyOf(command), encode(report));
   return std::move(report.files);

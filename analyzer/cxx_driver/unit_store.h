@@ -1,5 +1,5 @@
-// The summaries of translation units, in memory and in the cache. Most units make the same summary of a header, so each
-// summary is held once, under its digest. Several threads may use a store.
+// The modules of translation units, in memory and in the cache. Most units make the same module of a header, so each
+// module is held once, under its digest. Several threads may use a store.
 #pragma once
 
 #include <filesystem>
@@ -18,7 +18,7 @@ namespace stallcheck::cxx_driver {
 
 class UnitStore {
  public:
-  // The project files that a unit read, each with the digest of its summary.
+  // The project files that a unit read, each with the digest of its module.
   using Files = std::vector<UnitReport::File>;
 
   // `cache` may be null. `helperVersion` changes whenever stallcheck-cxx does.
@@ -29,19 +29,19 @@ class UnitStore {
   Files store(const UnitCommand& command, UnitReport report);
 
   // For a digest that load() or store() returned, once no other thread uses the store.
-  [[nodiscard]] const std::string& summary(const std::string& digest) const { return summaries_.at(digest); }
+  [[nodiscard]] const std::string& module(const std::string& digest) const { return modules_.at(digest); }
 
  private:
   [[nodiscard]] cache::Key keyOf(const UnitCommand& command) const;
   std::string presentDigest(const std::string& path);
-  bool loadSummary(const std::string& digest);
+  bool loadModule(const std::string& digest);
 
   cache::Cache* cache_;
   std::filesystem::path root_;
   std::string helperVersion_;
   std::mutex mutex_;
   std::unordered_map<std::string, std::string> digests_;  // by path
-  std::unordered_map<std::string, std::string> summaries_;
+  std::unordered_map<std::string, std::string> modules_;
 };
 
 }  // namespace stallcheck::cxx_driver

@@ -1,4 +1,4 @@
-// Links summaries, runs the analyses and the rules, and answers questions about the result.
+// Links modules, runs the analyses and the rules, and answers questions about the result.
 #pragma once
 
 #include <cstdint>
@@ -72,7 +72,7 @@ class Engine {
 
   // Sorted by file, offset and rule; one for each site and rule.
   [[nodiscard]] const std::vector<Finding>& findings() const;
-  // Limits that the analysis met, and patterns that it could not judge. Units' own problems are in their summaries.
+  // Limits that the analysis met, and patterns that it could not judge. Units' own problems are in their modules.
   [[nodiscard]] const std::vector<EngineProblem>& problems() const;
   [[nodiscard]] const std::vector<EntryPoint>& entryPoints() const;
   [[nodiscard]] size_t unresolvedCalls() const;

@@ -53,8 +53,8 @@ std::string outcomeKey(const Part& part, const EngineOptions& options) {
   const std::vector<std::string>* dependencies = nullptr;
   for (size_t index = 0; index < part.units.size(); ++index) {
     const ir::Unit& unit = part.units[index];
-    const cache::Key summary = cache::keyOf({ir::serialize(*unit.summary)});
-    archive(unit.path, unit.packageFolder, summary.high, summary.low,
+    const cache::Key module = cache::keyOf({ir::serialize(*unit.module)});
+    archive(unit.path, unit.packageFolder, module.high, module.low,
             std::map<std::string, uint32_t>(part.imports[index].begin(), part.imports[index].end()));
     const bool isNewList = std::exchange(dependencies, unit.dependencies.get()) != unit.dependencies.get();
     archive(isNewList && dependencies != nullptr ? std::optional(*dependencies) : std::nullopt);

@@ -36,17 +36,17 @@ std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::Impo
   std::vector<std::unordered_map<std::string_view, uint32_t>> imports(units.size());
   uint32_t firstCxx = ir::kNone;
   for (uint32_t file = 0; file < units.size(); ++file) {
-    const ir::Summary& summary = *units[file].summary;
-    if (summary.language == ir::Language::Cxx) {
+    const ir::Module& module = *units[file].module;
+    if (module.language == ir::Language::Cxx) {
       groups.join(file, firstCxx = std::min(firstCxx, file));
       continue;
     }
     groups.join(file, packages.try_emplace(units[file].packageFolder, file).first->second);
-    for (const ir::Node& node : summary.nodes) {
+    for (const ir::Node& node : module.nodes) {
       if (node.kind != ir::Kind::Import) continue;
       if (node.value == ir::kNone) {
         loadersByName.try_emplace(units[file].packageFolder, file);
-      } else if (const auto [entry, added] = imports[file].try_emplace(summary.text(node.value)); added) {
+      } else if (const auto [entry, added] = imports[file].try_emplace(module.text(node.value)); added) {
         entry->second = resolve(file, entry->first);
         if (entry->second != ir::kNone) groups.join(file, entry->second);
       }
@@ -68,7 +68,7 @@ std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::Impo
     part.files.push_back(file);
     part.units.push_back(units[file]);
     part.imports.push_back(std::move(imports[file]));
-    part.nodes += units[file].summary->nodes.size();
+    part.nodes += units[file].module->nodes.size();
   }
   for (Part& part : parts) {
     for (auto& ofUnit : part.imports) {

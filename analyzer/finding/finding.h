@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck {
 

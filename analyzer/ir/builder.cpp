@@ -28,46 +28,46 @@ void Builder::prepend(Ref parent, Ref child) {
 uint32_t& Builder::slotOf(std::string_view text) {
   const size_t mask = stringSlots_.size() - 1;
   size_t slot = std::hash<std::string_view>{}(text)&mask;
-  while (stringSlots_[slot] != kNone && summary_.text(stringSlots_[slot]) != text) slot = (slot + 1) & mask;
+  while (stringSlots_[slot] != kNone && module_.text(stringSlots_[slot]) != text) slot = (slot + 1) & mask;
   return stringSlots_[slot];
 }
 
 uint32_t Builder::intern(std::string_view text) {
-  const auto count = static_cast<uint32_t>(summary_.stringEnds.size());
+  const auto count = static_cast<uint32_t>(module_.stringEnds.size());
   if (size_t{count} * 2 >= stringSlots_.size()) {
     stringSlots_.assign(std::max<size_t>(512, stringSlots_.size() * 4), kNone);
-    for (uint32_t index = 0; index < count; ++index) slotOf(summary_.text(index)) = index;
+    for (uint32_t index = 0; index < count; ++index) slotOf(module_.text(index)) = index;
   }
   uint32_t& slot = slotOf(text);
   if (slot == kNone) {
     slot = count;
-    summary_.characters += text;
-    summary_.stringEnds.push_back(static_cast<uint32_t>(summary_.characters.size()));
+    module_.characters += text;
+    module_.stringEnds.push_back(static_cast<uint32_t>(module_.characters.size()));
   }
   return slot;
 }
 
 uint32_t Builder::addNumber(double number) {
-  summary_.numbers.push_back(number);
-  return static_cast<uint32_t>(summary_.numbers.size() - 1);
+  module_.numbers.push_back(number);
+  return static_cast<uint32_t>(module_.numbers.size() - 1);
 }
 
 uint32_t Builder::addVariable(uint32_t name, uint32_t function) {
-  summary_.variables.push_back({name, function});
-  return static_cast<uint32_t>(summary_.variables.size() - 1);
+  module_.variables.push_back({name, function});
+  return static_cast<uint32_t>(module_.variables.size() - 1);
 }
 
 uint32_t Builder::addFunction(uint32_t name, uint32_t flags) {
-  summary_.functions.push_back({name, flags});
-  return static_cast<uint32_t>(summary_.functions.size() - 1);
+  module_.functions.push_back({name, flags});
+  return static_cast<uint32_t>(module_.functions.size() - 1);
 }
 
-Summary Builder::finish(Ref root) && {
+Module Builder::finish(Ref root) && {
   struct Open {
     uint32_t position;
     Ref nextChild;
   };
-  std::vector<Node>& nodes = summary_.nodes;
+  std::vector<Node>& nodes = module_.nodes;
   nodes.reserve(drafts_.size());
   nodes.push_back(drafts_[root].node);
   std::vector<Open> open{{0, drafts_[root].first}};
@@ -82,7 +82,7 @@ Summary Builder::finish(Ref root) && {
     open.push_back({static_cast<uint32_t>(nodes.size()), drafts_[child].first});
     nodes.push_back(drafts_[child].node);
   }
-  return std::move(summary_);
+  return std::move(module_);
 }
 
 }  // namespace stallcheck::ir

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::ir {
 
-// Collects nodes in any order and lays them out as a Summary. A node has at most one parent.
+// Collects nodes in any order and lays them out as a Module. A node has at most one parent.
 class Builder {
  public:
   using Ref = uint32_t;
@@ -26,10 +26,10 @@ class Builder {
   uint32_t addNumber(double number);
   uint32_t addVariable(uint32_t name, uint32_t function);
   uint32_t addFunction(uint32_t name, uint32_t flags);
-  Summary& summary() { return summary_; }
+  Module& module() { return module_; }
 
   // `root` is the Function node of function 0. Nodes that it does not reach are dropped.
-  Summary finish(Ref root) &&;
+  Module finish(Ref root) &&;
 
  private:
   struct Draft {
@@ -41,7 +41,7 @@ class Builder {
 
   uint32_t& slotOf(std::string_view text);
 
-  Summary summary_;
+  Module module_;
   std::vector<Draft> drafts_;
   std::vector<uint32_t> stringSlots_;  // open addressing, so that the strings are stored once
 };

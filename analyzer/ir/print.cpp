@@ -33,17 +33,17 @@ constexpr auto kFunctionFlagNames =
 
 class Printer {
  public:
-  Printer(const Summary& summary, PrintOptions options) : summary_(summary), options_(options) {
+  Printer(const Module& module, PrintOptions options) : module_(module), options_(options) {
     std::unordered_map<uint32_t, uint32_t> uses;
-    for (const Variable& variable : summary.variables) namesakes_.push_back(uses[variable.name]++);
+    for (const Variable& variable : module.variables) namesakes_.push_back(uses[variable.name]++);
   }
 
   // A loop with its own stack, so that any thread can print the deepest tree.
   std::string run(uint32_t root) && {
     std::vector<const Node*> open;
     size_t indent = 0;
-    for (uint32_t index = root; index < summary_.nodes[root].after; ++index) {
-      const Node& node = summary_.nodes[index];
+    for (uint32_t index = root; index < module_.nodes[root].after; ++index) {
+      const Node& node = module_.nodes[index];
       if (!open.empty()) out_ += breaksLines(*open.back()) ? fmt::format("\n{:{}}", "", indent * 2) : " ";
       if (node.after == index + 1 && atom(node)) {
         span(node);
@@ -74,7 +74,7 @@ class Printer {
         out_ += node.value == 0 ? "false" : "true";
         return true;
       case Kind::Number:
-        out_ += fmt::to_string(summary_.numbers[node.value]);
+        out_ += fmt::to_string(module_.numbers[node.value]);
         return true;
       case Kind::String:
         quote(node.value);
@@ -83,7 +83,7 @@ class Printer {
         variable(node.value);
         return true;
       case Kind::Global:
-        out_.append("$").append(summary_.text(node.value));
+        out_.append("$").append(module_.text(node.value));
         return true;
       case Kind::Exports:
         out_ += "exports";
@@ -102,10 +102,10 @@ class Printer {
   void head(const Node& node) {
     out_.append("(").append(kKindNames.at(static_cast<size_t>(node.kind)));
     flags(node.flags, kFlagNames);
-    if (node.kind == Kind::Function) flags(summary_.functions[node.value].flags, kFunctionFlagNames);
+    if (node.kind == Kind::Function) flags(module_.functions[node.value].flags, kFunctionFlagNames);
     span(node);
     if (node.op != Op::None) out_.append(" ").append(kOpNames.at(static_cast<size_t>(node.op)));
-    const uint32_t value = node.kind == Kind::Function ? summary_.functions[node.value].name : node.value;
+    const uint32_t value = node.kind == Kind::Function ? module_.functions[node.value].name : node.value;
     if (value == kNone) return;
     out_ += ' ';
     if (node.kind == Kind::Parameter) {
@@ -127,19 +127,19 @@ class Printer {
     if (options_.spans) fmt::format_to(std::back_inserter(out_), "@{}-{}", node.span.begin, node.span.end);
   }
 
-  void quote(uint32_t text) { fmt::format_to(std::back_inserter(out_), "{:?}", summary_.text(text)); }
+  void quote(uint32_t text) { fmt::format_to(std::back_inserter(out_), "{:?}", module_.text(text)); }
 
   void variable(uint32_t index) {
-    const uint32_t name = summary_.variables[index].name;
+    const uint32_t name = module_.variables[index].name;
     if (name == kNone) {
       out_ += fmt::format("%{}", namesakes_[index]);
       return;
     }
-    out_ += summary_.text(name);
+    out_ += module_.text(name);
     if (namesakes_[index] > 0) out_ += fmt::format("'{}", namesakes_[index]);
   }
 
-  const Summary& summary_;
+  const Module& module_;
   PrintOptions options_;
   std::vector<uint32_t> namesakes_;  // for each variable, how many earlier ones have its name
   std::string out_;
@@ -147,8 +147,8 @@ class Printer {
 
 }  // namespace
 
-std::string print(const Summary& summary, uint32_t node, PrintOptions options) {
-  return Printer(summary, options).run(node);
+std::string print(const Module& module, uint32_t node, PrintOptions options) {
+  return Printer(module, options).run(node);
 }
 
 }  // namespace stallcheck::ir

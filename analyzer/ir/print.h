@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::ir {
 
@@ -13,6 +13,6 @@ struct PrintOptions {
 
 // The subtree of `node` as an S-expression: `(Assign:declaration a (Call (Member "f" $JSON) 1 "text"))`.
 // A variable is its name, with `'n` added when n earlier ones share it; a hidden one is `%n`; a Global starts with `$`.
-std::string print(const Summary& summary, uint32_t node = 0, PrintOptions options = {});
+std::string print(const Module& module, uint32_t node = 0, PrintOptions options = {});
 
 }  // namespace stallcheck::ir

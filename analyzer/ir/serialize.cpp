@@ -79,58 +79,56 @@ class Reader {
   bool overran_ = false;
 };
 
-// The one list of a summary's fields, for both directions.
-template <class Stream, class AnySummary>
-void transfer(Stream& stream, AnySummary& summary) {
-  stream.value(summary.language);
-  stream.value(summary.flags);
-  stream.array(summary.nodes);
-  stream.array(summary.functions);
-  stream.array(summary.variables);
-  stream.array(summary.numbers);
-  stream.array(summary.characters);
-  stream.array(summary.stringEnds);
-  stream.records(summary.comments, [&](auto& comment) {
+// The one list of a module's fields, for both directions.
+template <class Stream, class AnyModule>
+void transfer(Stream& stream, AnyModule& module) {
+  stream.value(module.language);
+  stream.value(module.flags);
+  stream.array(module.nodes);
+  stream.array(module.functions);
+  stream.array(module.variables);
+  stream.array(module.numbers);
+  stream.array(module.characters);
+  stream.array(module.stringEnds);
+  stream.records(module.comments, [&](auto& comment) {
     stream.value(comment.span);
     stream.array(comment.text);
   });
-  stream.records(summary.problems, [&](auto& problem) {
+  stream.records(module.problems, [&](auto& problem) {
     stream.value(problem.offset);
     stream.array(problem.message);
   });
 }
 
-bool isTextOrNone(const Summary& summary, uint32_t index) {
-  return index == kNone || index < summary.stringEnds.size();
-}
+bool isTextOrNone(const Module& module, uint32_t index) { return index == kNone || index < module.stringEnds.size(); }
 
-bool hasValueInRange(const Summary& summary, const Node& node) {
+bool hasValueInRange(const Module& module, const Node& node) {
   switch (node.kind) {
     case Kind::Number:
-      return node.value < summary.numbers.size();
+      return node.value < module.numbers.size();
     case Kind::Variable:
     case Kind::Parameter:
-      return node.value < summary.variables.size();
+      return node.value < module.variables.size();
     case Kind::Function:
-      return node.value < summary.functions.size();
+      return node.value < module.functions.size();
     case Kind::String:
     case Kind::Regex:
     case Kind::Global:
     case Kind::Symbol:
     case Kind::Member:
     case Kind::Property:
-      return node.value < summary.stringEnds.size();
+      return node.value < module.stringEnds.size();
     case Kind::Import:
     case Kind::Class:
     case Kind::Decorate:
-      return isTextOrNone(summary, node.value);
+      return isTextOrNone(module, node.value);
     default:
       return true;
   }
 }
 
-bool hasSoundNodes(const Summary& summary) {
-  const std::vector<Node>& nodes = summary.nodes;
+bool hasSoundNodes(const Module& module) {
+  const std::vector<Node>& nodes = module.nodes;
   if (nodes.empty()) return true;
   if (nodes[0].kind != Kind::Function || nodes[0].after != nodes.size()) return false;
   // Each node's children must tile its subtree. Every node is a child once, so this is linear.
@@ -139,42 +137,42 @@ bool hasSoundNodes(const Summary& summary) {
     for (uint32_t child = parent + 1; child < end; child = nodes[child].after) {
       if (nodes[child].after <= child || nodes[child].after > end) return false;
     }
-    if (!hasValueInRange(summary, nodes[parent])) return false;
+    if (!hasValueInRange(module, nodes[parent])) return false;
   }
   return true;
 }
 
-bool isSound(const Summary& summary) {
-  const auto isSoundFunction = [&](const Function& function) { return isTextOrNone(summary, function.name); };
+bool isSound(const Module& module) {
+  const auto isSoundFunction = [&](const Function& function) { return isTextOrNone(module, function.name); };
   const auto isSoundVariable = [&](const Variable& variable) {
-    return isTextOrNone(summary, variable.name) && variable.function < summary.functions.size();
+    return isTextOrNone(module, variable.name) && variable.function < module.functions.size();
   };
-  return summary.language <= Language::Cxx && std::ranges::is_sorted(summary.stringEnds) &&
-         (summary.stringEnds.empty() || summary.stringEnds.back() <= summary.characters.size()) &&
-         std::ranges::all_of(summary.functions, isSoundFunction) &&
-         std::ranges::all_of(summary.variables, isSoundVariable) && hasSoundNodes(summary);
+  return module.language <= Language::Cxx && std::ranges::is_sorted(module.stringEnds) &&
+         (module.stringEnds.empty() || module.stringEnds.back() <= module.characters.size()) &&
+         std::ranges::all_of(module.functions, isSoundFunction) &&
+         std::ranges::all_of(module.variables, isSoundVariable) && hasSoundNodes(module);
 }
 
 }  // namespace
 
-std::string serialize(const Summary& summary) {
+std::string serialize(const Module& module) {
   std::string bytes;
-  bytes.reserve(summary.nodes.size() * (sizeof(Node) + 4) + summary.characters.size());
+  bytes.reserve(module.nodes.size() * (sizeof(Node) + 4) + module.characters.size());
   Writer writer(bytes);
   writer.value(kMagic);
-  transfer(writer, summary);
+  transfer(writer, module);
   return bytes;
 }
 
-std::optional<Summary> deserialize(std::string_view bytes) {
+std::optional<Module> deserialize(std::string_view bytes) {
   Reader reader(bytes);
   uint32_t magic = 0;
   reader.value(magic);
   if (magic != kMagic) return std::nullopt;
-  Summary summary;
-  transfer(reader, summary);
-  if (!reader.usedExactly() || !isSound(summary)) return std::nullopt;
-  return summary;
+  Module module;
+  transfer(reader, module);
+  if (!reader.usedExactly() || !isSound(module)) return std::nullopt;
+  return module;
 }
 
 }  // namespace stallcheck::ir

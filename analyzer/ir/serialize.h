@@ -1,17 +1,17 @@
-// Summaries as bytes, for the cache and for stallcheck-cxx. Only the build that wrote the bytes may read them.
+// Modules as bytes, for the cache and for stallcheck-cxx. Only the build that wrote the bytes may read them.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::ir {
 
-std::string serialize(const Summary& summary);
+std::string serialize(const Module& module);
 
-// Empty unless `bytes` is exactly one summary whose nodes form a tree and whose indexes are all in range.
-std::optional<Summary> deserialize(std::string_view bytes);
+// Empty unless `bytes` is exactly one module whose nodes form a tree and whose indexes are all in range.
+std::optional<Module> deserialize(std::string_view bytes);
 
 }  // namespace stallcheck::ir

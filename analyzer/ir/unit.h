@@ -6,14 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::ir {
 
 // One file of the program. Units are sorted by path, and a file is known by its index among them.
 struct Unit {
   std::string path;  // from the root, with `/`
-  std::shared_ptr<const Summary> summary;
+  std::shared_ptr<const Module> module;
   // The `dependencies` and `devDependencies` of the nearest package.json, and that file's folder ("" at the root).
   std::shared_ptr<const std::vector<std::string>> dependencies;
   std::string packageFolder;

@@ -138,7 +138,7 @@ void Lowering::declarator(const Node& node) {
   }
   const uint32_t index = declared(name, Space::Value);
   if (facts_[index].role == Role::Exports || definesHelper(name)) return;
-  const Name label{out_.summary().variables[index].name, true};
+  const Name label{out_.module().variables[index].name, true};
   const Ref initial = value ? expression(value, label) : add(Kind::Null, name.span);
   const Ref result = typed(out_[initial].span, initial, node[Field::Type]);
   if (!value && result == initial) return;

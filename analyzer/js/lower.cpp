@@ -24,13 +24,13 @@ std::vector<ir::Comment> ignoreComments(std::string_view text, const std::vector
 
 }  // namespace
 
-ir::Summary lower(std::string_view path, std::string_view text) {
+ir::Module lower(std::string_view path, std::string_view text) {
   Reading reading = read(dialectOf(path), text);
-  ir::Summary summary = Lowering(text).run(reading.tree.nodes[0]);
-  if (text.starts_with("#!") || text.starts_with("\xEF\xBB\xBF#!")) summary.flags |= ir::kShebang;
-  summary.comments = ignoreComments(text, reading.tree.comments);
-  if (reading.problem) summary.problems.insert(summary.problems.begin(), std::move(*reading.problem));
-  return summary;
+  ir::Module module = Lowering(text).run(reading.tree.nodes[0]);
+  if (text.starts_with("#!") || text.starts_with("\xEF\xBB\xBF#!")) module.flags |= ir::kShebang;
+  module.comments = ignoreComments(text, reading.tree.comments);
+  if (reading.problem) module.problems.insert(module.problems.begin(), std::move(*reading.problem));
+  return module;
 }
 
 }  // namespace stallcheck::js

@@ -11,9 +11,9 @@ namespace stallcheck::js {
 Lowering::Lowering(std::string_view text)
     : text_(text), hasPrivateHelpers_(text.find("PrivateField") != std::string_view::npos) {}
 
-ir::Summary Lowering::run(const Node& root) && {
+ir::Module Lowering::run(const Node& root) && {
   const Span whole{0, static_cast<uint32_t>(text_.size())};
-  if (hasDirective(root, "use client")) out_.summary().flags |= ir::kBrowser;
+  if (hasDirective(root, "use client")) out_.module().flags |= ir::kBrowser;
   out_.addFunction(kNone, hasDirective(root, "use server") ? ir::kServerAction : 0U);
   preamble_ = add(Kind::Block, {});
   block_ = add(Kind::Block, whole);
@@ -26,16 +26,16 @@ ir::Summary Lowering::run(const Node& root) && {
 
   if (out_.firstChild(preamble_) != kNone) out_.prepend(block_, preamble_);
   const Ref top = out_.add(Kind::Function, whole, 0, {block_});
-  ir::Summary summary = std::move(out_).finish(top);
-  adoptImplicitGlobals(summary);
-  return summary;
+  ir::Module module = std::move(out_).finish(top);
+  adoptImplicitGlobals(module);
+  return module;
 }
 
 // After `cache = {}` with no declaration, every `cache` of the file is one variable. Only the preamble, whose spans are
 // empty, still reads the Global, so that assigning a polyfill does not hide the built-in.
-void Lowering::adoptImplicitGlobals(ir::Summary& summary) const {
+void Lowering::adoptImplicitGlobals(ir::Module& module) const {
   if (implicitGlobals_.empty()) return;
-  for (ir::Node& node : summary.nodes) {
+  for (ir::Node& node : module.nodes) {
     if (node.kind != Kind::Global || node.span.end == 0) continue;
     const auto found = implicitGlobals_.find(node.value);
     if (found == implicitGlobals_.end()) continue;
@@ -111,7 +111,7 @@ void Lowering::emitChildren(Ref block) {
 
 bool Lowering::tooDeep(const Node& node, uint32_t wrappers) {
   if (depth_ + wrappers < kMaxDepth) return false;
-  std::vector<ir::Problem>& problems = out_.summary().problems;
+  std::vector<ir::Problem>& problems = out_.module().problems;
   if (problems.empty()) {
     problems.push_back({node.span.begin,
                         fmt::format("nested more than {} levels deep; the rest of the file was analysed", kMaxDepth)});

@@ -1,4 +1,4 @@
-// Turns a Tree into a summary in one walk. Each group of methods is defined in the file that its comment names.
+// Turns a Tree into a module in one walk. Each group of methods is defined in the file that its comment names.
 //
 // An expression returns its node. A statement emits any number of nodes into the current block. A type returns kNone
 // when it tells nothing. Methods named `try…` return kNone, having added nothing, when their pattern does not match.
@@ -43,7 +43,7 @@ class Override {
 class Lowering {
  public:
   explicit Lowering(std::string_view text);
-  ir::Summary run(const Node& root) &&;
+  ir::Module run(const Node& root) &&;
 
  private:
   class StateMachine;
@@ -103,7 +103,7 @@ class Lowering {
   void emit(Ref statement) { out_.append(block_, statement); }
   void emitChildren(Ref block);
   bool tooDeep(const Node& node, uint32_t wrappers = 0);
-  void adoptImplicitGlobals(ir::Summary& summary) const;
+  void adoptImplicitGlobals(ir::Module& module) const;
 
   // declarations.cpp
   uint32_t addVariable(uint32_t name, uint32_t function);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::js {
 

@@ -28,7 +28,7 @@ bool Lowering::StateMachine::run(const Node& call) {
   }
   findLoops();
   Frame& frame = lowering_.frame_;
-  if (!frame.yieldAwaits) lowering_.out_.summary().functions[frame.function].flags |= ir::kGenerator;
+  if (!frame.yieldAwaits) lowering_.out_.module().functions[frame.function].flags |= ir::kGenerator;
   const Override running(frame.machine, this);
   const Scopes::Open scope(lowering_.scopes_);
   lowering_.hoistVars(inside);

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::js {
 

@@ -231,7 +231,7 @@ void Lowering::enumDeclaration(const Node& node) {
                       : counting ? number(entry.span, next)
                                  : add(Kind::Unknown, entry.span);
     counting = out_[value].kind == Kind::Number;
-    if (counting) next = out_.summary().numbers[out_[value].value] + 1;
+    if (counting) next = out_.module().numbers[out_[value].value] + 1;
     out_.append(result, out_.add(Kind::Property, entry.span, name, {value}));
   }
   const Node& name = node[Field::Name];

@@ -36,7 +36,7 @@ Heap::Heap(const Program& program, const models::Library& library)
       stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()),
       usualSteps_(kUsualBaseSteps + kUsualStepsPerNode * program.nodeCount()) {
   for (const ir::Unit& unit : program.units())
-    stepsByFile_.push_back(kUsualStepsPerNode * static_cast<int64_t>(unit.summary->nodes.size()));
+    stepsByFile_.push_back(kUsualStepsPerNode * static_cast<int64_t>(unit.module->nodes.size()));
   stepsByFile_.push_back(0);
   slots_.reserve(program.nodeCount() / 2);
   watchers_.reserve(program.nodeCount() / 2);

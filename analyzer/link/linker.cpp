@@ -201,7 +201,7 @@ Slot Linker::evaluate(NodeId node) {
 Slot Linker::visitGlobal(NodeId node) {
   visit(program_.child(node, 0));
   const Name name = program_[node].value;
-  const bool isJavaScript = program_.units()[file_].summary->language == ir::Language::JavaScript;
+  const bool isJavaScript = program_.units()[file_].module->language == ir::Language::JavaScript;
   const auto [entry, added] = sharedSlots_.try_emplace(pairKey(isJavaScript ? 0 : 1, name), foreign_);
   const models::PathId root = added ? library_.root(isJavaScript ? "global" : "cxx") : models::kNoPath;
   if (root == models::kNoPath) return entry->second;

@@ -25,7 +25,7 @@ bool fits(const Program& program, FunctionId function, const models::Convention&
 }
 
 bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
-  if ((unit.summary->flags & ir::kBrowser) != 0 && !convention.entryOption) return false;
+  if ((unit.module->flags & ir::kBrowser) != 0 && !convention.entryOption) return false;
   if (!convention.files.empty() && !models::matchesAny(convention.files, "/" + unit.path)) return false;
   return convention.dependencies.empty() ||
          (unit.dependencies && std::ranges::any_of(*unit.dependencies, [&](const std::string& name) {

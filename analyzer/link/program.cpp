@@ -66,7 +66,7 @@ struct Program::Found {
 
 Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units), firstNodes_{0} {
   size_t strings = 0;
-  for (const ir::Unit& unit : units) strings += unit.summary->stringEnds.size();
+  for (const ir::Unit& unit : units) strings += unit.module->stringEnds.size();
   names_.reserve(strings / 3);
 
   tsl::robin_map<Name, VariableId> symbols;
@@ -102,25 +102,25 @@ Name Program::find(std::string_view text) const {
 }
 
 Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, VariableId>& symbols) {
-  const ir::Summary& summary = *units_[file].summary;
+  const ir::Module& module = *units_[file].module;
   Renumbering ids{.firstFunction = static_cast<FunctionId>(functions_.size()),
                   .firstVariable = static_cast<VariableId>(variables_.size()),
                   .firstNumber = static_cast<uint32_t>(numbers_.size())};
-  ids.names.reserve(summary.stringEnds.size());
-  for (uint32_t index = 0; index < summary.stringEnds.size(); ++index) ids.names.push_back(intern(summary.text(index)));
+  ids.names.reserve(module.stringEnds.size());
+  for (uint32_t index = 0; index < module.stringEnds.size(); ++index) ids.names.push_back(intern(module.text(index)));
   const auto nameOf = [&](uint32_t index) { return index == kNone ? kNone : ids.names[index]; };
-  for (const ir::Function& function : summary.functions) {
+  for (const ir::Function& function : module.functions) {
     functions_.push_back({.name = nameOf(function.name), .flags = function.flags, .file = file});
   }
-  for (const ir::Variable& variable : summary.variables) {
+  for (const ir::Variable& variable : module.variables) {
     variables_.push_back({nameOf(variable.name), ids.firstFunction + variable.function});
   }
-  numbers_.insert(numbers_.end(), summary.numbers.begin(), summary.numbers.end());
-  firstNodes_.push_back(firstNodes_.back() + static_cast<NodeId>(summary.nodes.size()));
-  if (summary.language == ir::Language::JavaScript) return ids;  // it has no Symbols to look for
-  for (const ir::Node& node : summary.nodes) {
+  numbers_.insert(numbers_.end(), module.numbers.begin(), module.numbers.end());
+  firstNodes_.push_back(firstNodes_.back() + static_cast<NodeId>(module.nodes.size()));
+  if (module.language == ir::Language::JavaScript) return ids;  // it has no Symbols to look for
+  for (const ir::Node& node : module.nodes) {
     if (node.kind != Kind::Symbol) continue;
-    const std::string_view key = summary.text(node.value);
+    const std::string_view key = module.text(node.value);
     const auto [entry, added] = symbols.try_emplace(ids.names[node.value], static_cast<VariableId>(variables_.size()));
     if (added) variables_.push_back({intern(key.substr(0, key.find('\x1f'))), kNone});
     ids.symbols[node.value] = entry->second;
@@ -129,7 +129,7 @@ Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, Variable
 }
 
 Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
-  const std::vector<ir::Node>& source = units_[file].summary->nodes;
+  const std::vector<ir::Node>& source = units_[file].module->nodes;
   const NodeId first = firstNodes_[file];
   Found found;
   NodeId parent = kNone;
@@ -247,7 +247,7 @@ FileId Program::fileOf(NodeId node) const {
 
 ir::Span Program::span(NodeId node) const {
   const FileId file = fileOf(node);
-  return units_[file].summary->nodes[node - firstNodes_[file]].span;
+  return units_[file].module->nodes[node - firstNodes_[file]].span;
 }
 
 }  // namespace stallcheck::link

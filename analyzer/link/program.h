@@ -1,4 +1,4 @@
-// Every summary in one tree, with names, variables and functions numbered across files.
+// Every module in one tree, with names, variables and functions numbered across files.
 // A Symbol becomes a Variable that no function owns. Nodes stay in pre-order, so containment is a range test.
 #pragma once
 
@@ -145,7 +145,7 @@ class Program {
   [[nodiscard]] std::span<const ir::Unit> units() const { return units_; }
   [[nodiscard]] FunctionId topLevel(FileId file) const { return nodes_[firstNodes_[file]].value; }
   [[nodiscard]] FileId fileOf(NodeId node) const;
-  [[nodiscard]] ir::Language languageOf(NodeId node) const { return units_[fileOf(node)].summary->language; }
+  [[nodiscard]] ir::Language languageOf(NodeId node) const { return units_[fileOf(node)].module->language; }
   [[nodiscard]] ir::Span span(NodeId node) const;
 
  private:

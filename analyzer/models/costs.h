@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::models {
 

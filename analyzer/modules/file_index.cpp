@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 #include "modules/paths.h"
 
 namespace stallcheck::modules {

@@ -87,7 +87,7 @@ std::vector<Problem> Analysis::problems() const {
     problems.push_back({file.unit.path, file.text->lineOf(offset), message});
   };
   for (const Program::File& file : program_.files) {
-    for (const ir::Problem& problem : file.unit.summary->problems) add(file, problem.offset, problem.message);
+    for (const ir::Problem& problem : file.unit.module->problems) add(file, problem.offset, problem.message);
   }
   for (const auto& [location, message] : engine_->problems()) {
     if (location == Location{}) {

@@ -73,7 +73,7 @@ void readComment(const Program::File& file, const ir::Comment& comment, const Ru
 void applyIgnoreComments(const Program& program, const RuleSets& rules, report::Report& report) {
   Silences silences;
   for (const Program::File& file : program.files) {
-    for (const ir::Comment& comment : file.unit.summary->comments) {
+    for (const ir::Comment& comment : file.unit.module->comments) {
       readComment(file, comment, rules, silences, report.problems);
     }
   }

@@ -79,8 +79,8 @@ Program Loader::loadScripts(const Tree& tree) {
 
   Program program;
   for (const Script& script : scripts_) {
-    if (script.summary) {
-      program.files.push_back({{.path = script.name, .summary = script.summary}, script.text});
+    if (script.module) {
+      program.files.push_back({{.path = script.name, .module = script.module}, script.text});
     } else if (script.text) {
       ++program.minifiedFiles;
     } else {
@@ -108,25 +108,25 @@ void Loader::read(Script& script, const Tree& tree) const {
 
   const std::string_view bytes = script.text->bytes();
   if (earlier != nullptr && (earlier->text == script.text || earlier->text->bytes() == bytes)) {
-    script.summary = earlier->summary;
+    script.module = earlier->module;
   } else if (bytes.size() > source::kMaxFileBytes) {
     script.text.reset();
     script.failure = source::kTooLarge;
   } else if (tree.named.contains(script.name) || !source::isMinified(bytes)) {
-    std::optional<ir::Summary> summary;
+    std::optional<ir::Module> module;
     if (cache_.enabled()) {
       script.key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
-      if (const std::optional<std::string> stored = cache_.load(script.key)) summary = ir::deserialize(*stored);
+      if (const std::optional<std::string> stored = cache_.load(script.key)) module = ir::deserialize(*stored);
     }
-    script.needsLowering = !summary;
-    if (summary) script.summary = std::make_shared<ir::Summary>(std::move(*summary));
+    script.needsLowering = !module;
+    if (module) script.module = std::make_shared<ir::Module>(std::move(*module));
   }
 }
 
 void Loader::lower(Script& script) const {
-  script.summary = std::make_shared<ir::Summary>(js::lower(script.name, script.text->bytes()));
+  script.module = std::make_shared<ir::Module>(js::lower(script.name, script.text->bytes()));
   // Unsaved text changes with each keystroke and would only fill the cache.
-  if (cache_.enabled() && script.isAsOnDisk) cache_.store(script.key, ir::serialize(*script.summary));
+  if (cache_.enabled() && script.isAsOnDisk) cache_.store(script.key, ir::serialize(*script.module));
 }
 
 const Program& Loader::loadCxx(const Tree& tree) {

@@ -1,4 +1,4 @@
-// Turns files into summaries: from memory, else from the cache, else through a front end.
+// Turns files into modules: from memory, else from the cache, else through a front end.
 #pragma once
 
 #include <memory>
@@ -34,8 +34,8 @@ class Loader {
  private:
   struct Script {
     std::string name;
-    std::shared_ptr<const source::Text> text;    // null when it could not be read
-    std::shared_ptr<const ir::Summary> summary;  // null also when it is minified
+    std::shared_ptr<const source::Text> text;  // null when it could not be read
+    std::shared_ptr<const ir::Module> module;  // null also when it is minified
     std::string failure;
     cache::Key key;
     bool isAsOnDisk = false;

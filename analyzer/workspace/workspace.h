@@ -1,4 +1,4 @@
-// A project on disk, analysed on demand. It keeps summaries in memory, so a second check lowers only what changed.
+// A project on disk, analysed on demand. It keeps modules in memory, so a second check lowers only what changed.
 // One thread may use it at a time. Wrong usage and bad configuration throw UserError.
 #pragma once
 

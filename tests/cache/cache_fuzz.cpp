@@ -1,4 +1,4 @@
-// Reads each input as a summary and as a pack, and also lays it over a valid one of each to get past their framing.
+// Reads each input as a module and as a pack, and also lays it over a valid one of each to get past their framing.
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
@@ -23,15 +23,15 @@ std::string overlaid(std::string valid, std::string_view changes) {
   return valid;
 }
 
-void readSummary(std::string_view bytes) {
-  const std::optional<ir::Summary> summary = ir::deserialize(bytes);
-  if (!summary) return;
-  require(ir::serialize(*summary) == bytes);
-  for (size_t index = 0; index < summary->nodes.size(); ++index) {
-    const ir::Node& node = summary->nodes[index];
-    require(node.after > index && node.after <= summary->nodes.size());
-    if (node.kind == ir::Kind::Member) require(summary->text(node.value).size() <= summary->characters.size());
-    if (node.kind == ir::Kind::Variable) require(summary->variables[node.value].function < summary->functions.size());
+void readModule(std::string_view bytes) {
+  const std::optional<ir::Module> module = ir::deserialize(bytes);
+  if (!module) return;
+  require(ir::serialize(*module) == bytes);
+  for (size_t index = 0; index < module->nodes.size(); ++index) {
+    const ir::Node& node = module->nodes[index];
+    require(node.after > index && node.after <= module->nodes.size());
+    if (node.kind == ir::Kind::Member) require(module->text(node.value).size() <= module->characters.size());
+    if (node.kind == ir::Kind::Variable) require(module->variables[node.value].function < module->functions.size());
   }
 }
 
@@ -64,11 +64,11 @@ struct PackReader {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace stallcheck::cache;
-  static const std::string kSummary = stallcheck::ir::serialize(sampleSummary());
+  static const std::string kModule = stallcheck::ir::serialize(sampleModule());
   static const PackReader kPack;
   const std::string_view input(data, size);
-  readSummary(input);
-  readSummary(overlaid(kSummary, input));
+  readModule(input);
+  readModule(overlaid(kModule, input));
   kPack.read(size % 2 == 0 ? overlaid(kPack.valid, input) : std::string(input));
   return 0;
 }

@@ -15,34 +15,34 @@ namespace {
 namespace fs = std::filesystem;
 
 TEST(Serialize, KeepsEveryTable) {
-  const ir::Summary summary = ir::deserialize(ir::serialize(sampleSummary())).value();
-  EXPECT_EQ(ir::serialize(summary), ir::serialize(sampleSummary()));
-  EXPECT_EQ(summary.flags, ir::kShebang);
-  EXPECT_EQ(summary.text(summary.nodes.at(3).value), "max");
-  EXPECT_EQ(summary.text(summary.variables.at(0).name), "count");
-  EXPECT_EQ(summary.numbers, std::vector{1.5});
-  EXPECT_EQ(summary.comments.at(0).span, (ir::Span{16, 30}));
-  EXPECT_EQ(summary.problems.at(0).message, "syntax error");
+  const ir::Module module = ir::deserialize(ir::serialize(sampleModule())).value();
+  EXPECT_EQ(ir::serialize(module), ir::serialize(sampleModule()));
+  EXPECT_EQ(module.flags, ir::kShebang);
+  EXPECT_EQ(module.text(module.nodes.at(3).value), "max");
+  EXPECT_EQ(module.text(module.variables.at(0).name), "count");
+  EXPECT_EQ(module.numbers, std::vector{1.5});
+  EXPECT_EQ(module.comments.at(0).span, (ir::Span{16, 30}));
+  EXPECT_EQ(module.problems.at(0).message, "syntax error");
 }
 
 TEST(Serialize, RejectsEveryOtherLength) {
-  const std::string bytes = ir::serialize(sampleSummary());
+  const std::string bytes = ir::serialize(sampleModule());
   for (size_t length = 0; length < bytes.size(); ++length) EXPECT_FALSE(ir::deserialize(bytes.substr(0, length)));
   EXPECT_FALSE(ir::deserialize(bytes + '\0'));
 }
 
 TEST(Serialize, RejectsBrokenTreesAndIndexes) {
-  for (const auto damage : std::initializer_list<void (*)(ir::Summary&)>{
-           [](ir::Summary& summary) { summary.nodes[3].after = 3; },
-           [](ir::Summary& summary) { summary.nodes[4].after = 6; },
-           [](ir::Summary& summary) { summary.nodes[3].value = 2; },
-           [](ir::Summary& summary) { summary.numbers.clear(); },
-           [](ir::Summary& summary) { summary.variables[0].function = 1; },
-           [](ir::Summary& summary) { summary.characters.pop_back(); },
+  for (const auto damage : std::initializer_list<void (*)(ir::Module&)>{
+           [](ir::Module& module) { module.nodes[3].after = 3; },
+           [](ir::Module& module) { module.nodes[4].after = 6; },
+           [](ir::Module& module) { module.nodes[3].value = 2; },
+           [](ir::Module& module) { module.numbers.clear(); },
+           [](ir::Module& module) { module.variables[0].function = 1; },
+           [](ir::Module& module) { module.characters.pop_back(); },
        }) {
-    ir::Summary summary = sampleSummary();
-    damage(summary);
-    EXPECT_FALSE(ir::deserialize(ir::serialize(summary)));
+    ir::Module module = sampleModule();
+    damage(module);
+    EXPECT_FALSE(ir::deserialize(ir::serialize(module)));
   }
 }
 

@@ -9,8 +9,8 @@
 
 namespace stallcheck::cache {
 
-// It uses every table of a summary.
-inline ir::Summary sampleSummary() {
+// It uses every table of a module.
+inline ir::Module sampleModule() {
   ir::Builder builder;
   const uint32_t name = builder.intern("count");
   const uint32_t function = builder.addFunction(ir::kNone, 0);
@@ -20,9 +20,9 @@ inline ir::Summary sampleSummary() {
   const auto assign = builder.add(ir::Kind::Assign, {0, 15}, ir::kNone, {member, number});
   const auto block = builder.add(ir::Kind::Block, {0, 15}, ir::kNone, {assign});
   const auto root = builder.add(ir::Kind::Function, {0, 15}, function, {block});
-  builder.summary().flags = ir::kShebang;
-  builder.summary().comments.push_back({{16, 30}, "stallcheck-ignore"});
-  builder.summary().problems.push_back({7, "syntax error"});
+  builder.module().flags = ir::kShebang;
+  builder.module().comments.push_back({{16, 30}, "stallcheck-ignore"});
+  builder.module().problems.push_back({7, "syntax error"});
   return std::move(builder).finish(root);
 }
 

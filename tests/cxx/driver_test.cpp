@@ -63,13 +63,13 @@ TEST(ClangArguments, IgnoreTheOtherLanguagesStandard) {
 }
 
 TEST(UnitReport, EveryTruncationIsRefused) {
-  const std::string bytes = encode({{{"a.h", "12"}}, {{"a.c", "summary"}}});
-  ASSERT_EQ(decode(bytes)->files.at(0).summary, "summary");
+  const std::string bytes = encode({{{"a.h", "12"}}, {{"a.c", "module"}}});
+  ASSERT_EQ(decode(bytes)->files.at(0).module, "module");
   for (size_t size = 0; size < bytes.size(); ++size) EXPECT_FALSE(decode(bytes.substr(0, size))) << size;
 }
 
 // A header that defines, for each name, a function that returns `result`.
-ir::Summary headerDefining(const Words& names, double result) {
+ir::Module headerDefining(const Words& names, double result) {
   using ir::Kind;
   ir::Builder builder;
   builder.addFunction(ir::kNone, 0);
@@ -89,7 +89,7 @@ ir::Summary headerDefining(const Words& names, double result) {
 }
 
 TEST(Merge, KeepsEachDefinitionOnceInItsFirstForm) {
-  const ir::Summary merged = merge(std::vector{headerDefining({"a", "b"}, 1), headerDefining({"b", "c"}, 2)});
+  const ir::Module merged = merge(std::vector{headerDefining({"a", "b"}, 1), headerDefining({"b", "c"}, 2)});
   EXPECT_EQ(ir::print(merged, 0, {.indent = false}),
             R"((Function (Block (Assign (Symbol "a") (Function "a" (Parameter a_in) (Block 1))))"
             R"( (Assign (Symbol "b") (Function "b" (Parameter b_in) (Block 1))))"

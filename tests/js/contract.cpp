@@ -87,34 +87,34 @@ bool childrenFit(const ir::Node& node, Kinds children) {
   }
 }
 
-bool valueFits(const ir::Summary& summary, const ir::Node& node) {
-  const size_t strings = summary.stringEnds.size();
+bool valueFits(const ir::Module& module, const ir::Node& node) {
+  const size_t strings = module.stringEnds.size();
   if (isAny(node.kind, {Kind::String, Kind::Regex, Kind::Global, Kind::Member, Kind::Property}))
     return node.value < strings;
   if (isAny(node.kind, {Kind::Import, Kind::Class, Kind::Decorate})) return node.value < strings || node.value == kNone;
-  if (isAny(node.kind, {Kind::Variable, Kind::Parameter})) return node.value < summary.variables.size();
-  if (node.kind == Kind::Function) return node.value < summary.functions.size();
-  return node.kind != Kind::Number || node.value < summary.numbers.size();
+  if (isAny(node.kind, {Kind::Variable, Kind::Parameter})) return node.value < module.variables.size();
+  if (node.kind == Kind::Function) return node.value < module.functions.size();
+  return node.kind != Kind::Number || node.value < module.numbers.size();
 }
 
 // Later stages index by function, so each has exactly one node.
-std::string breachAmongFunctions(const ir::Summary& summary) {
-  std::vector<int> nodesOf(summary.functions.size());
-  for (const ir::Node& node : summary.nodes) {
+std::string breachAmongFunctions(const ir::Module& module) {
+  std::vector<int> nodesOf(module.functions.size());
+  for (const ir::Node& node : module.nodes) {
     if (node.kind == Kind::Function) ++nodesOf[node.value];
   }
   for (size_t function = 0; function < nodesOf.size(); ++function) {
     if (nodesOf[function] != 1) return fmt::format("function {} has {} nodes", function, nodesOf[function]);
   }
   const bool owned = std::ranges::all_of(
-      summary.variables, [&](const ir::Variable& variable) { return variable.function < nodesOf.size(); });
+      module.variables, [&](const ir::Variable& variable) { return variable.function < nodesOf.size(); });
   return owned ? "" : "a variable has no function";
 }
 
 }  // namespace
 
-std::string breachOfContract(const ir::Summary& summary, size_t textSize) {
-  const std::vector<ir::Node>& nodes = summary.nodes;
+std::string breachOfContract(const ir::Module& module, size_t textSize) {
+  const std::vector<ir::Node>& nodes = module.nodes;
   if (nodes.empty() || nodes[0].kind != Kind::Function || nodes[0].value != 0 || nodes[0].after != nodes.size())
     return "bad root";
   std::vector<Kind> children;
@@ -124,17 +124,17 @@ std::string breachOfContract(const ir::Summary& summary, size_t textSize) {
     for (uint32_t child = index + 1; child < node.after; child = nodes[child].after)
       children.push_back(nodes[child].kind);
     const char* fault = node.span.begin > node.span.end || node.span.end > textSize ? "span"
-                        : !valueFits(summary, node)                                 ? "value"
+                        : !valueFits(module, node)                                  ? "value"
                         : !childrenFit(node, children)                              ? "children"
                                                                                     : nullptr;
     if (fault != nullptr)
       return fmt::format("bad {} in a node of kind {} at {}", fault, static_cast<int>(node.kind), node.span.begin);
   }
-  if (std::ranges::any_of(summary.problems, [&](const ir::Problem& problem) { return problem.offset > textSize; }))
+  if (std::ranges::any_of(module.problems, [&](const ir::Problem& problem) { return problem.offset > textSize; }))
     return "bad problem";
-  if (std::ranges::any_of(summary.comments, [&](const ir::Comment& comment) { return comment.span.end > textSize; }))
+  if (std::ranges::any_of(module.comments, [&](const ir::Comment& comment) { return comment.span.end > textSize; }))
     return "bad comment";
-  return breachAmongFunctions(summary);
+  return breachAmongFunctions(module);
 }
 
 }  // namespace stallcheck::js

@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <string>
 
-#include "ir/summary.h"
+#include "ir/module.h"
 
 namespace stallcheck::js {
 
-// The first way in which a summary breaks the rules of ir/summary.h, or "".
-std::string breachOfContract(const ir::Summary& summary, size_t textSize);
+// The first way in which a module breaks the rules of ir/module.h, or "".
+std::string breachOfContract(const ir::Module& module, size_t textSize);
 
 }  // namespace stallcheck::js

@@ -14,26 +14,26 @@
 namespace stallcheck::js {
 
 // Also checks the contract.
-inline ir::Summary summaryOf(std::string_view path, std::string_view text) {
-  ir::Summary summary;
-  onLargeStack([&] { summary = lower(path, text); });
-  EXPECT_EQ(breachOfContract(summary, text.size()), "") << text.substr(0, 2000);
-  return summary;
+inline ir::Module moduleOf(std::string_view path, std::string_view text) {
+  ir::Module module;
+  onLargeStack([&] { module = lower(path, text); });
+  EXPECT_EQ(breachOfContract(module, text.size()), "") << text.substr(0, 2000);
+  return module;
 }
 
 // The top-level statements on one line.
-inline std::string statementsOf(const ir::Summary& summary) {
+inline std::string statementsOf(const ir::Module& module) {
   std::string all;
-  for (uint32_t node = 2; node < summary.nodes.size(); node = summary.nodes[node].after) {
-    all.append(all.empty() ? "" : " ").append(ir::print(summary, node, {.indent = false}));
+  for (uint32_t node = 2; node < module.nodes.size(); node = module.nodes[node].after) {
+    all.append(all.empty() ? "" : " ").append(ir::print(module, node, {.indent = false}));
   }
   return all;
 }
 
 inline std::string lowered(std::string_view path, std::string_view text) {
-  const ir::Summary summary = summaryOf(path, text);
-  EXPECT_TRUE(summary.problems.empty()) << path << ": " << text;
-  return statementsOf(summary);
+  const ir::Module module = moduleOf(path, text);
+  EXPECT_TRUE(module.problems.empty()) << path << ": " << text;
+  return statementsOf(module);
 }
 
 struct Case {

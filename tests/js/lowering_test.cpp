@@ -155,7 +155,7 @@ TEST(Lowering, Types) {
 TEST(Lowering, SpansCountTheByteOrderMark) {
   const std::string_view text = "\xEF\xBB\xBFwhile (fs.a) { fs.b.read(x); do {} while (y); new n.C() }";
   std::vector<std::string_view> spans;
-  for (const ir::Node& node : summaryOf("a.js", text).nodes) {
+  for (const ir::Node& node : moduleOf("a.js", text).nodes) {
     const bool wanted = node.kind == ir::Kind::Loop || node.kind == ir::Kind::Call || node.kind == ir::Kind::New;
     if (wanted) spans.push_back(text.substr(node.span.begin, node.span.end - node.span.begin));
   }
@@ -163,15 +163,15 @@ TEST(Lowering, SpansCountTheByteOrderMark) {
 }
 
 TEST(Lowering, FlagsAndComments) {
-  const ir::Summary summary = summaryOf("a.js",
-                                        "#!/bin/node\n'use strict'; 'use client'\n// other\n/* stallcheck-ignore a */\n"
-                                        "function f() { 'use server'; g('// stallcheck-ignore b') }");
-  EXPECT_EQ(summary.flags, ir::kShebang | ir::kBrowser);
-  EXPECT_EQ(summary.functions.at(0).flags, 0U);
-  EXPECT_EQ(summary.functions.at(1).flags, ir::kServerAction);
-  ASSERT_EQ(summary.comments.size(), 1U);
-  EXPECT_EQ(summary.comments[0].text, " stallcheck-ignore a ");
-  EXPECT_EQ(summary.comments[0].span, (ir::Span{48, 73}));
+  const ir::Module module = moduleOf("a.js",
+                                     "#!/bin/node\n'use strict'; 'use client'\n// other\n/* stallcheck-ignore a */\n"
+                                     "function f() { 'use server'; g('// stallcheck-ignore b') }");
+  EXPECT_EQ(module.flags, ir::kShebang | ir::kBrowser);
+  EXPECT_EQ(module.functions.at(0).flags, 0U);
+  EXPECT_EQ(module.functions.at(1).flags, ir::kServerAction);
+  ASSERT_EQ(module.comments.size(), 1U);
+  EXPECT_EQ(module.comments[0].text, " stallcheck-ignore a ");
+  EXPECT_EQ(module.comments[0].span, (ir::Span{48, 73}));
 }
 
 }  // namespace

@@ -14,9 +14,9 @@ std::string repeated(std::string_view piece, size_t count) {
 }
 
 std::string onlyProblem(std::string_view path, std::string_view text) {
-  const ir::Summary summary = summaryOf(path, text);
-  return summary.problems.size() == 1 ? summary.problems[0].message
-                                      : std::to_string(summary.problems.size()) + " problems";
+  const ir::Module module = moduleOf(path, text);
+  return module.problems.size() == 1 ? module.problems[0].message
+                                     : std::to_string(module.problems.size()) + " problems";
 }
 
 TEST(Reading, EncodingsAndLineEnds) {
@@ -27,7 +27,7 @@ TEST(Reading, EncodingsAndLineEnds) {
               {"// caf\xE9\nf()", "f()"},
               {"f('\0')"sv, "f('\\0')"},
               {"", ";"}});
-  EXPECT_TRUE(summaryOf("a.ts", "const caf\xE9 = '\xE9'").problems.empty());
+  EXPECT_TRUE(moduleOf("a.ts", "const caf\xE9 = '\xE9'").problems.empty());
 }
 
 TEST(Reading, GapsOfTheGrammars) {
@@ -64,25 +64,25 @@ TEST(Reading, AnUnfinishedEditHidesNothingAfterIt) {
           "class A {\n  m() {\n    f(\n  }\n}", "const a = {\n  b: [1,", "}",
           "<<<<<<< HEAD\nfunction a(b) {\n=======\nfunction a(c) {\n>>>>>>> other\n}"}) {
       const std::string text = std::string("before();\n").append(edit).append("\n\nafter(() => {\n  read();\n});\n");
-      const ir::Summary summary = summaryOf(path, text);
-      const std::string statements = statementsOf(summary);
+      const ir::Module module = moduleOf(path, text);
+      const std::string statements = statementsOf(module);
       EXPECT_TRUE(statements.ends_with("(Call $after (Function:arrow (Block (Call $read))))")) << text << statements;
       EXPECT_NE(statements.find("(Call $before)"), std::string::npos) << text;
-      EXPECT_EQ(text.substr(summary.nodes.back().span.begin, 4), "read") << text;
+      EXPECT_EQ(text.substr(module.nodes.back().span.begin, 4), "read") << text;
       EXPECT_EQ(onlyProblem(path, text), "syntax error; the rest of the file was analysed") << text;
     }
   }
 }
 
 TEST(Reading, AFunctionInAnInvalidTargetIsKept) {
-  EXPECT_NE(statementsOf(summaryOf("a.js", "(f(() => read())) = 1")).find("(Call $read)"), std::string::npos);
+  EXPECT_NE(statementsOf(moduleOf("a.js", "(f(() => read())) = 1")).find("(Call $read)"), std::string::npos);
 }
 
 TEST(Reading, BothSidesOfAConflictAreRead) {
-  const ir::Summary summary =
-      summaryOf("a.js", "a()\n<<<<<<< HEAD\nb()\n||||||| base\nc()\n=======\nd()\n>>>>>>> other\n");
-  EXPECT_EQ(statementsOf(summary), "(Call $a) (Call $b) (Call $d)");
-  EXPECT_EQ(summary.problems.at(0).offset, 4U);
+  const ir::Module module =
+      moduleOf("a.js", "a()\n<<<<<<< HEAD\nb()\n||||||| base\nc()\n=======\nd()\n>>>>>>> other\n");
+  EXPECT_EQ(statementsOf(module), "(Call $a) (Call $b) (Call $d)");
+  EXPECT_EQ(module.problems.at(0).offset, 4U);
 }
 
 TEST(Reading, WhatIsNotSourceIsRefusedByName) {
@@ -99,17 +99,17 @@ TEST(Reading, NestingPastTheLimitCostsOnlyItself) {
        {repeated("[", depth) + repeated("]", depth), repeated("(", depth) + "a" + repeated(")", depth),
         repeated("{", depth) + repeated("}", depth), repeated("a => ", depth) + "a",
         "let a: " + repeated("A<", depth) + "A" + repeated(">", depth)}) {
-    const ir::Summary summary = summaryOf("a.ts", nested + ";\nafter()");
-    ASSERT_EQ(summary.problems.size(), 1U) << nested.substr(0, 20);
-    EXPECT_EQ(summary.problems[0].message, "nested more than 10000 levels deep; the rest of the file was analysed");
-    EXPECT_EQ(summary.text(summary.nodes.back().value), "after");
+    const ir::Module module = moduleOf("a.ts", nested + ";\nafter()");
+    ASSERT_EQ(module.problems.size(), 1U) << nested.substr(0, 20);
+    EXPECT_EQ(module.problems[0].message, "nested more than 10000 levels deep; the rest of the file was analysed");
+    EXPECT_EQ(module.text(module.nodes.back().value), "after");
   }
 }
 
 TEST(Reading, LongChainsAreNotNesting) {
   for (const std::string& chain : {"a" + repeated(" + b()", 20'000), "if (a) {}" + repeated(" else if (a) b();", 5000),
                                    "a" + repeated(".b()", 3000), "type A = 'a'" + repeated(" | 'b'", 20'000)}) {
-    EXPECT_TRUE(summaryOf("a.ts", chain).problems.empty()) << chain.substr(0, 20);
+    EXPECT_TRUE(moduleOf("a.ts", chain).problems.empty()) << chain.substr(0, 20);
   }
   const std::string sum = lowered("a.js", "first" + repeated(" + a", 99) + " + last");
   EXPECT_EQ(std::ranges::count(sum, '$'), 101);
@@ -117,7 +117,7 @@ TEST(Reading, LongChainsAreNotNesting) {
   EXPECT_GT(sum.find("$last"), sum.rfind("$a"));
 }
 
-// summaryOf() holds each result to the contract.
+// moduleOf() holds each result to the contract.
 TEST(Reading, RandomDamageKeepsTheContract) {
   const std::string sample =
       "import a, { b as c } from 'm';\n@D() export class A<T> extends B implements I {\n  f: F[] = [];\n"
@@ -136,7 +136,7 @@ TEST(Reading, RandomDamageKeepsTheContract) {
       const std::string piece = sample.substr(random() % sample.size(), round % 2 == 0 ? 0 : 6);
       text.replace(at, random() % 12, piece);
     }
-    broken += summaryOf(round % 5 == 0 ? "a.js" : "a.ts", text).problems.size();
+    broken += moduleOf(round % 5 == 0 ? "a.js" : "a.ts", text).problems.size();
   }
   EXPECT_GT(broken, 150U);
 }

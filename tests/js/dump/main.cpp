@@ -1,4 +1,4 @@
-// Prints the summary of each JavaScript or TypeScript file, for people working on the analyser.
+// Prints the module of each JavaScript or TypeScript file, for people working on the analyser.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,13 +32,13 @@ int main(int argc, char** argv) {
         continue;
       }
       const std::string text = (std::ostringstream() << file.rdbuf()).str();
-      const ir::Summary summary = js::lower(path, text);
-      if (!onlyProblems) fmt::print("{}\n", ir::print(summary, 0, options));
-      if (const std::string breach = js::breachOfContract(summary, text.size()); !breach.empty()) {
+      const ir::Module module = js::lower(path, text);
+      if (!onlyProblems) fmt::print("{}\n", ir::print(module, 0, options));
+      if (const std::string breach = js::breachOfContract(module, text.size()); !breach.empty()) {
         fmt::print(stderr, "{}: {}\n", path, breach);
         status = 1;
       }
-      for (const ir::Problem& problem : summary.problems) {
+      for (const ir::Problem& problem : module.problems) {
         const auto line = std::count(text.begin(), text.begin() + problem.offset, '\n') + 1;
         fmt::print("{}:{}: {}\n", path, line, problem.message);
       }

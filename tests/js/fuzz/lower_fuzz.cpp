@@ -1,4 +1,4 @@
-// Any bytes, in any dialect, give a summary that keeps the contract.
+// Any bytes, in any dialect, give a module that keeps the contract.
 #include <fmt/core.h>
 
 #include <cstdint>

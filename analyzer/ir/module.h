@@ -1,4 +1,4 @@
-// The language-neutral summary of one source file: a tree that keeps order and nesting, with names resolved.
+// The language-neutral module of one source file: a tree that keeps order and nesting, with names resolved.
 //
 // Nodes lie in pre-order. The subtree of n is [n, nodes[n].after), its first child is n + 1, and each next child is the
 // previous one's `after`. Node 0 is the Function node of function 0, the file's top-level code.
@@ -20,7 +20,7 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-// Each comment reads "value; [children]". "text" means that value indexes the summary's strings.
+// Each comment reads "value; [children]". "text" means that value indexes the module's strings.
 enum class Kind : uint8_t {
   Unknown,   // [parts] anything else; the parts still run, and the result is not followed
   Null,      // null, undefined, nullptr, or an absent child
@@ -181,7 +181,7 @@ enum FileFlag : uint32_t {
   kBrowser = 1U << 1U,  // begins with "use client"
 };
 
-struct Summary {
+struct Module {
   Language language = Language::JavaScript;
   uint32_t flags = 0;
   std::vector<Node> nodes;
