@@ -25,7 +25,7 @@ void serialize(auto& archive, NamedText& it) { archive(it.text); }
 void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
 void serialize(auto& archive, Finding& it) {
   archive(it.rule, it.severity, it.location, it.message, it.help, it.labels, it.entry, it.trace, it.cost, it.witness,
-          it.api, it.function, it.shape, it.weightMs, it.cheap, it.inFocus);
+          it.api, it.function, it.shape, it.weightMs, it.cheap, it.inFocus, it.scansArray);
 }
 void serialize(auto& archive, Outcome& it) {
   archive(it.findings, it.problems, it.entryPoints, it.lateImports, it.unresolvedCalls);

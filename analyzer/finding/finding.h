@@ -66,6 +66,8 @@ struct Finding {
   double weightMs = 0;  // the estimated stall, for ranking
   bool cheap = false;   // a metadata call, which the text report folds
   bool inFocus = true;  // its location, or a step of a serving path to it, is in a focused file
+  // What is scanned here is certainly an array, so not a string. A fix is safe only then, or when the file shows it.
+  bool scansArray = false;
 };
 
 struct Problem {

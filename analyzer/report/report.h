@@ -47,6 +47,7 @@ struct Finding {
   std::string function;
   double weightMs = 0;
   bool cheap = false;
+  bool scansArray = false;
   std::string code;         // a hash of the flagged code, which a renamed file keeps
   std::string fingerprint;  // unique in the project
 };

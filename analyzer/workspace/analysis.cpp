@@ -60,7 +60,8 @@ report::Finding Analysis::findingOf(const Finding& finding) const {
           .api = finding.api,
           .function = finding.function,
           .weightMs = finding.weightMs,
-          .cheap = finding.cheap};
+          .cheap = finding.cheap,
+          .scansArray = finding.scansArray};
 }
 
 std::vector<report::Finding> Analysis::findings() const {
