@@ -101,8 +101,10 @@ void Engine::State::gather(std::vector<Outcome> outcomes) {
     std::ranges::move(outcome.findings, std::back_inserter(whole.findings));
     std::ranges::move(outcome.problems, std::back_inserter(whole.problems));
     std::ranges::move(outcome.entryPoints, std::back_inserter(whole.entryPoints));
+    std::ranges::move(outcome.routeCosts, std::back_inserter(whole.routeCosts));
     whole.unresolvedCalls += outcome.unresolvedCalls;
   }
+  std::ranges::stable_sort(whole.routeCosts, std::greater(), &RouteCost::stallMs);
   // A macro or a template can put several nodes at one place.
   const auto place = [](const Finding& one) { return std::tie(one.location.file, one.location.span.begin, one.rule); };
   std::ranges::stable_sort(whole.findings, {}, [&](const Finding& one) {
@@ -136,6 +138,7 @@ Engine::~Engine() = default;
 const std::vector<Finding>& Engine::findings() const { return state_->whole.findings; }
 const std::vector<EngineProblem>& Engine::problems() const { return state_->whole.problems; }
 const std::vector<EntryPoint>& Engine::entryPoints() const { return state_->whole.entryPoints; }
+const std::vector<RouteCost>& Engine::routeCosts() const { return state_->whole.routeCosts; }
 size_t Engine::unresolvedCalls() const { return state_->whole.unresolvedCalls; }
 
 std::optional<Explanation> Engine::why(Location line) const {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "finding/finding.h"
+#include "finding/route_cost.h"
 #include "ir/unit.h"
 
 namespace stallcheck {
@@ -35,6 +35,12 @@ struct DeclaredSize {
   std::function<bool(std::string_view path)> appliesTo;
 };
 
+// The rows of a table or model, as the user gives them.
+struct TableSize {
+  std::string name;
+  double rows = 0;
+};
+
 // Keeps slow, pure results between runs. Called from several threads.
 struct Memo {
   std::function<std::optional<std::string>(std::string_view key)> load;
@@ -50,6 +56,8 @@ struct EngineOptions {
   std::vector<NamedText> models;   // the project's own, in TOML
   std::optional<NamedText> costs;  // overrides of rules/costs.toml
   std::vector<DeclaredSize> declaredSizes;
+  std::vector<TableSize> tables;  // a later one replaces an earlier one of the same name
+  bool listsCosts = false;        // whether routeCosts() is wanted
   // Entry kinds whose level the project lowered. A path from any other kind is preferred for a finding.
   std::vector<std::string> quietEntryKinds;
   Memo memo;      // for verdicts on patterns
@@ -75,6 +83,8 @@ class Engine {
   // Limits that the analysis met, and patterns that it could not judge. Units' own problems are in their modules.
   [[nodiscard]] const std::vector<EngineProblem>& problems() const;
   [[nodiscard]] const std::vector<EntryPoint>& entryPoints() const;
+  // Worst first. Empty unless the options ask for them.
+  [[nodiscard]] const std::vector<RouteCost>& routeCosts() const;
   [[nodiscard]] size_t unresolvedCalls() const;
   // `line` spans the line in question. Empty when it holds no code.
   [[nodiscard]] std::optional<Explanation> why(Location line) const;

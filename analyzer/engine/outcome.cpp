@@ -16,7 +16,17 @@ namespace stallcheck {
 
 void serialize(auto& archive, Location& it) { archive(it.file, it.span.begin, it.span.end); }
 void serialize(auto& archive, Step& it) { archive(it.location, it.message); }
-void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location); }
+void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location, it.exposure); }
+void serialize(auto& archive, Evidence& it) { archive(it.path, it.size); }
+void serialize(auto& archive, TableSize& it) { archive(it.name, it.rows); }
+void serialize(auto& archive, RouteCost::Factor& it) { archive(it.size, it.power, it.log); }
+void serialize(auto& archive, RouteCost::Term& it) { archive(it.location, it.ns, it.factors, it.ms, it.trace); }
+void serialize(auto& archive, RouteCost::Size& it) {
+  archive(it.name, it.origin, it.unit, it.expected, it.max, it.judgedAt, it.source);
+}
+void serialize(auto& archive, RouteCost& it) {
+  archive(it.entry, it.stallMs, it.growth, it.formula, it.budgetReachedAt, it.unit, it.sizes, it.terms);
+}
 void serialize(auto& archive, Cost& it) { archive(it.growth, it.budgetReachedAt, it.unit); }
 void serialize(auto& archive, Witness::Pump& it) { archive(it.prefix, it.pump); }
 void serialize(auto& archive, Witness& it) { archive(it.pumps, it.suffix); }
@@ -25,18 +35,28 @@ void serialize(auto& archive, NamedText& it) { archive(it.text); }
 void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
 void serialize(auto& archive, Finding& it) {
   archive(it.rule, it.severity, it.location, it.message, it.help, it.labels, it.entry, it.trace, it.cost, it.witness,
-          it.api, it.function, it.shape, it.weightMs, it.cheap, it.inFocus, it.scansArray);
+          it.evidence, it.lowered, it.stallMs, it.cause, it.api, it.function, it.shape, it.weightMs, it.cheap,
+          it.inFocus, it.scansArray);
 }
 void serialize(auto& archive, Outcome& it) {
-  archive(it.findings, it.problems, it.entryPoints, it.lateImports, it.unresolvedCalls);
+  archive(it.findings, it.problems, it.entryPoints, it.routeCosts, it.lateImports, it.unresolvedCalls);
 }
 
 void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
   for (Finding& finding : findings) {
     visit(finding.location);
     if (finding.entry) visit(finding.entry->location);
+    if (finding.cause) visit(*finding.cause);
     for (Step& step : finding.labels) visit(step.location);
     for (Step& step : finding.trace) visit(step.location);
+  }
+  for (RouteCost& route : routeCosts) {
+    visit(route.entry.location);
+    for (RouteCost::Size& size : route.sizes) visit(size.source);
+    for (RouteCost::Term& term : route.terms) {
+      visit(term.location);
+      for (Step& step : term.trace) visit(step.location);
+    }
   }
   for (EntryPoint& entry : entryPoints) visit(entry.location);
   for (EngineProblem& problem : problems) {
@@ -48,7 +68,7 @@ std::string outcomeKey(const Part& part, const EngineOptions& options) {
   std::ostringstream bytes;
   cereal::BinaryOutputArchive archive(bytes);
   archive(options.budgetMs, options.rules, options.entryFiles, options.focus, options.models, options.costs,
-          options.quietEntryKinds, options.declaredSizes.size(), part.units.size());
+          options.quietEntryKinds, options.tables, options.listsCosts, options.declaredSizes.size(), part.units.size());
   for (const DeclaredSize& declared : options.declaredSizes) archive(declared.name, declared.max);
   const std::vector<std::string>* dependencies = nullptr;
   for (size_t index = 0; index < part.units.size(); ++index) {

@@ -18,6 +18,7 @@ struct Outcome {
   std::vector<Finding> findings;
   std::vector<EngineProblem> problems;
   std::vector<EntryPoint> entryPoints;
+  std::vector<RouteCost> routeCosts;
   std::vector<LateImport> lateImports;
   size_t unresolvedCalls = 0;
 

@@ -14,4 +14,9 @@ std::string_view nameOf(Severity severity) {
   return "note";
 }
 
+std::string_view nameOf(Exposure exposure) {
+  constexpr std::string_view kNames[] = {"development", "operator", "internal", "public"};
+  return kNames[static_cast<size_t>(exposure)];
+}
+
 }  // namespace stallcheck

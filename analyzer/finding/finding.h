@@ -26,11 +26,17 @@ struct Step {
   std::string message;
 };
 
+// Who can set an entry point off, in rising order of concern.
+enum class Exposure : uint8_t { Development, Operator, Internal, Public };
+
+std::string_view nameOf(Exposure exposure);
+
 struct EntryPoint {
   std::string kind;       // http, socket, rpc, queue, lambda, timer, callback…
   std::string name;       // "GET /report"
   std::string framework;  // the model that recognised it
   Location location;
+  Exposure exposure = Exposure::Public;
 };
 
 struct Cost {
@@ -48,6 +54,12 @@ struct Witness {
   std::string suffix;
 };
 
+// What a finding rests on, in the words of the JSON report. Empty where it does not apply.
+struct Evidence {
+  std::string path;  // exact or guessed
+  std::string size;  // client, constant, declared, expected or unknown
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Note;
@@ -59,8 +71,12 @@ struct Finding {
   std::vector<Step> trace;  // from the entry point to the finding
   std::optional<Cost> cost;
   std::optional<Witness> witness;
-  std::string api;       // the library call at fault as users write it ("fs.existsSync"), if there is one
-  std::string function;  // the nearest named function around it, or ""
+  Evidence evidence;
+  std::string lowered;            // why it is less severe than its rule's usual level, or ""
+  std::optional<double> stallMs;  // at the size that it was judged at
+  std::optional<Location> cause;  // the query, limit or loop whose change clears every finding that names it
+  std::string api;                // the library call at fault as users write it ("fs.existsSync"), if there is one
+  std::string function;           // the nearest named function around it, or ""
   // The flagged code without layout, comments or the names of locals. Fingerprints are made from it.
   std::string shape;
   double weightMs = 0;  // the estimated stall, for ranking
