@@ -252,6 +252,7 @@ Route Contexts::routeTo(NodeId node, CallChain chain) const {
     node = edge.origin;
   }
   route.touchesFocus |= inFocus(graph_.entries()[route.entry].site);
+  route.guessed = std::ranges::any_of(route.edges, [&](EdgeId edge) { return graph_[edge].guessed; });
   std::ranges::reverse(route.edges);
   return route;
 }

@@ -20,6 +20,7 @@ struct Route {
   uint32_t entry = kNone;     // index into the graph's entries
   std::vector<EdgeId> edges;  // outermost first
   bool touchesFocus = false;
+  bool guessed = false;  // one of its steps is a guess
 };
 
 class Contexts {
