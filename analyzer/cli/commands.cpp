@@ -14,6 +14,7 @@
 #include "report/wording.h"
 #include "source/git.h"
 #include "support/error.h"
+#include "trace/command.h"
 
 namespace stallcheck::cli {
 namespace {
@@ -135,12 +136,15 @@ int runTrace(const Arguments& arguments, Session& /*session*/) {
   options.root = workspace::Workspace(options).root();
   options.useBaseline = false;
   workspace::Workspace workspace(options);
-  return harness::runTrace({.command = arguments.operands,
-                            .format = arguments.format,
-                            .output = arguments.output,
-                            .budgetMs = workspace.config().budgetMs,
-                            .root = workspace.root(),
-                            .checkAsJson = [&] { return report::renderJson(workspace.check()); }});
+  return trace::runTrace({.operands = arguments.operands,
+                          .profiles = arguments.profiles,
+                          .strict = arguments.strict,
+                          .format = arguments.format,
+                          .output = arguments.output,
+                          .budgetMs = workspace.config().budgetMs,
+                          .root = workspace.root(),
+                          .check = [&] { return workspace.check(); },
+                          .why = [&](const std::string& file, uint32_t line) { return workspace.why(file, line); }});
 }
 
 int runLsp(const Arguments& arguments, Session& /*session*/) { return lsp::serve(arguments.workspace); }

@@ -197,6 +197,14 @@ Options measureOptions() {
   };
 }
 
+Options traceOptions() {
+  return {{"--from",
+           {"FILE"},
+           "read this .cpuprofile, and any named after it, instead of running a command",
+           [](Arguments& to, Text value) { to.profiles.push_back(value); }},
+          {"--strict", {}, "a command that fails gives status 1 too", [](Arguments& to, Text) { to.strict = true; }}};
+}
+
 // Editors pass these to every language server.
 Options editorOptions() {
   return {{"--stdio", {}, "accepted and ignored", [](Arguments&, Text) {}},
@@ -242,9 +250,9 @@ const std::vector<Command>& commands() {
        join({outputOptions({"text", "json", "html"}), measureOptions()}),
        runMeasure},
       {"trace",
-       {"-- COMMAND..."},
+       {"[-- COMMAND...]"},
        "run a program, record its real stalls and match them to findings",
-       join({textOrJson(), projectOptions()}),
+       join({textOrJson(), traceOptions(), projectOptions()}),
        runTrace},
       {"lsp",
        {},

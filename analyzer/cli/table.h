@@ -19,6 +19,7 @@ struct Arguments {
   std::vector<std::string> operands;
   workspace::Options workspace;
   harness::MeasureOptions measure;
+  std::vector<std::string> profiles;
   std::string format = "text";
   std::string output;
   std::string color = "auto";

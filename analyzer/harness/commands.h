@@ -1,11 +1,9 @@
-// The commands that run code: `measure` and `trace`. Each returns its exit status, and throws UserError for status 2.
+// The command `measure`. It returns its exit status, and throws UserError for status 2.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "trace/command.h"
 
 namespace stallcheck::harness {
 
@@ -24,8 +22,5 @@ int runMeasure(const MeasureOptions& options);
 
 // The measured before and after of a rule's shipped fixtures, as a Markdown section; empty when it has none.
 std::string measuredCostOf(std::string_view rule);
-
-using trace::runTrace;
-using trace::TraceOptions;
 
 }  // namespace stallcheck::harness

@@ -188,7 +188,9 @@ class Child {
     }
     // A terminal has sent Ctrl-C to the child already, and many programs take a second one as "stop at once".
     const bool fromTerminal = (signal == SIGINT || signal == SIGQUIT) && tcgetpgrp(STDIN_FILENO) == getpgrp();
-    if (running_ && !fromTerminal) uv_process_kill(&process_, signal);
+    if (!running_ || fromTerminal) return;
+    if (command_.passOn) return command_.passOn(uv_process_get_pid(&process_), signal);
+    uv_process_kill(&process_, signal);
   }
 
   void ended(int64_t status, int signal) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -26,6 +27,8 @@ struct Command {
   // The child leads a process group of its own. While it runs, SIGINT, SIGTERM and SIGHUP go to that whole group and do
   // not end us; the caller reads `Result::interruption`, and can clean up.
   bool ownGroup = false;
+  // With `foreground`: when set, this passes a signal on in our place.
+  std::function<void(int child, int signal)> passOn;
 };
 
 enum class Ending { Exited, Signalled, TimedOut, NotStarted };

@@ -4,15 +4,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <tuple>
 
-#include "report/json_values.h"
+#include "report/formats.h"
 #include "report/terminal.h"
 #include "source/files.h"
 #include "support/error.h"
+#include "trace/json.h"
 #include "trace/match.h"
+#include "trace/naming.h"
 #include "trace/recording.h"
 #include "trace/text.h"
 
@@ -22,20 +23,28 @@ namespace {
 namespace fs = std::filesystem;
 using report::Json;
 
-constexpr int kVersion = 1;
+void tell(std::string_view message) { fmt::print(stderr, "stallcheck: {}\n", report::printable(message)); }
+
+Recording recordingOf(const TraceOptions& options) {
+  if (options.profiles.empty()) return record(options.operands, options.budgetMs, options.root);
+  std::vector<std::string> files = options.profiles;
+  files.insert(files.end(), options.operands.begin(), options.operands.end());
+  return readProfiles(files, options.budgetMs, options.root);
+}
 
 // A recording can take long to make, so it is reported even when the analysis fails.
-Json findingsOf(const TraceOptions& options) {
+std::optional<report::Report> analysisOf(const TraceOptions& options) {
   try {
-    return Json::parse(options.checkAsJson()).at("findings");
+    return options.check();
   } catch (const UserError& error) {
-    fmt::print(stderr, "stallcheck: no stall can be tied to a finding: {}\n", report::printable(error.what()));
-    return Json::array();
+    tell(fmt::format("no stall can be tied to a finding: {}", error.what()));
+    return std::nullopt;
   }
 }
 
 Prediction predictionFrom(const Json& finding) {
-  Prediction prediction{.rule = finding.at("rule"),
+  Prediction prediction{.fingerprint = finding.at("fingerprint"),
+                        .rule = finding.at("rule"),
                         .severity = finding.at("severity"),
                         .file = finding.at("file"),
                         .line = finding.at("line"),
@@ -48,87 +57,76 @@ Prediction predictionFrom(const Json& finding) {
   return prediction;
 }
 
-void match(std::vector<Stall>& stalls, std::span<const Prediction> predictions, const fs::path& root) {
+// V8 names the frame of a pattern after all of its text.
+std::string shortened(std::string_view call) {
+  constexpr size_t kLongestCall = 80;
+  std::string_view rest = call;
+  for (size_t kept = 0; kept < kLongestCall && !rest.empty(); ++kept) source::takeCharacter(rest);
+  return fmt::format("{}{}", call.substr(0, call.size() - rest.size()), rest.empty() ? "" : "…");
+}
+
+std::vector<Stall> explained(const std::vector<RecordedStall>& recorded, Naming& naming,
+                             std::span<const Prediction> predictions, const fs::path& root) {
   std::map<std::string, source::Text> texts;
   const TextOf textOf = [&](const std::string& file) -> const source::Text& {
     const auto known = texts.find(file);
     return known != texts.end() ? known->second
                                 : texts.emplace(file, source::readFile(root / file).bytes).first->second;
   };
-  for (Stall& stall : stalls) {
-    if (!stall.startup) stall.finding = predictionOf(stall, predictions, textOf);
+  std::vector<Stall> stalls;
+  for (const RecordedStall& one : recorded) {
+    Stall& stall = stalls.emplace_back(naming.named(one));
+    if (const auto found = stall.kind == Kind::Startup ? std::nullopt : predictionOf(stall, predictions, textOf)) {
+      stall.fingerprint = predictions[*found].fingerprint;
+      // The analysis has seen that this code does not yield.
+      if (predictions[*found].severity != "note") stall.kind = Kind::Serving;
+    }
+    if (stall.kind == Kind::Uncertain) stall.fingerprint.clear();
+    stall.call = shortened(stall.call);
   }
-  std::ranges::stable_sort(stalls, {},
-                           [](const Stall& stall) { return std::tuple(stall.finding.has_value(), -stall.durationMs); });
-}
-
-double rounded(double value) { return std::round(value * 100) / 100; }
-
-Json loopToJson(const Loop& loop) {
-  return {{"p99Ms", rounded(loop.p99Ms)}, {"maxMs", rounded(loop.maxMs)}, {"utilisation", rounded(loop.utilisation)}};
-}
-
-Json stallToJson(const Stall& stall, const Json& findings) {
-  Json stack = Json::array();
-  for (const Frame& frame : stall.stack)
-    stack.push_back({{"file", frame.file}, {"line", frame.line}, {"function", frame.function}});
-  return {{"durationMs", rounded(stall.durationMs)},
-          {"stack", stack},
-          {"fingerprint", stall.finding ? findings[*stall.finding].at("fingerprint") : Json()},
-          {"call", stall.call.empty() ? Json() : Json(stall.call)},
-          {"ended", stall.ended},
-          {"pid", stall.pid}};
-}
-
-std::string toJson(const Recording& recording, Json findings, double budgetMs) {
-  for (Json& finding : findings) finding["observedMs"] = nullptr;
-  Json stalls = Json::array();
-  Json startup = Json::array();
-  for (const Stall& stall : recording.stalls) {
-    (stall.startup ? startup : stalls).push_back(stallToJson(stall, findings));
-    // The longest comes first.
-    if (stall.finding && findings[*stall.finding]["observedMs"].is_null())
-      findings[*stall.finding]["observedMs"] = rounded(stall.durationMs);
-  }
-  const auto processToJson = [](const Process& process) {
-    return Json{{"pid", process.pid},
-                {"script", process.script},
-                {"listened", process.listened},
-                {"loop", loopToJson(process.loop)}};
-  };
-  const process::Result& ending = recording.ending;
-  const bool exited = ending.ending == process::Ending::Exited;
-  const Json command = {{"status", exited ? Json(ending.status) : Json()},
-                        {"signal", exited ? Json() : Json(ending.signal)}};
-  return fmt::format(
-      "{{\n  \"version\": {},\n  \"budgetMs\": {},\n  \"stalls\": {},\n  \"startup\": {},\n  \"findings\": {},\n"
-      "  \"loop\": {},\n  \"processes\": {},\n  \"command\": {}\n}}\n",
-      kVersion, budgetMs, report::listByLines(stalls, std::identity()), report::listByLines(startup, std::identity()),
-      report::listByLines(findings, std::identity()), report::compact(loopToJson(recording.worstLoop())),
-      report::listByLines(recording.processes, processToJson), report::compact(command));
+  std::ranges::stable_sort(
+      stalls, {}, [](const Stall& stall) { return std::tuple(!stall.fingerprint.empty(), -stall.durationMs); });
+  return stalls;
 }
 
 }  // namespace
 
 int runTrace(const TraceOptions& options) {
-  if (options.command.empty()) throw UserError("name the command to run, as in `stallcheck trace -- node server.js`");
+  if (options.operands.empty() && options.profiles.empty()) {
+    throw UserError("name a command, as in `stallcheck trace -- node server.js`, or profiles with --from FILE...");
+  }
   source::requireFolderOf(options.output);
-  Recording recording = record(options.command, options.budgetMs, options.root);
+  Recording recording = recordingOf(options);
+  for (const std::string& refusal : recording.refusals) tell(refusal);
+  if (recording.processes.empty() && !recording.refusals.empty()) return 2;
+  for (const std::string& note : recording.notes) tell(note);
 
-  Json findings = findingsOf(options);
+  const std::optional<report::Report> analysis = analysisOf(options);
+  Json findings = analysis ? Json::parse(report::renderJson(*analysis)).at("findings") : Json::array();
   std::vector<Prediction> predictions;
   for (const Json& finding : findings) predictions.push_back(predictionFrom(finding));
-  match(recording.stalls, predictions, options.root);
+  Naming naming(
+      std::move(recording.declaredRoutes), analysis ? analysis->entries : std::vector<report::Entry>(),
+      [&](const std::string& file, uint32_t line) { return analysis ? options.why(file, line) : std::nullopt; });
+  const Observation observation{.budgetMs = options.budgetMs,
+                                .processes = std::move(recording.processes),
+                                .stalls = explained(recording.stalls, naming, predictions, options.root),
+                                .command = recording.command};
 
-  const std::string text = options.format == "json" ? toJson(recording, std::move(findings), options.budgetMs)
-                                                    : toText(recording, predictions, options);
+  const std::string ending = observation.command ? noteOn(*observation.command, options.operands.front()) : "";
+  const bool asJson = options.format == "json";
+  const std::string text =
+      asJson ? toJson(observation, std::move(findings)) : toText(observation, predictions, options.root) + ending;
   if (options.output.empty()) {
-    source::writeAll(STDERR_FILENO, text);
+    source::writeAll(observation.command ? STDERR_FILENO : STDOUT_FILENO, text);
   } else {
     source::writeWhole(options.output, text);
-    source::writeAll(STDERR_FILENO, noteOnEnding(recording, options));
+    source::writeAll(STDERR_FILENO, ending);
   }
-  return std::ranges::all_of(recording.stalls, &Stall::startup) ? 0 : 1;
+
+  if (!recording.refusals.empty()) return 2;
+  const bool stalled = std::ranges::count(observation.stalls, Kind::Serving, &Stall::kind) > 0;
+  return stalled || (options.strict && observation.command && observation.command->failed()) ? 1 : 0;
 }
 
 }  // namespace stallcheck::trace

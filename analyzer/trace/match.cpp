@@ -7,6 +7,7 @@ namespace stallcheck::trace {
 namespace {
 
 constexpr std::string_view kPatternFrame = "RegExp: ";
+constexpr size_t kWholePattern = 500;  // V8 cuts the name of a frame somewhere past this
 
 std::string_view lineOf(const source::Text& text, uint32_t line) {
   return line >= 1 && line <= text.lineCount() ? text.lineText(line) : std::string_view();
@@ -29,6 +30,7 @@ uint32_t endOfBlock(const source::Text& text, uint32_t first) {
   return last;
 }
 
+// All that this file knows of rule ids is here, down to fitOf().
 bool isLoop(std::string_view rule) { return rule == "nested-loop" || rule == "busy-wait" || rule == "unbounded-loop"; }
 
 // All of a function that calls or schedules itself is the work, whichever line closes the cycle.
@@ -49,12 +51,14 @@ Fit fitOf(const Prediction& prediction, const Stall& stall, size_t depth, const 
     // It is reported where the pattern is written, which may be far from where it runs.
     const std::string_view written = lineOf(textOf(prediction.file), prediction.line);
     if (stall.call.starts_with(kPatternFrame)) {
-      const std::string literal = "/" + stall.call.substr(kPatternFrame.size()) + "/";
+      const std::string pattern = stall.call.substr(kPatternFrame.size());
+      const std::string literal =
+          "/" + (pattern.size() < kWholePattern ? pattern + "/" : pattern.substr(0, kWholePattern));
       if (written.find(literal) != std::string_view::npos) return Fit::OnItsLine;
     }
     if (depth == 0 && isRelated(prediction, frame)) return Fit::OnItsLine;
   }
-  if (prediction.rule == "large-json" && depth == 0 && frame.file.find("node_modules/") != std::string::npos) {
+  if (prediction.rule == "large-json" && depth == 0 && frame.isInPackage()) {
     // A framework parses the body, and the finding stands where its limit was lifted.
     const bool liftsLimit = !prediction.api.starts_with("JSON.") && prediction.api != "structuredClone";
     if (liftsLimit && lineOf(textOf(frame.file), frame.line).find("JSON.parse(") != std::string_view::npos)

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "source/text.h"
-#include "trace/recording.h"
+#include "trace/observation.h"
 
 namespace stallcheck::trace {
 
@@ -21,6 +21,7 @@ struct Line {
 
 // The parts of a finding that matching and the report need.
 struct Prediction {
+  std::string fingerprint;
   std::string rule;
   std::string severity;
   std::string file;

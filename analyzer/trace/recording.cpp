@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <cstdlib>
@@ -10,10 +9,12 @@
 #include <mutex>
 #include <thread>
 
+#include "process/process.h"
 #include "process/scratch.h"
 #include "report/json_values.h"
 #include "source/files.h"
 #include "support/error.h"
+#include "trace/family.h"
 
 namespace stallcheck {
 std::span<const EmbeddedFile> traceScripts();
@@ -65,71 +66,109 @@ std::string nameOf(const std::string& file, const fs::path& root) {
   return relative.empty() || *relative.begin() == ".." ? file : relative.generic_string();
 }
 
-void addProcess(Recording& recording, const Json& json, const fs::path& root) {
-  const double totalMs = json.at("totalMs");
-  const double utilisation = totalMs > 0 ? json.at("busyMs").get<double>() / totalMs : 0;
-  recording.processes.push_back({.pid = json.at("pid"),
-                                 .script = nameOf(json.at("script"), root),
-                                 .listened = json.at("listened"),
-                                 .loop = {json.at("p99Ms"), json.at("maxMs"), utilisation}});
-  for (const Json& stall : json.at("stalls")) {
-    std::vector<Frame> stack;
-    for (const Json& frame : stall.at("stack")) {
-      stack.push_back(
-          {nameOf(frame.at("file"), root), frame.at("line"), frame.at("function"), frame.at("functionLine")});
-    }
-    recording.stalls.push_back({.durationMs = stall.at("durationMs"),
-                                .pid = json.at("pid"),
-                                .ended = stall.at("ended"),
-                                .startup = stall.at("startup"),
-                                .stack = std::move(stack),
-                                .call = stall.at("call")});
+std::vector<Frame> framesFrom(const Json& list, const fs::path& root) {
+  std::vector<Frame> frames;
+  for (const Json& frame : list) {
+    frames.push_back(
+        {nameOf(frame.at("file"), root), frame.at("line"), frame.at("function"), frame.at("functionLine")});
   }
+  return frames;
+}
+
+Share shareFrom(const Json& json) {
+  Share share{.ms = json.at("ms")};
+  if (json.contains("timer")) share.timer = json["timer"].get<std::string>();
+  if (json.contains("request")) {
+    const Json& request = json["request"];
+    share.request = {request.at("method"), request.at("path"), request.at("mount"), request.at("pattern")};
+  }
+  return share;
+}
+
+Kind kindOf(const Json& stall) {
+  if (stall.at("startup")) return Kind::Startup;
+  return stall.value("mayBeSliced", false) ? Kind::Uncertain : Kind::Serving;
+}
+
+void addProcess(Recording& recording, const Json& json, const fs::path& root) {
+  const Thread thread{json.at("pid"), json.at("thread"), json.value("profile", "")};
+  const double totalMs = json.at("totalMs");
+  Loop loop{.maxMs = json.at("maxMs"), .utilisation = totalMs > 0 ? json.at("busyMs").get<double>() / totalMs : 0};
+  if (json.contains("p99Ms")) loop.p99Ms = json["p99Ms"].get<double>();
+  recording.processes.push_back({thread, nameOf(json.at("script"), root), json.at("listened"), loop});
+  for (const Json& route : json.at("routes")) recording.declaredRoutes.push_back(route);
+  for (const Json& stall : json.at("stalls")) {
+    RecordedStall recorded{.stall = {.durationMs = stall.at("durationMs"),
+                                     .thread = thread,
+                                     .kind = kindOf(stall),
+                                     .ended = stall.at("ended"),
+                                     .stack = framesFrom(stall.at("stack"), root),
+                                     .call = stall.at("call")},
+                           .awaiters = framesFrom(stall.at("awaiters"), root)};
+    for (const Json& share : stall.at("shares")) recorded.shares.push_back(shareFrom(share));
+    recording.stalls.push_back(std::move(recorded));
+  }
+}
+
+Recording recordingPrintedBy(const std::string& node, const fs::path& script, const fs::path& root) {
+  const process::Result result =
+      process::run({.arguments = {node, script}, .environment = {{"NODE_OPTIONS", std::nullopt}}, .ownGroup = true});
+  const Json json = Json::parse(result.out, nullptr, false);
+  if (!json.is_object()) {
+    throw UserError(fmt::format("the recording is read with Node.js, but `{}` {}{}{}", node, result.describe(),
+                                result.err.empty() ? "" : ": ", result.err));
+  }
+  Recording recording{.notes = json.at("notes"), .refusals = json.at("refusals")};
+  for (const Json& process : json.at("processes")) addProcess(recording, process, root);
+  return recording;
+}
+
+Outcome outcomeOf(const process::Result& result) {
+  // A shell or a package manager passes on its child's signal as a status.
+  constexpr int kStatusOfSignals = 128;
+  const bool exited = result.ending == process::Ending::Exited;
+  const int signal = exited ? result.status - kStatusOfSignals : result.signal;
+  return {.status = exited ? std::optional(result.status) : std::nullopt,
+          .signal = exited ? std::nullopt : std::optional(result.signal),
+          .interrupted = result.interruption != 0 && signal == result.interruption};
 }
 
 }  // namespace
 
-Loop Recording::worstLoop() const {
-  const bool anyListened = std::ranges::any_of(processes, &Process::listened);
-  Loop worst;
-  for (const Process& process : processes) {
-    if (anyListened && !process.listened) continue;
-    worst = {std::max(worst.p99Ms, process.loop.p99Ms), std::max(worst.maxMs, process.loop.maxMs),
-             std::max(worst.utilisation, process.loop.utilisation)};
-  }
-  return worst;
-}
-
 Recording record(const std::vector<std::string>& command, double budgetMs, const fs::path& root) {
   const process::Scratch scratch(traceScripts());
   const std::string option = requireOption(scratch.path() / "preload.cjs");
-  source::writeWhole(scratch.path() / "settings.json", report::compact({{"budgetMs", budgetMs}, {"option", option}}));
+  source::writeWhole(scratch.path() / "settings.json",
+                     report::compact({{"budgetMs", budgetMs}, {"root", root.string()}, {"option", option}}));
   const char* given = std::getenv("NODE_OPTIONS");
 
-  Recording recording;
+  Family family(scratch.path().filename());
+  process::Result result;
   {
     const std::jthread warning = warnUnlessNodeStarts(scratch.path());
-    recording.ending =
-        process::run({.arguments = command,
-                      .environment = {{"NODE_OPTIONS", given != nullptr ? option + " " + given : option}},
-                      .out = process::Output::Inherit,
-                      .err = process::Output::Inherit,
-                      .foreground = true});
+    result = process::run({.arguments = command,
+                           .environment = {{"NODE_OPTIONS", given != nullptr ? option + " " + given : option}},
+                           .out = process::Output::Inherit,
+                           .err = process::Output::Inherit,
+                           .foreground = true,
+                           .passOn = [&](int child, int signal) { family.passOn(signal, child); }});
   }
-  const std::string outcome = fmt::format("`{}` {}", command.front(), recording.ending.describe());
-  if (recording.ending.ending == process::Ending::NotStarted) throw UserError(outcome);
+  family.awaitEnd(result.interruption);
+  const std::string ending = fmt::format("`{}` {}", command.front(), result.describe());
+  if (result.ending == process::Ending::NotStarted) throw UserError(ending);
   const std::optional<std::string> node = tracedNode(scratch.path());
-  if (!node) throw UserError(fmt::format("{} and ran no Node.js program; {}", outcome, kOnlyNode));
+  if (!node) throw UserError(fmt::format("{} and ran no Node.js program; {}", ending, kOnlyNode));
 
-  const process::Result collected = process::run({.arguments = {*node, scratch.path() / "collect.cjs"},
-                                                  .environment = {{"NODE_OPTIONS", std::nullopt}},
-                                                  .ownGroup = true});
-  const Json processes = Json::parse(collected.out, nullptr, false);
-  if (!processes.is_array()) {
-    throw UserError(fmt::format("cannot read the recording: `{}` {}\n{}", *node, collected.describe(), collected.err));
-  }
-  for (const Json& process : processes) addProcess(recording, process, root);
+  Recording recording = recordingPrintedBy(*node, scratch.path() / "collect.cjs", root);
+  recording.command = outcomeOf(result);
   return recording;
+}
+
+Recording readProfiles(const std::vector<std::string>& files, double budgetMs, const fs::path& root) {
+  const process::Scratch scratch(traceScripts());
+  source::writeWhole(scratch.path() / "settings.json",
+                     report::compact({{"budgetMs", budgetMs}, {"root", root.string()}, {"files", files}}));
+  return recordingPrintedBy("node", scratch.path() / "import.cjs", root);
 }
 
 }  // namespace stallcheck::trace

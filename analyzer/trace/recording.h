@@ -1,58 +1,50 @@
-// What happened while a command ran.
+// Gets the stalls of a command or of CPU profiles, through the scripts beside this file.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "process/process.h"
+#include "trace/observation.h"
 
 namespace stallcheck::trace {
 
-// After source maps. Node's own frames are left out.
-struct Frame {
-  std::string file;  // from the root when it lies there, else absolute
-  uint32_t line = 1;
-  std::string function;
-  uint32_t functionLine = 1;
-  bool operator==(const Frame&) const = default;
+struct Request {
+  std::string method;
+  std::string path;
+  // As Express tells them, else empty: the start of `path` that led to a router, and that router's route.
+  std::string mount;
+  std::string pattern;
 };
 
-struct Stall {
-  double durationMs = 0;
-  int pid = 0;
-  bool ended = true;  // false when the process was killed in it
-  bool startup = false;
-  std::vector<Frame> stack;       // innermost first; may be empty
-  std::string call;               // the part of Node.js that the innermost frame had called, or ""
-  std::optional<size_t> finding;  // the index of the one that predicted it
+// A part of a stall's time, and what it was spent for.
+struct Share {
+  double ms = 0;
+  std::optional<Request> request;
+  std::optional<std::string> timer;  // the name of a repeating timer's function
 };
 
-struct Loop {
-  double p99Ms = 0;
-  double maxMs = 0;
-  double utilisation = 0;
-};
-
-struct Process {
-  int pid = 0;
-  std::string script;
-  bool listened = false;
-  Loop loop;
+// A stall with no route or finding yet, and the clues to its route.
+struct RecordedStall {
+  Stall stall;
+  std::vector<Share> shares;
+  std::vector<Frame> awaiters;  // the functions that were waiting for its stack, innermost first
 };
 
 struct Recording {
-  process::Result ending;
-  std::vector<Process> processes;  // never empty
-  std::vector<Stall> stalls;
-
-  // The worst of each figure among the servers, or among all processes when none listened.
-  [[nodiscard]] Loop worstLoop() const;
+  std::vector<Process> processes;
+  std::vector<RecordedStall> stalls;
+  std::vector<std::string> declaredRoutes;  // those that a framework told of, such as "GET /users/:id"
+  std::optional<Outcome> command;
+  std::vector<std::string> notes;     // for the user
+  std::vector<std::string> refusals;  // why a profile was not read
 };
 
 // Throws UserError when the command cannot start, or runs no Node.js process.
 Recording record(const std::vector<std::string>& command, double budgetMs, const std::filesystem::path& root);
+
+// Throws UserError when there is no Node.js to read them with.
+Recording readProfiles(const std::vector<std::string>& files, double budgetMs, const std::filesystem::path& root);
 
 }  // namespace stallcheck::trace

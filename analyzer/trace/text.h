@@ -1,18 +1,19 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
 
-#include "trace/command.h"
 #include "trace/match.h"
-#include "trace/recording.h"
+#include "trace/observation.h"
 
 namespace stallcheck::trace {
 
-// The stalls must be in the report's order already.
-std::string toText(const Recording& recording, std::span<const Prediction> predictions, const TraceOptions& options);
+std::string toText(const Observation& observation, std::span<const Prediction> predictions,
+                   const std::filesystem::path& root);
 
 // Empty when the command succeeded.
-std::string noteOnEnding(const Recording& recording, const TraceOptions& options);
+std::string noteOn(const Outcome& outcome, std::string_view program);
 
 }  // namespace stallcheck::trace

@@ -1,2 +1,2 @@
-stallcheck_unit_tests(harness DEPENDS stallcheck_harness)
+stallcheck_unit_tests(harness DEPENDS stallcheck_harness stallcheck_trace)
 stallcheck_node_tests()

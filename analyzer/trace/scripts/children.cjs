@@ -1,8 +1,9 @@
-// A child that is given an environment of its own would lose NODE_OPTIONS, and with it the tracer.
+// A child or worker that is given an environment of its own would lose NODE_OPTIONS, and with it the tracer.
 "use strict";
 
 const childProcess = require("node:child_process");
 const { syncBuiltinESMExports } = require("node:module");
+const workerThreads = require("node:worker_threads");
 
 const VARIABLE = "NODE_OPTIONS=";
 
@@ -36,6 +37,15 @@ function traceChildren(option) {
     const handler = { apply: (original, self, args) => Reflect.apply(original, self, args.map(traced)) };
     childProcess[name] = new Proxy(childProcess[name], handler);
   }
+
+  workerThreads.Worker = new Proxy(workerThreads.Worker, {
+    construct(original, [file, options], target) {
+      const env = options?.env;
+      const isOwn = typeof env === "object" && env !== null;
+      const traced = isOwn ? { ...options, env: { ...env, NODE_OPTIONS: withOption(env.NODE_OPTIONS) } } : options;
+      return Reflect.construct(original, [file, traced], target);
+    },
+  });
   syncBuiltinESMExports();
 }
 

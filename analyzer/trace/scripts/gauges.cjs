@@ -1,4 +1,4 @@
-// The loop's vital signs, in memory that the main thread writes and the watchdog's thread reads.
+// The loop's vital signs, in memory that its own thread writes and the watchdog's thread reads.
 "use strict";
 
 const hrtime = process.hrtime.bigint; // taken now, since test suites replace the clocks

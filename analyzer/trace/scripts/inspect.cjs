@@ -1,4 +1,4 @@
-// What the main thread can learn about itself from V8: a running CPU profile, its present stack and its scripts.
+// What a thread can learn about itself from V8: a running CPU profile, its present stack and its scripts.
 "use strict";
 
 const inspector = require("node:inspector");
@@ -32,7 +32,7 @@ function startProfiling(intervalMs) {
 }
 
 /**
- * The stack below the call of `top`, with the line and column of every call.
+ * The stack below the call of `top`, with the line and column of every call, and then the functions that await it.
  * @param {Function} top
  * @returns {Frame[]}
  */
@@ -45,11 +45,12 @@ function snapshot(top) {
     Error.captureStackTrace(holder, top);
     return holder.stack.map((site) => ({
       function: site.getFunctionName() ?? "",
-      url: site.getFileName() ?? "",
+      url: site.getScriptNameOrSourceURL() ?? "",
       functionLine: site.getEnclosingLineNumber() ?? 0,
       functionColumn: site.getEnclosingColumnNumber() ?? 0,
       line: site.getLineNumber() ?? 0,
       column: site.getColumnNumber() ?? 0,
+      awaits: site.isAsync(),
     }));
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
@@ -79,4 +80,25 @@ function scriptsOf(wanted) {
   return scripts;
 }
 
-module.exports = { scriptsOf, snapshot, startProfiling };
+/**
+ * Interrupts a worker, which only the main thread can do.
+ * @param {number} threadId
+ * @param {string} expression
+ */
+function evaluateInWorker(threadId, expression) {
+  const message = JSON.stringify({ id: 1, method: "Runtime.evaluate", params: { expression, silent: true } });
+  /** @type {inspector.NodeWorker.AttachedToWorkerEventDataType[]} */
+  const attached = [];
+  session.on("NodeWorker.attachedToWorker", ({ params }) => attached.push(params));
+  session.post("NodeWorker.enable", { waitForDebuggerOnStart: false });
+  for (const { sessionId, workerInfo } of attached) {
+    // Its `workerId` counts sessions. Only the title, such as "[worker 2] name", has the thread's id.
+    const isWanted = Number(/\d+/.exec(workerInfo.title)?.[0]) === threadId;
+    if (isWanted) session.post("NodeWorker.sendMessageToWorker", { sessionId, message });
+    session.post("NodeWorker.detach", { sessionId });
+  }
+  session.post("NodeWorker.disable");
+  session.removeAllListeners("NodeWorker.attachedToWorker");
+}
+
+module.exports = { evaluateInWorker, scriptsOf, snapshot, startProfiling };

@@ -5,24 +5,33 @@
  * @typedef {import('node:inspector').Profiler.Profile} Profile
  * @typedef {import('node:inspector').Profiler.ProfileNode} ProfileNode
  *
+ * @typedef {object} Call a node of a profile's tree
+ * @property {ProfileNode} node
+ * @property {Call} [caller] none for the outermost frame
+ *
+ * @typedef {{at: number, call: Call}} Sample
+ *
  * @typedef {object} Frame Lines and columns start at 1, and are those of the code that ran.
  * @property {string} function
  * @property {string} url "" for native code
  * @property {number} functionLine
  * @property {number} functionColumn
- * @property {string} [scriptId]
  * @property {number} [line] a profile knows it only for the innermost frame
  * @property {number} [column] only a snapshot knows it
+ * @property {boolean} [awaits] it is not on the stack, but waits for what is; only a snapshot knows these
  */
 
 const NOT_CODE = new Set(["(root)", "(idle)", "(program)", "(garbage collector)"]);
 // A chain of ticks spends most of its time in Node's own queue, but it is the program's part that explains it.
 const LEAST_TELLING_SHARE = 0.02;
-const OWN_WORK = "stallcheckSnapshot";
+const OWN_WORK = "stallcheckInterrupt";
 const OWN_FOLDER = require("node:path").basename(__dirname);
 
 /** @param {{url: string}} frame */
 const isProgram = ({ url }) => url !== "" && !url.startsWith("node:") && !url.includes(OWN_FOLDER);
+
+/** @param {string} file a path or an address */
+const isInPackage = (file) => /(^|[/\\])node_modules[/\\]/.test(file);
 
 /** @param {{url: string, function: string}} frame */
 const isLoader = ({ url, function: name }) =>
@@ -32,30 +41,64 @@ const isLoader = ({ url, function: name }) =>
  * @param {ProfileNode} node
  * @returns {Frame}
  */
-function frameOf({ callFrame: { functionName, url, scriptId, lineNumber, columnNumber } }) {
-  return { function: functionName, url, scriptId, functionLine: lineNumber + 1, functionColumn: columnNumber + 1 };
+function frameOf({ callFrame: { functionName, url, lineNumber, columnNumber } }) {
+  return { function: functionName, url, functionLine: lineNumber + 1, functionColumn: columnNumber + 1 };
 }
 
 /**
- * The stack under which most of `samples` lie, innermost frame first.
- * @param {ProfileNode[][]} samples each is a path from the outermost frame
+ * @param {Profile} profile
+ * @returns {Sample[]} by time, in milliseconds
  */
-function heaviestStack(samples) {
-  const telling = samples.filter((path) => path.some((node) => isProgram(node.callFrame)));
-  let paths = telling.length > 0 && telling.length >= samples.length * LEAST_TELLING_SHARE ? telling : samples;
+function samplesOf({ nodes, startTime, samples = [], timeDeltas = [] }) {
+  /** @type {Map<number, Call>} */
+  const calls = new Map(nodes.map((node) => [node.id, { node }]));
+  const callAt = (/** @type {number} */ id) => /** @type {Call} */ (calls.get(id));
+  for (const { id, callFrame, children = [] } of nodes) {
+    if (callFrame.functionName !== "(root)") for (const child of children) callAt(child).caller = callAt(id);
+  }
+  let time = startTime;
+  return samples
+    .map((id, index) => ({ at: (time += timeDeltas[index]) / 1000, call: callAt(id) }))
+    .sort((a, b) => a.at - b.at);
+}
+
+/**
+ * @param {Call} innermost
+ * @returns {ProfileNode[]} from the outermost frame; empty when no code was running
+ */
+function stackOf(innermost) {
+  const nodes = [];
+  for (let /** @type {Call | undefined} */ call = innermost; call; call = call.caller) {
+    if (!NOT_CODE.has(call.node.callFrame.functionName)) nodes.push(call.node);
+  }
+  return nodes.reverse();
+}
+
+/** @typedef {{nodes: ProfileNode[], count: number}} Tally a stack, and how many samples it has */
+
+/** @param {Tally[]} tallies */
+const total = (tallies) => tallies.reduce((sum, { count }) => sum + count, 0);
+
+/**
+ * The stack under which most samples lie, innermost frame first.
+ * @param {Tally[]} all
+ */
+function heaviestStack(all) {
+  const telling = all.filter(({ nodes }) => nodes.some((node) => isProgram(node.callFrame)));
+  let tallies = telling.length > 0 && total(telling) >= total(all) * LEAST_TELLING_SHARE ? telling : all;
   const stack = [];
-  while (paths.length > 0) {
-    /** @type {Map<ProfileNode | undefined, ProfileNode[][]>} */
+  while (tallies.length > 0) {
+    /** @type {Map<ProfileNode | undefined, Tally[]>} */
     const byCallee = new Map();
-    for (const path of paths) {
-      const group = byCallee.get(path[stack.length]);
-      if (group) group.push(path);
-      else byCallee.set(path[stack.length], [path]);
+    for (const tally of tallies) {
+      const group = byCallee.get(tally.nodes[stack.length]);
+      if (group) group.push(tally);
+      else byCallee.set(tally.nodes[stack.length], [tally]);
     }
-    const [callee, group] = [...byCallee].reduce((a, b) => (b[1].length > a[1].length ? b : a));
+    const [callee, group] = [...byCallee].reduce((a, b) => (total(b[1]) > total(a[1]) ? b : a));
     if (!callee) break;
     stack.push(callee);
-    paths = group;
+    tallies = group;
   }
   const frames = stack.reverse().map(frameOf);
   const ticks = stack[0]?.positionTicks ?? [];
@@ -64,34 +107,40 @@ function heaviestStack(samples) {
 }
 
 /**
- * Splits the samples between two times into those of loading modules and the rest.
- * @param {Profile} profile
- * @param {number} fromMs
- * @param {number} toMs
+ * The heaviest stack of the samples that were loading modules, and that of the rest.
+ * @param {Sample[]} samples
  */
-function cut({ nodes, startTime, samples = [], timeDeltas = [] }, fromMs, toMs) {
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  const parents = new Map(nodes.flatMap((node) => (node.children ?? []).map((child) => [child, node])));
-  /** @type {ProfileNode[][]} */
+function stacksOf(samples) {
+  /** @type {Map<Call, number>} */
+  const counts = new Map();
+  for (const { call } of samples) counts.set(call, (counts.get(call) ?? 0) + 1);
+  /** @type {Tally[]} */
   const loading = [];
-  /** @type {ProfileNode[][]} */
+  /** @type {Tally[]} */
   const running = [];
-  let time = startTime;
-  samples.forEach((id, index) => {
-    time += timeDeltas[index];
-    if (time < fromMs * 1000 || time > toMs * 1000) return;
-    const path = [];
-    for (let node = byId.get(id); node && !NOT_CODE.has(node.callFrame.functionName); node = parents.get(node.id)) {
-      path.push(node);
-    }
-    if (path.length === 0 || path.some((node) => node.callFrame.functionName === OWN_WORK)) return;
-    (path.some((node) => isLoader(frameOf(node))) ? loading : running).push(path.reverse());
-  });
+  for (const [call, count] of counts) {
+    const nodes = stackOf(call);
+    if (nodes.length === 0 || nodes.some((node) => node.callFrame.functionName === OWN_WORK)) continue;
+    (nodes.some((node) => isLoader(frameOf(node))) ? loading : running).push({ nodes, count });
+  }
   return {
-    loadingShare: loading.length / Math.max(1, loading.length + running.length),
+    loadingShare: total(loading) / Math.max(1, total(loading) + total(running)),
     loading: heaviestStack(loading),
     running: heaviestStack(running),
   };
 }
 
-module.exports = { cut, isLoader, isProgram };
+/**
+ * One stretch can hold both the loading of modules and other work. Each that passes the budget is a stall.
+ * @param {number} ms
+ * @param {ReturnType<typeof stacksOf>} stacks
+ * @param {number} budgetMs
+ */
+function loadingApart(ms, stacks, budgetMs) {
+  const loading = { ms: ms * stacks.loadingShare, frames: stacks.loading, loading: true };
+  const running = { ms: ms - loading.ms, frames: stacks.running, loading: false };
+  const long = [loading, running].filter((part) => part.ms >= budgetMs);
+  return long.length > 0 ? long : [{ ...(loading.ms > running.ms ? loading : running), ms }];
+}
+
+module.exports = { frameOf, isInPackage, isLoader, isProgram, loadingApart, samplesOf, stackOf, stacksOf };

@@ -1,55 +1,99 @@
-// Records the stalls of this process. A heartbeat timer finds them, and the CPU profile between two beats says where
+// Records the stalls of this thread. A heartbeat timer finds them, and the CPU profile between two beats says where
 // they were. Everything is written as it happens, so no signal needs a handler and a killed process loses nothing.
 "use strict";
 
 const { appendFileSync } = require("node:fs");
-const { Server } = require("node:net");
 const { performance } = require("node:perf_hooks");
+const { setInterval } = require("node:timers");
 const { pathToFileURL } = require("node:url");
-const { Worker } = require("node:worker_threads");
+const { threadId } = require("node:worker_threads");
 
 const { Gauges, now } = require("./gauges.cjs");
-const { scriptsOf, snapshot, startProfiling } = require("./inspect.cjs");
-const { cut, isProgram } = require("./profile.cjs");
+const { evaluateInWorker, scriptsOf, snapshot, startProfiling } = require("./inspect.cjs");
+const { Origins } = require("./origins.cjs");
+const { isProgram, samplesOf, stacksOf } = require("./profile.cjs");
+const { declaredRoutes, describe } = require("./requests.cjs");
 
 const BEATS_PER_BUDGET = 20;
-const SAMPLES_PER_BUDGET = 25;
+const SAMPLES_PER_BUDGET = 10;
 const LONGEST_PROFILE_MS = 10_000;
 // A stall this long may never end, so what its report needs is gathered during it.
 const STUCK_MS = 1000;
-const SNAPSHOT_KEY = "stallcheck.snapshot";
+// An origin with less of a stall than this is not written down.
+const LEAST_SHARE = 0.002;
+const INTERRUPT_KEY = "stallcheck.interrupt";
 
 /**
  * @typedef {import('./profile.cjs').Frame} Frame
- * @typedef {{type: 'process', pid: number, node: string, script: string}
+ * @typedef {import('./origins.cjs').Origin} Origin
+ * @typedef {import('./origins.cjs').Slice} Slice
+ * @typedef {{ms: number, shares: {origin: number, ms: number}[]} & ReturnType<typeof stacksOf>} Part
+ * @typedef {{type: 'process', pid: number, thread: number, node: string, script: string}
  *   | {type: 'listening', gap: number}
- *   | {type: 'snapshot', gap: number, frames: Frame[]}
+ *   | {type: 'snapshot', gap: number, origin?: number, frames: Frame[]}
  *   | {type: 'stall', gap: number, ms: number}
- *   | {type: 'profile', gap: number} & ReturnType<typeof cut>
+ *   | {type: 'part', gap: number} & Part
+ *   | {type: 'origin', id: number, request?: import('./requests.cjs').Description, timer?: string}
+ *   | {type: 'routes', names: string[]}
  *   | {type: 'script', url: string, source: string}
- *   | {type: 'exit', status: import('./gauges.cjs').Status}} Entry one line of a process's log
+ *   | {type: 'exit', status: import('./gauges.cjs').Status}} Entry one line of a thread's log
  */
 
 /** @param {number} ms */
 const sensibleInterval = (ms) => Math.min(10, Math.max(1, ms));
 
 /**
- * @param {string} files the start of the paths of this process's files
+ * Several requests may be served in one gap. Each that passes the budget alone is a part, and so is the rest if it does.
+ * @param {number} gapMs
+ * @param {Slice[]} slices in order
+ * @param {import('./profile.cjs').Sample[]} samples in order
  * @param {number} budgetMs
  */
-function record(files, budgetMs) {
+function divide(gapMs, slices, samples, budgetMs) {
+  /** @type {Map<Origin, number>} */
+  const times = new Map();
+  for (const { origin, ms } of slices) times.set(origin, Math.min(gapMs, (times.get(origin) ?? 0) + ms));
+  const shares = [...times].map(([origin, ms]) => ({ origin, ms })).filter(({ ms }) => ms >= gapMs * LEAST_SHARE);
+  const long = shares.filter(({ ms }) => ms >= budgetMs);
+
+  const parts = long.map((share) => ({ ms: share.ms, shares: [share], samples: samples.slice(0, 0) }));
+  const rest = {
+    ms: long.reduce((left, { ms }) => left - ms, gapMs),
+    shares: shares.filter(({ ms }) => ms < budgetMs),
+    samples: samples.slice(0, 0),
+  };
+  let at = 0;
+  for (const sample of samples) {
+    while (at < slices.length && slices[at].to < sample.at) at++;
+    const origin = slices[at]?.from <= sample.at ? slices[at].origin : undefined;
+    (parts.find((part) => part.shares[0].origin === origin) ?? rest).samples.push(sample);
+  }
+  return rest.ms >= budgetMs ? [...parts, rest] : parts;
+}
+
+/**
+ * @param {string} files the start of the paths of this thread's files
+ * @param {number} budgetMs
+ * @param {typeof import('node:worker_threads').Worker} Worker
+ */
+function record(files, budgetMs, Worker) {
   /** @param {Entry} entry */
   const log = (entry) => appendFileSync(`${files}.log`, `${JSON.stringify(entry)}\n`);
-  log({ type: "process", pid: process.pid, node: process.execPath, script: process.argv[1] ?? "" });
+  log({ type: "process", pid: process.pid, thread: threadId, node: process.execPath, script: process.argv[1] ?? "" });
 
   const beatMs = sensibleInterval(budgetMs / BEATS_PER_BUDGET);
   const takeProfile = startProfiling(sensibleInterval(budgetMs / SAMPLES_PER_BUDGET));
   const gauges = new Gauges();
+  const origins = new Origins(budgetMs, (origin) => loggedOrigins.has(origin) && harmless(() => logOrigin(origin))());
   const { nodeTiming } = performance;
   const loggedScripts = new Set();
-  let idleMs = 0;
+  const loggedOrigins = new WeakSet();
+  let idleMs = nodeTiming.idleTime;
   let profiledSince = now();
   let gapOpenedAt = 0;
+  let reporting = false;
+  /** @type {Frame[]} those of the last snapshot */
+  let sighted = [];
 
   /** @param {Frame[]} frames */
   function logScripts(frames) {
@@ -60,30 +104,60 @@ function record(files, budgetMs) {
     for (const script of scriptsOf((url) => urls.has(url))) log({ type: "script", ...script });
   }
 
+  /** @param {Origin} origin */
+  function logOrigin(origin) {
+    const { id, request, timer } = origin;
+    loggedOrigins.add(origin);
+    if (declaredRoutes.length > 0) log({ type: "routes", names: declaredRoutes.splice(0) });
+    log({ type: "origin", id, request: request && describe(request), timer });
+    return id;
+  }
+
   function openGap() {
     gauges.openGap();
     gapOpenedAt = now();
+    origins.openGap(gapOpenedAt);
+    reporting = false;
+  }
+
+  /**
+   * @param {number} ms
+   * @param {number} endedAt
+   * @param {Slice[]} slices
+   * @returns {number} the share of it that went into loading modules
+   */
+  function logStall(ms, endedAt, slices) {
+    const { gap } = gauges;
+    log({ type: "stall", gap, ms });
+    const profile = takeProfile();
+    const samples = (profile ? samplesOf(profile) : []).filter(({ at }) => at >= gapOpenedAt && at <= endedAt);
+    let loadingMs = 0;
+    const frames = divide(ms, slices, samples, budgetMs).flatMap((part) => {
+      const stacks = stacksOf(part.samples);
+      const shares = part.shares.map((share) => ({ origin: logOrigin(share.origin), ms: share.ms }));
+      log({ type: "part", gap, ms: part.ms, shares, ...stacks });
+      loadingMs += part.ms * stacks.loadingShare;
+      return [...stacks.running, ...stacks.loading];
+    });
+    logScripts([...frames, ...sighted]);
+    return loadingMs / ms;
   }
 
   function beat() {
-    const { gap, gapMs } = gauges;
+    const { gapMs } = gauges;
     const { idleTime } = nodeTiming;
     // Time spent waiting for events is no stall, even when a suspended machine makes it hours.
     const busyMs = Math.max(0, gapMs - (idleTime - idleMs));
     const lagMs = Math.max(0, Math.min(busyMs, gapMs - beatMs));
     const endedAt = now();
+    const stalled = busyMs >= budgetMs;
+    const slices = origins.closeGap(stalled);
     idleMs = idleTime;
     let ownShare = 1;
-    if (busyMs >= budgetMs) {
-      log({ type: "stall", gap, ms: busyMs });
-      const profile = takeProfile();
+    if (stalled) {
+      reporting = true;
+      ownShare -= logStall(busyMs, endedAt, slices);
       profiledSince = endedAt;
-      if (profile) {
-        const stacks = cut(profile, gapOpenedAt, endedAt);
-        ownShare = 1 - stacks.loadingShare;
-        log({ type: "profile", gap, ...stacks });
-        logScripts([...stacks.running, ...stacks.loading]);
-      }
     } else if (endedAt - profiledSince > LONGEST_PROFILE_MS) {
       takeProfile();
       profiledSince = endedAt;
@@ -92,14 +166,20 @@ function record(files, budgetMs) {
     openGap();
   }
 
-  // The watchdog has V8 call this on top of whatever is running.
-  function stallcheckSnapshot() {
+  function takeSnapshot() {
+    // A call may have waited for native code to return, and so come after its gap.
+    if (reporting || gauges.gapMs < budgetMs / 2) return;
     const start = now();
-    const frames = snapshot(stallcheckSnapshot);
-    if (!frames.some(isProgram) && gauges.gapMs < budgetMs) return;
-    log({ type: "snapshot", gap: gauges.gap, frames });
-    if (gauges.gapMs > STUCK_MS) logScripts(frames);
-    gauges.leaveOut(now() - start);
+    origins.interrupted();
+    const frames = snapshot(stallcheckInterrupt);
+    if (frames.some(isProgram) || gauges.gapMs >= budgetMs) {
+      sighted = frames;
+      log({ type: "snapshot", gap: gauges.gap, origin: origins.current && logOrigin(origins.current), frames });
+      if (gauges.gapMs > STUCK_MS) logScripts(frames);
+    }
+    const ownMs = now() - start;
+    gauges.leaveOut(ownMs);
+    origins.leaveOut(ownMs);
   }
 
   // Once `trace` has ended its folder is gone, and a program that outlives it must not fail for that.
@@ -112,22 +192,22 @@ function record(files, budgetMs) {
     }
   };
 
-  const { listen } = Server.prototype;
-  const firstListen = harmless(() => {
-    beat();
-    gauges.forgetCounts();
-    log({ type: "listening", gap: gauges.gap });
-  });
-  let listened = false;
-  Server.prototype.listen = function (/** @type {any[]} */ ...args) {
-    if (!listened) firstListen();
-    listened = true;
-    return Reflect.apply(listen, this, args);
+  const hook = `globalThis[Symbol.for('${INTERRUPT_KEY}')]`;
+  /**
+   * The watchdog has V8 call this on top of whatever the main thread is running, which passes it on to a worker.
+   * @param {number} thread
+   */
+  function stallcheckInterrupt(thread) {
+    if (thread === threadId) takeSnapshot();
+    else evaluateInWorker(thread, `${hook}(${thread})`);
+  }
+  Object.defineProperty(globalThis, Symbol.for(INTERRUPT_KEY), { value: stallcheckInterrupt });
+  const workerData = {
+    memory: gauges.memory,
+    statusFile: `${files}.status`,
+    budgetMs,
+    expression: `${hook}(${threadId})`,
   };
-
-  Object.defineProperty(globalThis, Symbol.for(SNAPSHOT_KEY), { value: stallcheckSnapshot });
-  const expression = `globalThis[Symbol.for('${SNAPSHOT_KEY}')]()`;
-  const workerData = { memory: gauges.memory, statusFile: `${files}.status`, budgetMs, expression };
   openGap();
   new Worker(require.resolve("./watchdog.cjs"), { workerData, env: {}, execArgv: [], stdout: true, stderr: true })
     .on("error", () => {})
@@ -141,6 +221,21 @@ function record(files, budgetMs) {
     }),
   );
   openGap();
+
+  let listened = false;
+  const firstListen = harmless(() => {
+    beat();
+    gauges.forgetCounts();
+    log({ type: "listening", gap: gauges.gap });
+  });
+  return {
+    /** @param {import('node:net').Server} server */
+    listening(server) {
+      if (!listened) firstListen();
+      listened = true;
+      origins.listening(server);
+    },
+  };
 }
 
 module.exports = { record };

@@ -1,5 +1,5 @@
 // A worker thread that watches the heartbeat. A loop that is stuck or killed cannot report on itself, so this keeps
-// the status file current, and interrupts a stalled main thread to have it note where it is.
+// the status file current, and interrupts a stalled thread to have it note where it is.
 "use strict";
 
 const { renameSync, writeFileSync } = require("node:fs");
@@ -8,7 +8,10 @@ const { workerData } = require("node:worker_threads");
 
 const { Gauges, now } = require("./gauges.cjs");
 
-const STATUS_EVERY_MS = 100;
+const STATUS_EVERY_MS = 250;
+const STUCK_STATUS_EVERY_MS = 20;
+// Several requests may stall in one turn, and each needs a snapshot. Past this many budgets they grow rarer.
+const WATCHED_BUDGETS = 20;
 
 /** @type {{memory: SharedArrayBuffer, statusFile: string, budgetMs: number, expression: string}} */
 const { memory, statusFile, budgetMs, expression } = workerData;
@@ -26,17 +29,20 @@ let watchedGap = -1;
 let interruptAtMs = 0;
 let writtenAt = 0;
 
+// Each wake-up costs the program CPU time, so this sleeps until the present gap could have become long.
 function look() {
   if (gauges.gap !== watchedGap) [watchedGap, interruptAtMs] = [gauges.gap, budgetMs / 2];
   const { gapMs } = gauges;
   if (gapMs >= interruptAtMs) {
-    interruptAtMs = gapMs * 1.5;
+    interruptAtMs = gapMs + (gapMs < WATCHED_BUDGETS * budgetMs ? budgetMs : gapMs) / 2;
     interrupt();
   }
-  if (gapMs < budgetMs && now() - writtenAt < STATUS_EVERY_MS) return;
-  writtenAt = now();
-  writeFileSync(`${statusFile}.new`, JSON.stringify(gauges.status()));
-  renameSync(`${statusFile}.new`, statusFile);
+  if (gapMs >= budgetMs || now() - writtenAt >= STATUS_EVERY_MS) {
+    writtenAt = now();
+    writeFileSync(`${statusFile}.new`, JSON.stringify(gauges.status()));
+    renameSync(`${statusFile}.new`, statusFile);
+  }
+  setTimeout(look, Math.min(interruptAtMs - gapMs, gapMs < budgetMs ? STATUS_EVERY_MS : STUCK_STATUS_EVERY_MS));
 }
 
-setInterval(look, Math.min(budgetMs / 5, STATUS_EVERY_MS));
+look();

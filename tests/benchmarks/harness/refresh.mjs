@@ -1,4 +1,4 @@
-// Usage: node tests/benchmarks/harness/refresh.mjs [costs] [fixtures] [sizes] [spins] [overhead]
+// Usage: node tests/benchmarks/harness/refresh.mjs [costs] [fixtures] [sizes] [spins] [overhead] [routes] [profiles]
 // Measures the named parts, or all, and rewrites rules/costs.toml, fixtures/measured.json and the tables in the docs.
 // Run it on a quiet machine with a current build, and build again afterwards. It fails when a target is missed.
 import assert from "node:assert/strict";
@@ -7,6 +7,8 @@ import path from "node:path";
 
 import { shippedMeasurements } from "../../harness/fixtures.mjs";
 import { repository, run } from "../../support/project.mjs";
+import { profiles } from "../trace/profiles.mjs";
+import { routes } from "../trace/routes.mjs";
 import { overhead } from "./overhead.mjs";
 import { sizes } from "./sizes.mjs";
 import { spins } from "./spins.mjs";
@@ -70,6 +72,8 @@ const parts = {
   sizes: () => published("docs/measuring.md", "sizes", sizes()),
   spins: () => published("docs/measuring.md", "spins", spins()),
   overhead: async () => published("docs/tracing.md", "overhead", await overhead()),
+  routes: async () => published("docs/tracing.md", "routes", await routes()),
+  profiles: async () => published("docs/tracing.md", "profiles", await profiles()),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);

@@ -5,25 +5,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import ts from "typescript";
 
+import { isRunning, start, until } from "../harness/running.mjs";
 import { project, run, temporaryFolder } from "../support/project.mjs";
-import { start, until } from "./running.mjs";
-
-// Stalls here last twice the budget, and the budget is far above what a busy machine adds.
-const BUDGET = ["--budget", "300"];
-const TRACE = ["trace", ...BUDGET, "--format", "json", "--output", "report.json", "--"];
-
-// The analyzer cannot see into `eval`, so nothing predicts this stall.
-const WORK = `function work() {
-  const stop = process.uptime() + 0.6;
-  for (let i = 0; i < 1000; i++) { eval("while (process.uptime() < stop);"); }
-}`;
-
-function trace(folder, ...command) {
-  const { status, stdout, stderr } = folder.run(...TRACE, ...command);
-  return { status, stdout, stderr, ...JSON.parse(folder.read("report.json")) };
-}
-
-const places = (stall) => stall.stack.map(({ file, line }) => `${file}:${line}`);
+import { BUDGET, TRACE, WORK, places, trace } from "./tracing.mjs";
 
 test("stalls are tied to findings, the unpredicted come first, and start-up stands apart", () => {
   const folder = project({
@@ -112,6 +96,36 @@ test("frames are mapped to TypeScript that a loader compiles in memory", () => {
   assert.deepEqual(places(trace(folder, "node", "-r", "./loader.js", "job.ts").stalls[0]), ["job.ts:6", "job.ts:10"]);
 });
 
+test("webpack's addresses are mapped to the project's files", () => {
+  const { outputText, sourceMapText } = ts.transpileModule(TYPESCRIPT, {
+    fileName: "job.ts",
+    compilerOptions: { sourceMap: true },
+  });
+  const map = { ...JSON.parse(sourceMapText), sources: ["webpack://@shop/api/./src/job.ts?5c1f"] };
+  const folder = project({
+    "api/src/job.ts": TYPESCRIPT,
+    "api/dist/job.js": outputText,
+    "api/dist/job.js.map": JSON.stringify(map),
+  });
+  assert.deepEqual(places(trace(folder, "node", "api/dist/job.js").stalls[0]), ["api/src/job.ts:6", "api/src/job.ts:10"]);
+});
+
+test("the user's frames come before those of packages, and a long pattern is cut short", () => {
+  const chain = Array.from({ length: 50 }, (_, at) => `function step${at + 1}() { step${at}(); }`);
+  const folder = project({
+    "node_modules/deep/index.js": `function step0() {
+  const stop = process.uptime() + 0.6;
+  while (process.uptime() < stop) /^(a+)+$|${"b".repeat(300)}/.test("a".repeat(16) + "!");
+}
+${chain.join("\n")}
+module.exports = step50;`,
+    "a.js": `const deep = require("deep");\nsetTimeout(function mine() {\n  deep();\n}, 20);`,
+  });
+  const { stderr } = folder.run("trace", ...BUDGET, "--", "node", "a.js");
+  assert.match(stderr, /\n {4}at mine \(a\.js:3\)\n {4}spent in RegExp: .{70,75}…, called by step0 /);
+  assert.doesNotMatch(stderr, /step1/);
+});
+
 test("children are traced, even with an environment of their own", () => {
   const folder = project({
     "child.js": `${WORK}\nsetTimeout(work, 20);`,
@@ -142,6 +156,23 @@ test("input, output and NODE_OPTIONS pass through, and the command's failure is 
   assert.deepEqual([status, stdout], [0, "in and out"]);
   assert.match(stderr, /^mine\n.*The command itself failed: `node` exited with status 7/s);
   assert.deepEqual(fs.readdirSync(temporary), []);
+});
+
+test("with --strict, a command that fails gives status 1", () => {
+  const statusOf = (script) => project().run("trace", "--strict", "--budget", "5000", "--", "node", "-e", script).status;
+  assert.deepEqual([statusOf("process.exitCode = 7"), statusOf("process.kill(process.pid, 'SIGKILL')"), statusOf("")], [1, 1, 0]);
+});
+
+test("SIGTERM ends a server that a shell started, and is no failure", async () => {
+  const folder = project({ "s.js": "setTimeout(() => {}, 60000); console.log(process.pid);" });
+  const command = ["trace", "--strict", "--budget", "5000", "--", "sh", "-c", "node s.js; touch went-on"];
+  const running = start(command, { cwd: folder.root });
+  await until(() => running.stdout.endsWith("\n"));
+  running.child.kill("SIGTERM");
+  assert.equal((await running.ended)[0], 0);
+  assert.equal(isRunning(Number(running.stdout)), false);
+  assert.equal(fs.existsSync(folder.path("went-on")), false);
+  assert.match(running.stderr, /was interrupted/);
 });
 
 test("a signal reaches the program's own handler", async () => {
