@@ -70,7 +70,10 @@ int measure(const MeasureOptions& options) {
         progress.end(result.curves.empty() ? result.reason : nameOf(result.verdict));
       } catch (const Broken& error) {
         anyBroken = true;
-        result.reason = fmt::format("could not run: {}", error.what());
+        const std::string message = error.what();
+        const size_t lineEnd = message.find('\n');
+        result.reason = "could not run: " + message.substr(0, lineEnd);
+        if (lineEnd != std::string::npos) result.output = message.substr(lineEnd + 1);
         progress.end("could not run");
       }
       results.fixtures.push_back(std::move(result));

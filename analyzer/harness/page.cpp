@@ -166,6 +166,7 @@ std::string toHtml(const Results& results) {
                     escaped(result.name), nameOf(result.verdict), escaped(result.summary));
     if (!result.curves.empty()) cards += plot(result, results.budgetMs, highestMs) + figures(result);
     if (!result.reason.empty()) cards += fmt::format("<p class=\"reason\">{}</p>\n", escaped(result.reason));
+    if (!result.output.empty()) cards += fmt::format("<p class=\"reason\">{}</p>\n", escaped(result.output));
     cards += "</section>\n";
   }
   return fmt::format(

@@ -53,24 +53,26 @@ Json resultToJson(const Result& result) {
     for (const Run& point : curve.points) points.push_back(pointToJson(point));
     curves.push_back({{"form", curve.form}, {"points", points}});
   }
-  return {{"name", result.name},
-          {"rule", result.rule},
-          {"language", result.language},
-          {"summary", result.summary},
-          {"unit", result.unit},
-          {"measures", result.timesVictim ? "victim" : "loop"},
-          {"size", measured ? Json(std::llround(result.blocking().size)) : Json()},
-          {"blockingMs", measured ? Json(rounded(result.blocking().stallMs)) : Json()},
-          {"fixedMs", measured ? Json(rounded(result.worstFix().stallMs)) : Json()},
-          {"stopped", measured && result.blocking().stopped},
-          {"utilisation", measured ? Json(rounded(result.blocking().utilisation)) : Json()},
-          {"exponent", growth ? Json(rounded(growth->exponent)) : Json()},
-          {"base", growth && growth->base ? Json(rounded(*growth->base)) : Json()},
-          {"budgetReachedAt", result.budgetReachedAt ? Json(std::llround(*result.budgetReachedAt)) : Json()},
-          {"verdict", nameOf(result.verdict)},
-          {"reason", result.reason.empty() ? Json() : Json(result.reason)},
-          {"fixes", fixes},
-          {"curves", curves}};
+  Json json = {{"name", result.name},
+               {"rule", result.rule},
+               {"language", result.language},
+               {"summary", result.summary},
+               {"unit", result.unit},
+               {"measures", result.timesVictim ? "victim" : "loop"},
+               {"size", measured ? Json(std::llround(result.blocking().size)) : Json()},
+               {"blockingMs", measured ? Json(rounded(result.blocking().stallMs)) : Json()},
+               {"fixedMs", measured ? Json(rounded(result.worstFix().stallMs)) : Json()},
+               {"stopped", measured && result.blocking().stopped},
+               {"utilisation", measured ? Json(rounded(result.blocking().utilisation)) : Json()},
+               {"exponent", growth ? Json(rounded(growth->exponent)) : Json()},
+               {"base", growth && growth->base ? Json(rounded(*growth->base)) : Json()},
+               {"budgetReachedAt", result.budgetReachedAt ? Json(std::llround(*result.budgetReachedAt)) : Json()},
+               {"verdict", nameOf(result.verdict)},
+               {"reason", result.reason.empty() ? Json() : Json(result.reason)},
+               {"fixes", fixes},
+               {"curves", curves}};
+  if (!result.output.empty()) json["output"] = result.output;
+  return json;
 }
 
 std::optional<double> numberAt(const Json& json, const char* key) {
@@ -88,6 +90,7 @@ Result resultFromJson(const Json& json) {
                 .timesVictim = json.at("measures") == "victim",
                 .verdict = static_cast<Verdict>(verdict - kVerdicts.begin()),
                 .reason = json.at("reason").is_null() ? "" : json.at("reason").get<std::string>(),
+                .output = json.value("output", ""),
                 .budgetReachedAt = numberAt(json, "budgetReachedAt")};
   if (const auto exponent = numberAt(json, "exponent")) result.growth = {*exponent, numberAt(json, "base")};
   for (const Json& stored : json.at("curves")) {

@@ -46,6 +46,7 @@ struct Result {
   std::vector<Curve> curves;  // the blocking form first, then the fixes; empty when it could not be measured
   Verdict verdict = Verdict::Inconclusive;
   std::string reason;  // unless confirmed
+  std::string output;  // the last that a program printed, when it could not run
   std::optional<Growth> growth;
   std::optional<double> budgetReachedAt;
 

@@ -51,12 +51,9 @@ void addRows(std::vector<Row>& rows, const Result& result) {
 
 std::string notesOn(const Result& result) {
   const std::string name = report::printable(result.name);
-  std::string notes;
-  std::string lead = name + ": ";
-  for (const auto line : std::views::split(result.reason, '\n')) {
-    notes += lead + report::printable(std::string_view(line.begin(), line.end())) + "\n";
-    lead = "    ";
-  }
+  std::string notes = result.reason.empty() ? "" : fmt::format("{}: {}\n", name, report::printable(result.reason));
+  for (const auto line : std::views::split(result.output, '\n'))
+    notes += fmt::format("  | {}\n", report::printable(std::string_view(line.begin(), line.end())));
   for (const Curve& curve : result.curves) {
     const Run& run = curve.points.back();
     const std::string form = report::printable(curve.form);

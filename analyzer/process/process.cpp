@@ -12,9 +12,9 @@
 namespace stallcheck::process {
 namespace {
 
-// The first three ask us to end. The others mean something only to a child that stands in for us.
+// The first four ask us to end. The others mean something only to a child that stands in for us.
 constexpr std::array kForwardedSignals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
-constexpr size_t kEndingSignals = 3;
+constexpr size_t kEndingSignals = 4;
 
 struct UvError : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -24,8 +24,8 @@ struct Command {
   // The child stands in for this program: it reads our standard input instead of `input`, and while it runs, SIGINT,
   // SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and SIGUSR2 go to it and do not end us.
   bool foreground = false;
-  // The child leads a process group of its own. While it runs, SIGINT, SIGTERM and SIGHUP go to that whole group and do
-  // not end us; the caller reads `Result::interruption`, and can clean up.
+  // The child leads a process group of its own. While it runs, SIGINT, SIGTERM, SIGHUP and SIGQUIT go to that whole
+  // group and do not end us; the caller reads `Result::interruption`, and can clean up.
   bool ownGroup = false;
   // With `foreground`: when set, this passes a signal on in our place.
   std::function<void(int child, int signal)> passOn;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { describe, test } from "node:test";
 
@@ -46,6 +47,17 @@ test("a program that never yields is stopped", () => {
   assert.deepEqual([result.stopped, result.blockingMs, result.exponent], [true, 400, null]);
 });
 
+test("a stall that outlasts the server's patience with idle connections is measured whole", () => {
+  // Node waits a second longer than `keepAliveTimeout`. The pause lets a ping's answer start that wait.
+  const stall = `server.keepAliveTimeout = 1;
+    return setTimeout(() => server.getConnections(() => {
+      for (const end = Date.now() + 1500; Date.now() < end; );
+      response.end("ok");
+    }), 200);`;
+  const [{ blockingMs, reason }] = project(fixture(stall, "", "watch-ms = 100")).json("measure", ".").fixtures;
+  assert.ok(blockingMs > 1000, reason);
+});
+
 test("a form that crashes is quoted, and hides no other fixture", () => {
   const folder = project({
     ...fixture("throw new Error('out of tea');", ""),
@@ -60,7 +72,7 @@ test("a form that crashes is quoted, and hides no other fixture", () => {
 });
 
 describe("nothing is left behind", () => {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"]) {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGKILL"]) {
     test(`after ${signal}`, async () => {
       const temporary = temporaryFolder();
       const folder = project(
@@ -79,7 +91,7 @@ describe("nothing is left behind", () => {
       const [status] = await running.ended;
       await until(() => !pids.some(isRunning));
       if (signal === "SIGKILL") return;
-      assert.equal(status, signal === "SIGINT" ? 130 : 143);
+      assert.equal(status, 128 + os.constants.signals[signal]);
       assert.deepEqual(fs.readdirSync(temporary), []);
     });
   }
@@ -134,6 +146,15 @@ test("stored results read back unchanged, and damaged ones are refused", () => {
   const { status, stderr } = project({ "old.json": '{"version": 1}' }).run("measure", "--from", "old.json");
   assert.equal(status, 2);
   assert.match(stderr, /old\.json is not what/);
+});
+
+test("stored text cannot add lines of its own to the table", () => {
+  const results = JSON.parse(fs.readFileSync(measured, "utf8"));
+  Object.assign(results.fixtures[0], { reason: "slow\nforged", output: "first\nforged", name: "a\nforged" });
+  results.machine = "b\nforged";
+  const { stdout } = project({ "run.json": JSON.stringify(results) }).run("measure", "--from", "run.json");
+  assert.doesNotMatch(stdout, /^\s*forged/m);
+  assert.match(stdout, /: slow\S+forged\n {2}\| first\n {2}\| forged\n/);
 });
 
 test("the page stands alone, plots every form, and keeps text as text", () => {

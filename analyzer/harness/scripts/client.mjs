@@ -64,12 +64,26 @@ export async function open(protocol, port) {
     // The request that is under way reports an error; between requests there is nobody to tell.
     return socket.on("error", () => {});
   };
+  const send = protocol === "http" ? askInHttp : askInLines;
   let socket = await dial();
+  let closed = false;
   return {
     async ask(line, body) {
       if (!socket.writable) socket = await dial();
-      return protocol === "http" ? askInHttp(socket, line, body) : askInLines(socket, line);
+      const readBefore = socket.bytesRead;
+      try {
+        return await send(socket, line, body);
+      } catch (error) {
+        // After a long stall, a server's timer for idle connections fires before it reads what has arrived on them.
+        const wasDroppedAsIdle = !closed && readBefore > 0 && socket.bytesRead === readBefore;
+        if (!wasDroppedAsIdle) throw error;
+        socket = await dial();
+        return send(socket, line, body);
+      }
     },
-    close: () => socket.destroy(),
+    close() {
+      closed = true;
+      socket.destroy();
+    },
   };
 }

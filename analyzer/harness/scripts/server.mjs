@@ -20,7 +20,7 @@ function killGroup(group) {
 }
 
 process.on("exit", () => groups.forEach(killGroup));
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(signal, () => process.exit(1));
 // A parent that is killed outright can pass no signal on.
 const parent = process.ppid;
 setInterval(() => process.ppid === parent || process.exit(1), 100).unref();
