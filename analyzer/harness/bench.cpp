@@ -43,10 +43,16 @@ Bench::Bench() : scratch_(harnessScripts()) {
   machine_ = result.out;
 }
 
+fs::path Bench::newFolder() const {
+  fs::path folder = scratch_.path() / fmt::format("folder-{}", ++folders_);
+  fs::create_directory(folder);
+  return folder;
+}
+
 process::Result Bench::run(process::Command command) const {
   command.ownGroup = true;
   if (command.directory.empty()) command.directory = scratch_.path();
-  command.environment["TMPDIR"] = command.directory;  // so that what a killed child leaves there goes too
+  command.environment["TMPDIR"] = scratch_.path();  // so that what a killed child leaves there goes too
   process::Result result = process::run(command);
   if (result.interruption != 0) throw Interrupted(result.interruption);
   return result;

@@ -35,6 +35,9 @@ class Bench {
   [[nodiscard]] const std::string& machine() const { return machine_; }
   [[nodiscard]] std::filesystem::path script(std::string_view name) const { return scratch_.path() / name; }
 
+  // An empty one, which lasts as long as the bench.
+  [[nodiscard]] std::filesystem::path newFolder() const;
+
   // What stands in the way of compiling C++ that includes `headers`, if anything.
   [[nodiscard]] std::optional<std::string> lacksForCxx(const std::vector<std::string>& headers) const;
   // One program for each source. Throws Broken.
@@ -47,11 +50,13 @@ class Bench {
   [[nodiscard]] std::vector<Run> drive(const Fixture& fixture, double size, const std::vector<Arguments>& servers,
                                        const std::vector<std::string>& names) const;
 
- private:
+  // In a process group of its own, and by default in the scratch folder.
   [[nodiscard]] process::Result run(process::Command command) const;
 
+ private:
   process::Scratch scratch_;
   std::string machine_;
+  mutable size_t folders_ = 0;
 };
 
 }  // namespace stallcheck::harness

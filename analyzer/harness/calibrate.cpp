@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "harness/progress.h"
+#include "harness/wording.h"
 #include "regex/verdict.h"
 
 namespace stallcheck {
@@ -58,13 +59,6 @@ Arguments regexWork(const std::string& language) {
   const auto length = static_cast<size_t>(inCxx ? kCxxPatternLength : kJsPatternLength);
   return {std::string(kPattern), std::string(length - 1, ' ') + "x",
           fmt::format("{}", verdict.stepsAt(static_cast<double>(length)))};
-}
-
-// Three significant digits, without an exponent.
-std::string figure(double nanoseconds) {
-  const int decimals = 2 - static_cast<int>(std::floor(std::log10(nanoseconds)));
-  const double step = std::pow(10, -decimals);
-  return fmt::format("{:.{}f}", std::round(nanoseconds / step) * step, std::max(0, decimals));
 }
 
 // Empty when the program has no such operation: it lacks a library, or the language is left out.

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 
+#include "harness/folders.h"
 #include "models/table.h"
-#include "process/process.h"
 #include "source/files.h"
 #include "support/error.h"
 
@@ -24,15 +23,6 @@ constexpr double kDefaultDeadlineMs = 20'000;
 constexpr double kLongestMs = 60'000;
 constexpr double kLargestSize = 1e15;
 constexpr double kMostClients = 500;
-
-fs::path shippedFolder() {
-  const fs::path prefix = process::programPath().parent_path().parent_path();
-  for (const fs::path& folder : {prefix / "share/stallcheck/fixtures", prefix / "fixtures"}) {
-    if (fs::exists(folder / "measured.json")) return folder;
-  }
-  throw UserError(fmt::format("the shipped fixtures are not in {}; name a folder of fixtures",
-                              (prefix / "share/stallcheck/fixtures").string()));
-}
 
 bool isProgram(const fs::path& file) { return std::ranges::count(kExtensions, file.extension()) > 0; }
 
@@ -94,7 +84,7 @@ Fixture load(const fs::path& folder) {
   const toml::table document = models::parseToml(file, source::readSettings(file));
   const models::Table table(file, document,
                             {"summary", "rule", "unit", "sizes", "protocol", "setup", "request", "ping", "victim",
-                             "clients", "watch-ms", "deadline-ms", "same-answer", "headers", "flags"});
+                             "clients", "watch-ms", "deadline-ms", "same-answer", "headers", "flags", "packages"});
   const auto textOr = [&](std::string_view key, const std::string& fallback) {
     return table.find(key) != nullptr ? table.text(key) : fallback;
   };
@@ -118,6 +108,7 @@ Fixture load(const fs::path& folder) {
       .headers = table.texts("headers"),
       .flags = table.texts("flags"),
   };
+  for (const std::string& name : table.texts("packages")) fixture.packages.insert(name);
   if (fixture.request.empty() && table.find("watch-ms") == nullptr) table.fail("give a `request`, or `watch-ms`");
   if (fixture.ping.empty()) table.fail("`ping` cannot be empty");
   if (fixture.oneClientPerUnit && fixture.sizes.back() > kMostClients) {
@@ -128,30 +119,11 @@ Fixture load(const fs::path& folder) {
   return fixture;
 }
 
-void collect(const fs::path& folder, std::set<fs::path>& found) {
-  if (fs::exists(folder / kManifest)) {
-    found.insert(folder);
-    return;
-  }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (entry.is_directory() && !entry.is_symlink() && name != "node_modules" && !name.starts_with('.')) {
-      collect(entry.path(), found);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Fixture> findFixtures(const std::vector<std::string>& folders) try {
-  std::set<fs::path> found;
-  if (folders.empty()) collect(shippedFolder(), found);
-  for (const std::string& folder : folders) {
-    std::set<fs::path> below;
-    collect(fs::canonical(folder), below);
-    if (below.empty()) throw UserError(fmt::format("no {} was found in or below {}", kManifest, folder));
-    found.merge(below);
-  }
+  const std::vector<fs::path> found =
+      findBelow(folders, kManifest, [](const fs::path& path) { return fs::exists(path / kManifest); });
   std::vector<Fixture> fixtures;
   fixtures.reserve(found.size());
   for (const fs::path& folder : found) fixtures.push_back(load(folder));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct Fixture {
   double deadlineMs = 0;
   bool sameAnswer = true;
 
+  std::set<std::string> packages;    // JavaScript: the npm packages that it imports
   std::vector<std::string> headers;  // C++: without one of these, the fixture is skipped
   std::vector<std::string> flags;
 };

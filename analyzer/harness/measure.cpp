@@ -9,6 +9,8 @@
 #include "harness/commands.h"
 #include "harness/experiment.h"
 #include "harness/formats.h"
+#include "harness/libraries.h"
+#include "harness/packages.h"
 #include "harness/progress.h"
 #include "source/files.h"
 #include "support/error.h"
@@ -49,20 +51,44 @@ int report(const Results& results, const MeasureOptions& options) {
   return std::ranges::count(results.fixtures, Verdict::Refuted, &Result::verdict) > 0 ? 1 : 0;
 }
 
+// What stands in the way of running it, if anything. When its packages have to be installed, it moves in beside them.
+std::optional<std::string> equip(Fixture& fixture, const Bench& bench) {
+  if (fixture.language == "cxx") return bench.lacksForCxx(fixture.headers);
+  const Packages packages = providePackages(bench, fixture.folder, fixture.packages);
+  if (packages.folder != fixture.folder) {
+    const std::filesystem::path copy = packages.folder / "fixture";
+    std::filesystem::copy(fixture.folder, copy, std::filesystem::copy_options::recursive);
+    for (Form& form : fixture.forms) form.source = copy / form.source.lexically_relative(fixture.folder);
+    fixture.folder = copy;
+  }
+  return packages.lackOf(fixture.packages);
+}
+
+std::string costsFile(const MeasureOptions& options) {
+  if (!options.rules.empty() || options.format != "text")
+    throw UserError("--calibrate writes a costs file, so it takes no --rule or --format");
+  if (!options.libraries) {
+    if (!options.folders.empty()) throw UserError("--calibrate takes a folder only with --libraries");
+    return calibrate(Bench(), options.language);
+  }
+  if (options.language == "cxx") throw UserError("--libraries measures only JavaScript");
+  return calibrateLibraries(Bench(), options.folders, options.packages);
+}
+
 int measure(const MeasureOptions& options) {
-  const std::vector<Fixture> fixtures = chosen(findFixtures(options.folders), options);
+  std::vector<Fixture> fixtures = chosen(findFixtures(options.folders), options);
   Results results{.budgetMs = options.budgetMs};
   bool anyBroken = false;
   {
     const Bench bench;
     Progress progress(fixtures.size());
     results.machine = bench.machine();
-    for (const Fixture& fixture : fixtures) {
+    for (Fixture& fixture : fixtures) {
       progress.begin(fixture.name);
       Result result{fixture.name,    fixture.rule, fixture.language,
                     fixture.summary, fixture.unit, !fixture.victim.empty()};
       try {
-        if (const auto lack = fixture.language == "cxx" ? bench.lacksForCxx(fixture.headers) : std::nullopt) {
+        if (const auto lack = equip(fixture, bench)) {
           result.reason = "skipped, since " + *lack;
         } else {
           measureInto(result, fixture, bench, options.budgetMs, [&](const std::string& step) { progress.step(step); });
@@ -88,6 +114,8 @@ int measure(const MeasureOptions& options) {
 }  // namespace
 
 int runMeasure(const MeasureOptions& options) try {
+  if (options.libraries && !options.calibrate) throw UserError("--libraries needs --calibrate");
+  if (!options.packages.empty() && !options.libraries) throw UserError("--package needs --calibrate --libraries");
   if (!options.from.empty()) {
     if (options.calibrate || !options.folders.empty()) throw UserError("--from takes neither --calibrate nor folders");
     Results results = fromJson(options.from, source::readSettings(options.from));
@@ -96,11 +124,7 @@ int runMeasure(const MeasureOptions& options) try {
   }
   source::requireFolderOf(options.output);
   if (!options.calibrate) return measure(options);
-  if (!options.folders.empty() || !options.rules.empty() || options.format != "text") {
-    throw UserError("--calibrate writes a whole cost file, so it takes no folder, --rule or --format");
-  }
-  const std::string costs = calibrate(Bench(), options.language);
-  write(options, costs);
+  write(options, costsFile(options));
   return 0;
 } catch (const Broken& error) {
   throw UserError(error.what());

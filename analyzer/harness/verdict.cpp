@@ -52,26 +52,6 @@ std::string refutation(std::span<const Rounds> forms, double budgetMs, bool same
   return "";
 }
 
-struct Point {
-  double x = 0;
-  double y = 0;
-};
-
-double slope(const std::vector<Point>& points) {
-  Point mean;
-  for (const Point& point : points) {
-    mean.x += point.x / static_cast<double>(points.size());
-    mean.y += point.y / static_cast<double>(points.size());
-  }
-  double covariance = 0;
-  double variance = 0;
-  for (const Point& point : points) {
-    covariance += (point.x - mean.x) * (point.y - mean.y);
-    variance += (point.x - mean.x) * (point.x - mean.x);
-  }
-  return covariance / variance;
-}
-
 }  // namespace
 
 const Run& shortest(const Rounds& rounds) { return *std::ranges::min_element(rounds.runs, {}, &Run::stallMs); }
@@ -91,6 +71,21 @@ Judgement judge(std::span<const Rounds> forms, double budgetMs, bool sameAnswer)
     }
   }
   return {Verdict::Confirmed, ""};
+}
+
+double slope(std::span<const Point> points) {
+  Point mean;
+  for (const Point& point : points) {
+    mean.x += point.x / static_cast<double>(points.size());
+    mean.y += point.y / static_cast<double>(points.size());
+  }
+  double covariance = 0;
+  double variance = 0;
+  for (const Point& point : points) {
+    covariance += (point.x - mean.x) * (point.y - mean.y);
+    variance += (point.x - mean.x) * (point.x - mean.x);
+  }
+  return covariance / variance;
 }
 
 std::optional<Growth> fitGrowth(std::span<const Run> points) {

@@ -29,6 +29,14 @@ struct Judgement {
 // `forms` has the blocking one first.
 Judgement judge(std::span<const Rounds> forms, double budgetMs, bool sameAnswer);
 
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+// By least squares.
+double slope(std::span<const Point> points);
+
 // Empty with fewer than two points that are long enough to trust and were not stopped.
 std::optional<Growth> fitGrowth(std::span<const Run> points);
 

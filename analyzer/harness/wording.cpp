@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 namespace stallcheck::harness {
@@ -22,6 +24,13 @@ std::string amount(double size, std::string_view unit) {
   if (size >= 1e9) return fmt::format("{:.3g} billion {}", size / 1e9, unit);
   if (size >= 1e6) return fmt::format("{:.3g} million {}", size / 1e6, unit);
   return fmt::format("{} {}", grouped(size), unit);
+}
+
+std::string figure(double nanoseconds) {
+  if (nanoseconds < 0.001) return fmt::format("{:.2e}", nanoseconds);
+  const int decimals = 2 - static_cast<int>(std::floor(std::log10(nanoseconds)));
+  const double step = std::pow(10, -decimals);
+  return fmt::format("{:.{}f}", std::round(nanoseconds / step) * step, std::max(0, decimals));
 }
 
 std::string percent(double share) { return fmt::format("{:.0f}%", share * 100); }

@@ -34,14 +34,21 @@ Costs::Costs() {
 
 void Costs::load(std::string_view file, std::string_view text) {
   const toml::table document = parseToml(file, text);
-  const Table top(file, document, {"js", "cxx"});
-  for (const auto& [language, operations] : document) {
-    if (!operations.is_table()) top.fail(operations, "expected a table of operations");
-    const auto index = static_cast<size_t>(language == "js" ? ir::Language::JavaScript : ir::Language::Cxx);
-    for (const auto& [operation, figures] : *operations.as_table()) {
-      prices_[index][std::string(operation.str())] = priceOf(file, operation.str(), figures);
-    }
+  const Table top(file, document, {"js", "cxx", "libraries"});
+  const auto tableAt = [&](const toml::node& node) -> const toml::table& {
+    if (!node.is_table()) top.fail(node, "expected a table of operations");
+    return *node.as_table();
+  };
+  const auto read = [&](ir::Language language, const toml::node& operations) {
+    for (const auto& [operation, figures] : tableAt(operations))
+      prices_[static_cast<size_t>(language)][std::string(operation.str())] = priceOf(file, operation.str(), figures);
+  };
+  // Each group has a table of its own, so that the output of several calibrations can stand in one file.
+  if (const toml::node* groups = top.find("libraries")) {
+    for (const auto& [group, operations] : tableAt(*groups)) read(ir::Language::JavaScript, operations);
   }
+  if (const toml::node* operations = top.find("js")) read(ir::Language::JavaScript, *operations);
+  if (const toml::node* operations = top.find("cxx")) read(ir::Language::Cxx, *operations);
 }
 
 Price Costs::price(ir::Language language, std::string_view operation) const {

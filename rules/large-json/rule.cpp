@@ -66,9 +66,10 @@ std::string remedy(const Size& size, bool parses) {
 
 void examine(Check& check, const Work& work) {
   const Size size = work.size(check.sizes, check.program);
-  const bool parses = work.cost == "json-parse";
+  const bool parses = work.model->does == models::Work::Does::Parses;
   const double unit = check.unitMs(
-      work.node, parses && (size.isClients() || size.origin == Origin::Inflated) ? "json-parse-worst" : work.cost);
+      work.node, work.cost == "json-parse" && (size.isClients() || size.origin == Origin::Inflated) ? "json-parse-worst"
+                                                                                                    : work.cost);
   if (size.isPart || size.max <= kUsualLimit || !size.reaches(check.budgetMs / unit)) return;
   const Cost cost{"n", rounded(check.budgetMs / unit), "bytes"};
   const bool countsRecords =
@@ -76,9 +77,9 @@ void examine(Check& check, const Work& work) {
   Report report{work.node,
                 severity(check, work, size),
                 fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
-                            parses                 ? "parsed"
-                            : work.cost == "clone" ? "copied"
-                                                   : "serialised",
+                            parses                                           ? "parsed"
+                            : work.model->does == models::Work::Does::Copies ? "copied"
+                                                                             : "serialised",
                             check.origin(size, Measure::Bytes), check.reaches(cost),
                             countsRecords ? fmt::format(", or {} small records",
                                                         countText(rounded(check.budgetMs / unit / kBytesPerRecord)))
