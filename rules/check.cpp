@@ -103,17 +103,20 @@ Finding* Check::report(Report report) {
   if (program.languageOf(report.node) == ir::Language::Cxx) finding.help = inCxxTerms(std::move(finding.help));
   if (phase == Phase::Once) finding.message += "; it runs only once";
   if (phase == Phase::Unknown) finding.message += "; no caller is known";
-  if (route.entry != kNone) finding.entry = entryPointOf(code, route.entry);
+  if (route.entry != kNone) finding.entry = entryPointOf(code, contexts, route.entry);
   finding.trace = traceOf(code, route);
   finding.inFocus = route.touchesFocus || contexts.inFocus(report.node);
   finding.weightMs = std::min(report.weightMs, 1e9);
+  finding.cost = std::move(report.cost);
+  const Exposures& exposures = contexts.exposures();
+  lowerByExposure(finding, code, report.node,
+                  report.entry != kNone ? exposures.beforeChecks(report.entry) : exposures.at(place));
   const auto rank = [](const Finding& one) {
     return std::tuple(one.severity, one.inFocus, -static_cast<long>(one.trace.size()), one.weightMs);
   };
   if (known != findings.end() && rank(known->second) >= rank(finding)) return nullptr;
 
   for (auto& [node, text] : report.labels) finding.labels.push_back({locate(node), std::move(text)});
-  finding.cost = std::move(report.cost);
   finding.function = enclosingName(program, report.node);
   finding.shape = shapeOf(program, report.node);
   if (const link::ApiUse* use = graph.useAt(report.node)) finding.api = apiName(*use);

@@ -14,11 +14,10 @@ using DeclaredMax = std::function<std::optional<double>(Name name, FileId file)>
 
 // What is worked out once for the whole program. It does not change afterwards, so threads share it.
 struct Analysis {
-  Analysis(const Code& code, const std::vector<bool>& focus, std::span<const std::string> quietKinds,
-           DeclaredMax declaredMax)
+  Analysis(const Code& code, const std::vector<bool>& focus, const ExposureOptions& exposure, DeclaredMax declaredMax)
       : code(code),
         facts(findFacts(code)),
-        contexts(code, facts, focus, quietKinds),
+        contexts(code, facts, focus, exposure),
         guards(code, facts),
         schemas(code),
         bodyLimits(code, contexts),

@@ -133,14 +133,16 @@ const BodyLimit* BodyLimits::find(std::string_view name, uint32_t entry) const {
 }
 
 uint32_t BodyLimits::anyEntryUnder(const BodyLimit& limit) const {
-  uint32_t first = kNone;
+  uint32_t best = kNone;
+  std::pair<int, bool> bestRank{-1, false};
   for (const uint32_t index : contexts_.entries()) {
     const Entry& entry = code_.graph.entries()[index];
     if (entry.kind == "timer" || find(limit.model->name, index) != &limit) continue;
-    if (entry.name.starts_with("POST") || entry.name.starts_with("PUT")) return index;
-    if (first == kNone) first = index;
+    const std::pair rank(contexts_.exposures().beforeChecks(index).rank(),
+                         entry.name.starts_with("POST") || entry.name.starts_with("PUT"));
+    if (rank > bestRank) std::tie(best, bestRank) = std::pair(index, rank);
   }
-  return first;
+  return best;
 }
 
 }  // namespace stallcheck::analysis

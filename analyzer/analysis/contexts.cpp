@@ -6,11 +6,12 @@
 namespace stallcheck::analysis {
 
 Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus,
-                   std::span<const std::string> quietKinds)
+                   const ExposureOptions& exposure)
     : program_(code.program),
       graph_(code.graph),
       focus_(focus),
       roles_(findRoles(code)),
+      exposures_(code, facts, roles_, exposure),
       once_(findOnceRegions(code, facts)),
       exiting_(findExitRegions(code)),
       inWorker_(findWorkerRegions(code, facts)),
@@ -35,7 +36,8 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
     if (graph_[edge].reach == When::Shutdown) spread(graph_[edge].callee, Phase::Shutdown);
   }
   chooseEntries();
-  growTrees(quietKinds);
+  exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
+  growTrees(exposure.quietKinds);
   if (!focus_.empty()) growFocusTree();
 }
 
@@ -153,6 +155,7 @@ void Contexts::grow(Tree& tree, std::vector<FunctionId> queue, bool servingOnly)
     for (const EdgeId id : graph_.outOf(queue[next])) {
       const Edge& edge = graph_[id];
       if (tree[edge.callee].depth != kNone || (servingOnly ? !serves(edge) : edge.reach >= When::Thread)) continue;
+      if (servingOnly && &tree == &shortest_ && !exposures_.isWidest(edge)) continue;
       tree[edge.callee] = {id, tree[queue[next]].depth + 1};
       queue.push_back(edge.callee);
     }
@@ -176,10 +179,11 @@ void Contexts::growTrees(std::span<const std::string> quietKinds) {
     for (const uint32_t index : entries_) {
       const Entry& entry = graph_.entries()[index];
       if (rank(entry) != round) continue;
-      if (entry.function != kNone) plant(entry.function, {index, 0});
+      if (entry.function != kNone && exposures_.isWidest(index)) plant(entry.function, {index, 0});
       for (const EdgeId edge :
            entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
-        if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge]))
+        if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge]) &&
+            exposures_.isWidest(graph_[edge]))
           plant(graph_[edge].callee, {edge, 1});
       }
     }
@@ -221,7 +225,8 @@ void Contexts::growFocusTree() {
 uint32_t Contexts::distance(const Edge& edge) const {
   const FunctionId caller = program_[edge.origin].function;
   const bool focused = focus_.empty() || touchesFocus(edge) || throughFocus_[caller].depth != kNone;
-  return std::min<uint32_t>(shortest_[caller].depth, 1000) + (focused ? 0 : 10'000);
+  const uint32_t narrowness = Audience().rank() - exposures_.at(edge.origin).rank();
+  return std::min<uint32_t>(shortest_[caller].depth, 1000) + narrowness * 1000 + (focused ? 0 : 10'000);
 }
 
 Route Contexts::routeTo(NodeId node, CallChain chain) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/exposure.h"
 #include "analysis/file_roles.h"
 #include "analysis/once.h"
 
@@ -27,13 +28,14 @@ class Contexts {
  public:
   // `focus` is by file, and empty for all.
   Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus,
-           std::span<const std::string> quietKinds);
+           const ExposureOptions& exposure);
 
   [[nodiscard]] Phase phaseOf(NodeId node) const;
   [[nodiscard]] bool serves(NodeId node) const { return phaseOf(node) == Phase::Serving; }
   [[nodiscard]] bool startsUp(FunctionId function) const { return has(function, Phase::StartUp); }
   [[nodiscard]] bool runsOnce(NodeId node) const { return once_.contains(node); }
   [[nodiscard]] Role roleOf(NodeId node) const { return roles_[program_.fileOf(node)]; }
+  [[nodiscard]] const Exposures& exposures() const { return exposures_; }
   // Whether a serving caller takes this edge again and again, on the loop.
   [[nodiscard]] bool serves(const Edge& edge) const;
   [[nodiscard]] bool inFocus(NodeId node) const { return focus_.empty() || focus_[program_.fileOf(node)]; }
@@ -72,6 +74,7 @@ class Contexts {
   const link::CallGraph& graph_;
   const std::vector<bool>& focus_;
   std::vector<Role> roles_;
+  Exposures exposures_;
   Regions once_;
   Regions exiting_;
   Regions inWorker_;

@@ -42,14 +42,15 @@ std::string sentence(const Code& code, const Edge& edge) {
 
 }  // namespace
 
-EntryPoint entryPointOf(const Code& code, uint32_t index) {
+EntryPoint entryPointOf(const Code& code, const Contexts& contexts, uint32_t index) {
   const Entry& entry = code.graph.entries()[index];
   const bool isBuiltIn = entry.library == "javascript";
   const std::string_view framework = entry.proof == Entry::Proof::Shape ? "handler shape"
                                      : !isBuiltIn                       ? entry.library
                                      : entry.kind == "timer"            ? "timer"
                                                                         : "--entry";
-  return {entry.kind, entry.name, std::string(framework), headOf(code.program, entry.site)};
+  return {entry.kind, entry.name, std::string(framework), headOf(code.program, entry.site),
+          contexts.exposures().ofEntry(index).exposure};
 }
 
 std::vector<Step> traceOf(const Code& code, const Route& route) {

@@ -7,7 +7,9 @@
 
 #include "cli/manual.h"
 #include "cli/session.h"
+#include "engine/engine.h"
 #include "lsp/server.h"
+#include "report/costs.h"
 #include "report/formats.h"
 #include "report/text.h"
 #include "report/why.h"
@@ -24,10 +26,10 @@ std::string prefixInRepository(const std::filesystem::path& root) {
   return top && *top != root ? root.lexically_relative(*top).generic_string() + '/' : "";
 }
 
-std::string renderForPrograms(const report::Report& report, std::string_view format,
-                              const std::filesystem::path& root) {
+std::string renderForPrograms(const report::Report& report, std::string_view format, const std::filesystem::path& root,
+                              bool allNotes) {
   if (format == "sarif") return report::renderSarif(report, prefixInRepository(root), ruleCatalogue());
-  if (format == "github") return report::renderGithub(report, prefixInRepository(root));
+  if (format == "github") return report::renderGithub(report, prefixInRepository(root), allNotes);
   if (format == "gitlab") return report::renderGitlab(report, prefixInRepository(root));
   return report::renderJson(report);
 }
@@ -54,15 +56,19 @@ int runCheck(const Arguments& arguments, Session& session) {
   const config::Level failOn = arguments.failOn.value_or(config.failOn);
   const auto fails = [&](const report::Finding& finding) { return failOn && finding.severity >= *failOn; };
   const bool failed =
-      std::ranges::any_of(report.findings, fails) || ((arguments.strict || config.strict) && !report.problems.empty());
+      std::ranges::any_of(report.findings, fails) ||
+      ((arguments.strict || config.strict) && std::ranges::any_of(report.problems, &Problem::failsStrict));
 
   const std::optional<Severity> level = arguments.level ? arguments.level : config.lowestShown;
+  const report::TextOptions options{.terminal = session.terminal(), .lowestShown = level, .unfold = arguments.unfold};
   if (arguments.format == "text") {
-    session.deliver(
-        report::renderText(report, {.terminal = session.terminal(), .lowestShown = level, .unfold = arguments.unfold}));
+    session.deliver(report::renderText(report, options));
+  } else if (arguments.format == "concise") {
+    session.deliver(report::renderConcise(report, options));
+    tell(report::renderConciseSummary(report, options));
   } else {
     std::erase_if(report.findings, [&](const report::Finding& finding) { return finding.severity < level; });
-    session.deliver(renderForPrograms(report, arguments.format, workspace.root()));
+    session.deliver(renderForPrograms(report, arguments.format, workspace.root(), level || arguments.unfold));
   }
   return failed ? 1 : 0;
 }
@@ -71,6 +77,13 @@ int runEntries(const Arguments& arguments, Session& session) {
   const report::Report& report = session.finish(session.open(arguments.operands).entries());
   session.deliver(arguments.format == "json" ? report::renderEntriesJson(report)
                                              : report::renderEntries(report, session.terminal()));
+  return 0;
+}
+
+int runCosts(const Arguments& arguments, Session& session) {
+  const report::Report& report = session.finish(session.open(arguments.operands, true).costs());
+  session.deliver(arguments.format == "json" ? report::renderCostsJson(report)
+                                             : report::renderCosts(report, session.terminal(), arguments.unfold));
   return 0;
 }
 

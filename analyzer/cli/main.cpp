@@ -34,6 +34,12 @@ int run(std::vector<std::string> words) {
   if (command == commands().end()) {
     rejectMistypedCommand(first);
     command = commands().begin();
+  } else if (std::error_code ignored; command->yieldsToPath && std::filesystem::exists(first, ignored)) {
+    tell(
+        fmt::format("hint: `{0}` exists here, so it is checked as a PATH; write `./{0}` to say so, or run the command "
+                    "`{0}` from another folder with `--root`\n",
+                    first));
+    command = commands().begin();
   } else {
     words.erase(words.begin());
   }

@@ -28,9 +28,10 @@ void print(std::string_view text) {
 
 void tell(std::string_view text) { source::writeAll(STDERR_FILENO, text); }
 
-workspace::Workspace& Session::open(const std::vector<std::string>& paths) {
+workspace::Workspace& Session::open(const std::vector<std::string>& paths, bool listsCosts) {
   const std::string& unsaved = arguments_.stdinFilename;
   workspace::Options options = arguments_.workspace;
+  options.listsCosts = listsCosts;
   for (const std::string& path : paths) {
     if (path != "-") options.paths.emplace_back(path);
     if (path == "-" && unsaved.empty()) throw UserError("standard input needs a name: pass --stdin-filename FILE");

@@ -22,7 +22,7 @@ class Session {
   explicit Session(const Arguments& arguments) : arguments_(arguments) {}
 
   // Starts the progress line. With --stdin-filename, that file is among the paths and has its overlay.
-  workspace::Workspace& open(const std::vector<std::string>& paths);
+  workspace::Workspace& open(const std::vector<std::string>& paths, bool listsCosts = false);
   // Wipes the progress line and tells the report's problems. The report lasts as long as the session.
   report::Report& finish(report::Report report);
 

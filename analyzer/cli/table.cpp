@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 #include "cli/commands.h"
 #include "engine/engine.h"
@@ -151,7 +152,7 @@ Options checkOptions() {
   return {
       {"--level",
        {"LEVEL", {"error", "warning", "note"}},
-       "the lowest severity shown (default: warning in text, else note)",
+       "the lowest severity shown (default: warning in text and concise, else note)",
        [](Arguments& to, Text value) { to.level = config::severityNamed(value); }},
       {"--fail-on",
        {"LEVEL", {"error", "warning", "never"}},
@@ -163,7 +164,7 @@ Options checkOptions() {
        [](Arguments& to, Text) { to.strict = true; }},
       {"--unfold",
        {},
-       "show every cheap call and every step of a path in full",
+       "show every finding and every step of a path in full",
        [](Arguments& to, Text) { to.unfold = true; }},
       baselineOption(),
       {"--no-baseline",
@@ -176,6 +177,25 @@ Options checkOptions() {
        [](Arguments& to, Text value) { to.workspace.since = value; }},
       stdinOption(),
   };
+}
+
+Options costsOptions() {
+  return {{"--unfold",
+           {},
+           "show the sizes and all the steps of every entry point",
+           [](Arguments& to, Text) { to.unfold = true; }},
+          {"--since",
+           {"GIT_REF"},
+           "list only the entry points that cost more than at this commit",
+           [](Arguments& to, Text value) { to.workspace.since = value; }}};
+}
+
+// The others would make a baseline that a plain `check` does not match.
+Options initOptions() {
+  Options options = projectOptions();
+  const std::set<std::string_view> kept{"--root", "--build-dir", "--jobs", "--no-cache", "--cache-dir"};
+  std::erase_if(options, [&](const Option& option) { return !kept.contains(option.name); });
+  return options;
 }
 
 Options measureOptions() {
@@ -232,7 +252,7 @@ const std::vector<Command>& commands() {
       {"check",
        {"[PATH...]"},
        "report code that can stall the event loop",
-       join({outputOptions({"text", "json", "sarif", "github", "gitlab"}), checkOptions(), ruleOptions(),
+       join({outputOptions({"text", "json", "sarif", "github", "gitlab", "concise"}), checkOptions(), ruleOptions(),
              projectOptions(), terminalOptions()}),
        runCheck},
       {"entries",
@@ -240,6 +260,12 @@ const std::vector<Command>& commands() {
        "list the entry points that were recognised",
        join({textOrJson(), projectOptions(), terminalOptions()}),
        runEntries},
+      {"costs",
+       {"[PATH...]"},
+       "list each entry point's longest stall, worst first",
+       join({textOrJson(), costsOptions(), projectOptions(), terminalOptions()}),
+       runCosts,
+       true},
       {"why",
        {"FILE:LINE"},
        "say when a line runs and how large its data can be",
@@ -252,6 +278,12 @@ const std::vector<Command>& commands() {
        "record today's findings, so that check reports only new ones",
        join({{pruneOption(), baselineOption()}, ruleOptions(), projectOptions(), terminalOptions()}),
        runBaseline},
+      {"init",
+       {},
+       "write stallcheck.toml and a baseline, and print the lines for a hook and CI",
+       join({initOptions()}),
+       runInit,
+       true},
       {"measure",
        {"[DIR...]"},
        "run fixtures and measure their stalls",

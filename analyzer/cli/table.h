@@ -53,6 +53,7 @@ struct Command {
   std::string_view help;
   std::vector<Option> options;
   int (*run)(const Arguments&, Session&);
+  bool yieldsToPath = false;  // the first release took its name for a PATH, and so does this one where that exists
 };
 
 // The first is the one that runs when none is named.

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "config/table_sizes.h"
 #include "finding/finding.h"
 #include "source/glob.h"
 
@@ -71,6 +72,9 @@ struct Config {
   std::filesystem::path costs;
   std::vector<std::filesystem::path> models;
   std::vector<Size> sizes;
+  TableSizes exportedTables;  // from `table-sizes`
+  TableSizes tables;          // from [tables], which wins
+  std::vector<ExposurePattern> exposures;
   Levels levels;
 };
 

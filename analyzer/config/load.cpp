@@ -41,6 +41,12 @@ class Setting {
     return number;
   }
 
+  [[nodiscard]] double rowCount() const {
+    const double number = value_.is_number() ? value_.value_or(-1.0) : -1;
+    if (!std::isfinite(number) || number < 0) expected("a number of rows, without quotes");
+    return number;
+  }
+
   [[nodiscard]] std::string text() const {
     if (!value_.is_string() || value_.as_string()->get().empty()) expected("text in quotes");
     return value_.as_string()->get();
@@ -172,6 +178,27 @@ Size readSize(const Setting& setting) {
   return size;
 }
 
+TableSizes readTables(const Setting& table) {
+  TableSizes sizes;
+  for (const Setting& member : table.dottedMembers()) {
+    double& rows = sizes[tableKey(member.key())];
+    rows = std::max(rows, member.rowCount());
+  }
+  return sizes;
+}
+
+std::vector<ExposurePattern> readExposures(const Setting& table) {
+  std::vector<ExposurePattern> patterns;
+  Setting::Readers readers;
+  for (const Exposure exposure : {Exposure::Development, Exposure::Operator, Exposure::Internal, Exposure::Public}) {
+    readers[std::string(nameOf(exposure))] = [&patterns, exposure](const Setting& value) {
+      for (std::string& pattern : value.list(&Setting::text)) patterns.push_back({std::move(pattern), exposure});
+    };
+  }
+  table.readMembers(readers);
+  return patterns;
+}
+
 toml::table parse(const fs::path& file) {
   // Dotted keys nest without limit, and toml++ walks them by recursion.
   constexpr size_t kMostDots = 1000;
@@ -216,6 +243,9 @@ Config load(const fs::path& file, std::span<const std::string> ruleIds) {
       {"apis", [&](const Setting& value) { config.levels.apis = readLevels(value, anyKey); }},
       {"entry-kinds", [&](const Setting& value) { config.levels.entryKinds = readLevels(value, kindKey); }},
       {"overrides", [&](const Setting& value) { config.levels.overrides = value.list(override); }},
+      {"tables", [&](const Setting& value) { config.tables = readTables(value); }},
+      {"table-sizes", [&](const Setting& value) { config.exportedTables = readTableSizes(value.existingPath()); }},
+      {"exposure", [&](const Setting& value) { config.exposures = readExposures(value); }},
       {"sizes",
        [&](const Setting& value) {
          std::ranges::transform(value.members(), std::back_inserter(config.sizes), readSize);

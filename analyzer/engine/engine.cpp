@@ -118,6 +118,18 @@ void Engine::State::gather(std::vector<Outcome> outcomes) {
   whole.problems.erase(std::ranges::unique(whole.problems, {}, key).begin(), whole.problems.end());
 }
 
+// Timers do not count, since a tool has them too.
+static bool servesOnlyDevelopment(const std::vector<Outcome>& outcomes) {
+  bool hasDevelopment = false;
+  for (const Outcome& outcome : outcomes) {
+    for (const EntryPoint& entry : outcome.entryPoints) {
+      if (entry.exposure != Exposure::Development && entry.kind != "timer") return false;
+      hasDevelopment |= entry.exposure == Exposure::Development;
+    }
+  }
+  return hasDevelopment;
+}
+
 Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
@@ -127,8 +139,13 @@ Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolv
   for (const Part& part : state.parts) state.nodes += part.nodes;
   if (state.options.onStageEnd) state.options.onStageEnd("imports");
   std::vector<Outcome> outcomes(state.parts.size());
-  parallelFor(outcomes.size(), state.options.jobs,
-              [&](size_t index, unsigned) { outcomes[index] = state.analyse(state.parts[index]); });
+  const auto analyse = [&](size_t index, unsigned) { outcomes[index] = state.analyse(state.parts[index]); };
+  parallelFor(outcomes.size(), state.options.jobs, analyse);
+  if (servesOnlyDevelopment(outcomes)) {
+    state.options.isDevelopmentTool = true;
+    state.keptPart = nullptr;
+    parallelFor(outcomes.size(), state.options.jobs, analyse);
+  }
   state.gather(std::move(outcomes));
   if (state.options.onStageEnd && !state.kept) state.options.onStageEnd("packages");
 }

@@ -11,15 +11,10 @@
 #include <vector>
 
 #include "finding/route_cost.h"
+#include "finding/rule_info.h"
 #include "ir/unit.h"
 
 namespace stallcheck {
-
-struct RuleInfo {
-  std::string_view id;
-  std::string_view summary;  // one line
-  std::string_view page;     // Markdown
-};
 
 std::span<const RuleInfo> ruleCatalogue();
 
@@ -58,6 +53,8 @@ struct EngineOptions {
   std::vector<DeclaredSize> declaredSizes;
   std::vector<TableSize> tables;  // a later one replaces an earlier one of the same name
   bool listsCosts = false;        // whether routeCosts() is wanted
+  std::vector<ExposurePattern> exposures;
+  bool isDevelopmentTool = false;  // the engine sets it when all that serves seems to be for development
   // Entry kinds whose level the project lowered. A path from any other kind is preferred for a finding.
   std::vector<std::string> quietEntryKinds;
   Memo memo;      // for verdicts on patterns

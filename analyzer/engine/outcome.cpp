@@ -18,6 +18,7 @@ void serialize(auto& archive, Location& it) { archive(it.file, it.span.begin, it
 void serialize(auto& archive, Step& it) { archive(it.location, it.message); }
 void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location, it.exposure); }
 void serialize(auto& archive, Evidence& it) { archive(it.path, it.size); }
+void serialize(auto& archive, ExposurePattern& it) { archive(it.pattern, it.exposure); }
 void serialize(auto& archive, TableSize& it) { archive(it.name, it.rows); }
 void serialize(auto& archive, RouteCost::Factor& it) { archive(it.size, it.power, it.log); }
 void serialize(auto& archive, RouteCost::Term& it) { archive(it.location, it.ns, it.factors, it.ms, it.trace); }
@@ -69,6 +70,7 @@ std::string outcomeKey(const Part& part, const EngineOptions& options) {
   cereal::BinaryOutputArchive archive(bytes);
   archive(options.budgetMs, options.rules, options.entryFiles, options.focus, options.models, options.costs,
           options.quietEntryKinds, options.tables, options.listsCosts, options.declaredSizes.size(), part.units.size());
+  archive(options.exposures, options.isDevelopmentTool);
   for (const DeclaredSize& declared : options.declaredSizes) archive(declared.name, declared.max);
   const std::vector<std::string>* dependencies = nullptr;
   for (size_t index = 0; index < part.units.size(); ++index) {

@@ -90,7 +90,9 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   graph.emplace(*values, linked);
   endStage("call graph");
   code.emplace(analysis::Code{*program, *values, linked, *graph});
-  analysis.emplace(*code, options.focus, options.quietEntryKinds, declaredMax());
+  analysis.emplace(*code, options.focus,
+                   analysis::ExposureOptions{options.exposures, options.quietEntryKinds, options.isDevelopmentTool},
+                   declaredMax());
   settings.emplace(
       rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
   endStage("contexts");
@@ -100,7 +102,7 @@ std::vector<EntryPoint> PartAnalysis::State::entryPoints() const {
   std::vector<EntryPoint> points;
   for (const uint32_t entry : analysis->contexts.entries()) {
     // A route's middleware and its handler are one entry point to the user.
-    EntryPoint point = analysis::entryPointOf(*code, entry);
+    EntryPoint point = analysis::entryPointOf(*code, analysis->contexts, entry);
     const bool repeats =
         !points.empty() && points.back().location == point.location && points.back().name == point.name;
     if (!repeats) points.push_back(std::move(point));

@@ -109,7 +109,7 @@ std::optional<Explanation> explainLine(rules::Check& check, Location line) {
   const Phase phase = check.contexts.phaseOf(subject);
   Explanation answer{std::string(phaseText(phase, check.contexts.roleOf(subject)))};
   if (const Route route = phase <= Phase::Once ? check.contexts.routeTo(subject) : Route(); route.entry != kNone) {
-    answer.entry = entryPointOf(check.code, route.entry);
+    answer.entry = entryPointOf(check.code, check.contexts, route.entry);
     answer.trace = traceOf(check.code, route);
   }
   for (const Work& work : findWork(check.code)) {

@@ -1,5 +1,7 @@
 #include "finding/finding.h"
 
+#include <fnmatch.h>
+
 namespace stallcheck {
 
 std::string_view nameOf(Severity severity) {
@@ -17,6 +19,12 @@ std::string_view nameOf(Severity severity) {
 std::string_view nameOf(Exposure exposure) {
   constexpr std::string_view kNames[] = {"development", "operator", "internal", "public"};
   return kNames[static_cast<size_t>(exposure)];
+}
+
+bool ExposurePattern::matches(const std::string& name) const {
+  std::string escaped;  // routes have brackets and question marks of their own
+  for (const char letter : pattern) escaped.append(letter == '*' ? 0 : 1, '\\') += letter;
+  return fnmatch(escaped.c_str(), name.c_str(), 0) == 0;
 }
 
 }  // namespace stallcheck

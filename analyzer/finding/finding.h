@@ -31,6 +31,14 @@ enum class Exposure : uint8_t { Development, Operator, Internal, Public };
 
 std::string_view nameOf(Exposure exposure);
 
+// The project's word on the entry points whose names fit `pattern`, in which `*` stands for any text.
+struct ExposurePattern {
+  std::string pattern;
+  Exposure exposure = Exposure::Public;
+
+  [[nodiscard]] bool matches(const std::string& name) const;
+};
+
 struct EntryPoint {
   std::string kind;       // http, socket, rpc, queue, lambda, timer, callback…
   std::string name;       // "GET /report"
@@ -90,6 +98,7 @@ struct Problem {
   std::string file;  // from the root; it need not be a unit
   uint32_t line = 1;
   std::string message;
+  bool failsStrict = true;  // not so for what a new release can bring about, such as a needless ignore comment
 };
 
 // The answer of `why`.

@@ -28,10 +28,13 @@ std::string command(std::string_view level, std::string_view properties, std::st
 
 }  // namespace
 
-std::string renderGithub(const Report& report, std::string_view rootPrefix) {
+std::string renderGithub(const Report& report, std::string_view rootPrefix, bool allNotes) {
+  constexpr size_t kAnnotated = 10;
+  size_t notes = 0;
   std::string text;
   // A step shows only its first ten of each level. The rest reach the log alone, which shows no properties.
   for (const Finding* finding : ranked(report.findings)) {
+    if (finding->severity == Severity::Note && !allNotes && ++notes > kAnnotated) continue;
     const Place& place = finding->place;
     const std::string file = std::string(rootPrefix) + place.file;
     std::string properties =
@@ -44,6 +47,8 @@ std::string renderGithub(const Report& report, std::string_view rootPrefix) {
                     fmt::format("{}:{}: {}", printable(file), place.begin.line,
                                 fmt::join(sentencesOf(*finding, report.budgetMs), "\n")));
   }
+  if (notes > kAnnotated)
+    text += fmt::format("Not shown: {} (see `--level note`).\n", counted(notes - kAnnotated, "more note"));
   return text;
 }
 

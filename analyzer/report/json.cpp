@@ -42,18 +42,17 @@ Json stepsToJson(const std::vector<Step>& steps) {
 }
 
 Json entryToJson(const Entry& entry) {
-  Json object = objectWithRoom(6);
+  Json object = objectWithRoom(7);
   object["kind"] = entry.kind;
   object["name"] = entry.name;
   addStart(object, entry.place);
   object["framework"] = entry.framework;
+  object["exposure"] = nameOf(entry.exposure);
   return object;
 }
 
-Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json findingToJson(const Finding& finding) {
-  Json object = objectWithRoom(17);
+  Json object = objectWithRoom(22);
   object["rule"] = finding.rule;
   object["severity"] = nameOf(finding.severity);
   addStart(object, finding.place);
@@ -69,6 +68,56 @@ Json findingToJson(const Finding& finding) {
   object["labels"] = stepsToJson(finding.labels);
   object["api"] = textOrNull(finding.api);
   object["function"] = textOrNull(finding.function);
+  object["evidence"] = toJson(finding.evidence);
+  object["lowered"] = textOrNull(finding.lowered);
+  object["stallMs"] = toJson(finding.stallMs);
+  object["group"] = textOrNull(finding.group);
+  return object;
+}
+
+Json sizeToJson(const Route::Size& size) {
+  Json object = objectWithRoom(9);
+  object["name"] = size.name;
+  object["origin"] = size.origin;
+  object["expected"] = toJson(size.expected);
+  object["max"] = toJson(size.max);
+  object["unit"] = size.unit;
+  object["judgedAt"] = number(size.judgedAt);
+  addStart(object, size.source);
+  return object;
+}
+
+Json termToJson(const Route::Term& term) {
+  Json object = objectWithRoom(8);
+  addStart(object, term.place);
+  object["ms"] = number(term.ms);
+  object["fingerprint"] = textOrNull(term.fingerprint);
+  object["ns"] = number(term.ns);
+  Json& factors = object["factors"] = Json::array();
+  for (const RouteCost::Factor& factor : term.factors)
+    factors.push_back({{"size", factor.size}, {"power", number(factor.power)}, {"log", factor.log}});
+  object["trace"] = stepsToJson(term.trace);
+  return object;
+}
+
+template <class Item>
+Json listOf(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json routeToJson(const Route& route) {
+  Json object = objectWithRoom(9);
+  object["entry"] = entryToJson(route.entry);
+  object["stallMs"] = number(route.stallMs);
+  object["growth"] = route.growth;
+  object["formula"] = route.formula;
+  object["budgetReachedAt"] = toJson(route.budgetReachedAt);
+  object["unit"] = textOrNull(route.unit);
+  object["sizes"] = listOf(route.sizes, sizeToJson);
+  object["terms"] = listOf(route.terms, termToJson);
+  object["previousMs"] = toJson(route.previousMs);
   return object;
 }
 
@@ -104,11 +153,19 @@ std::string_view gitlabSeverity(Severity severity) {
 
 std::string compact(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
+Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json toJson(std::optional<double> value) { return value ? number(*value) : Json(); }
+
+Json toJson(const Evidence& evidence) {
+  return {{"path", textOrNull(evidence.path)}, {"size", textOrNull(evidence.size)}};
+}
+
 Json toJson(const std::optional<Cost>& cost) {
   if (!cost) return nullptr;
   Json object = objectWithRoom(3);
   object["growth"] = cost->growth;
-  object["budgetReachedAt"] = cost->budgetReachedAt ? number(*cost->budgetReachedAt) : Json();
+  object["budgetReachedAt"] = toJson(cost->budgetReachedAt);
   object["unit"] = cost->unit;
   return object;
 }
@@ -128,6 +185,10 @@ std::string renderEntriesJson(const Report& report) {
   return document(report, "entries", listByLines(report.entries, entryToJson));
 }
 
+std::string renderCostsJson(const Report& report) {
+  return document(report, "routes", listByLines(report.routes, routeToJson));
+}
+
 std::string renderWhyJson(const Why& why) {
   return compact({{"version", kVersion},
                   {"file", why.line.file},
@@ -135,7 +196,8 @@ std::string renderWhyJson(const Why& why) {
                   {"when", why.when},
                   {"entry", why.entry ? entryToJson(*why.entry) : Json()},
                   {"trace", stepsToJson(why.trace)},
-                  {"sizes", stepsToJson(why.sizes)}}) +
+                  {"sizes", stepsToJson(why.sizes)},
+                  {"findings", listOf(why.findings, findingToJson)}}) +
          '\n';
 }
 

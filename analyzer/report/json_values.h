@@ -14,6 +14,9 @@ std::string compact(const Json& value);
 
 Json toJson(const std::optional<Cost>& cost);
 Json toJson(const std::optional<Witness>& witness);
+Json toJson(const Evidence& evidence);
+Json toJson(std::optional<double> value);
+Json textOrNull(const std::string& text);
 
 // A list with each item on a line of its own. Only one item is in memory as a tree at a time.
 template <class Items, class Convert>

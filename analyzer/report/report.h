@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "finding/finding.h"
+#include "finding/route_cost.h"
 #include "source/text.h"
 
 namespace stallcheck::report {
@@ -29,6 +29,7 @@ struct Entry {
   std::string name;
   std::string framework;
   Place place;
+  Exposure exposure = Exposure::Public;
 };
 
 // The fields are those of stallcheck::Finding.
@@ -43,6 +44,10 @@ struct Finding {
   std::vector<Step> trace;
   std::optional<Cost> cost;
   std::optional<Witness> witness;
+  Evidence evidence;
+  std::string lowered;
+  std::optional<double> stallMs;
+  std::string group;  // shared by the findings with one cause, or "" for one that is alone
   std::string api;
   std::string function;
   double weightMs = 0;
@@ -52,10 +57,43 @@ struct Finding {
   std::string fingerprint;  // unique in the project
 };
 
+// The fields are those of stallcheck::RouteCost.
+struct Route {
+  struct Size {
+    std::string name;
+    std::string origin;
+    std::string unit;
+    std::optional<double> expected;
+    std::optional<double> max;
+    double judgedAt = 0;
+    Place source;
+  };
+  struct Term {
+    Place place;
+    double ns = 0;
+    std::vector<RouteCost::Factor> factors;
+    double ms = 0;
+    std::vector<Step> trace;
+    std::string fingerprint;  // of a finding at this place, or ""
+  };
+
+  Entry entry;
+  double stallMs = 0;
+  std::string growth;
+  std::string formula;
+  std::optional<double> budgetReachedAt;
+  std::string unit;
+  std::vector<Size> sizes;
+  std::vector<Term> terms;
+  std::optional<double> previousMs;  // at the commit of --since; empty for a new route
+};
+
 struct Report {
   std::vector<Finding> findings;  // by file, place and rule
   std::vector<Problem> problems;  // by file and line; `file` is empty for one of the whole run
   std::vector<Entry> entries;     // of the whole project, by file and place
+  std::vector<Route> routes;      // worst first; only `costs` has them
+  std::string since;              // the commit that the routes were compared with, as it was named, or ""
   size_t files = 0;
   size_t minifiedFiles = 0;  // skipped
   size_t unresolvedCalls = 0;
@@ -72,6 +110,7 @@ struct Why {
   std::optional<Entry> entry;
   std::vector<Step> trace;
   std::vector<Step> sizes;
+  std::vector<Finding> findings;  // on that line, at the project's levels
 };
 
 }  // namespace stallcheck::report

@@ -80,6 +80,11 @@ class Writer {
     if (finding.entry || !finding.trace.empty()) object["codeFlows"][0]["threadFlows"][0]["locations"] = flow(finding);
     if (finding.cost) object["properties"]["cost"] = toJson(finding.cost);
     if (finding.witness) object["properties"]["witness"] = toJson(finding.witness);
+    object["properties"]["evidence"] = toJson(finding.evidence);
+    if (!finding.lowered.empty()) object["properties"]["lowered"] = finding.lowered;
+    if (finding.stallMs) object["properties"]["stallMs"] = toJson(finding.stallMs);
+    if (!finding.group.empty()) object["properties"]["group"] = finding.group;
+    if (finding.entry) object["properties"]["exposure"] = nameOf(finding.entry->exposure);
     return object;
   }
 

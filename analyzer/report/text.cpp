@@ -15,24 +15,42 @@ namespace {
 
 // So few cheap findings bury nothing, and a hook that finds a new one should show its path.
 constexpr size_t kMostUnfolded = 3;
+constexpr size_t kGroupsInFull = 10;
+constexpr size_t kMostOfOneCause = 5;
 
 constexpr std::string_view kNoEntryAdvice =
     "No entry point was recognised, so nothing is known to run while serving.\n"
     "Name the files whose exported functions handle requests with `--entry GLOB`, or `entry` in stallcheck.toml.\n";
 
 using Findings = std::span<const Finding* const>;
+using Group = std::vector<const Finding*>;
+
+std::string labelOf(const Finding& finding) { return fmt::format("{}[{}]", nameOf(finding.severity), finding.rule); }
+
+std::string lineOf(const Finding& finding, const Terminal& terminal) {
+  return fmt::format("{}: {} {}", terminal.place(finding.place),
+                     terminal.paint(inkOf(finding.severity), labelOf(finding)), printable(finding.message));
+}
 
 std::string headline(const Terminal& terminal, const Finding& finding, std::string_view message) {
-  return terminal.paint(inkOf(finding.severity), fmt::format("{}[{}]", nameOf(finding.severity), finding.rule)) +
+  return terminal.paint(inkOf(finding.severity), labelOf(finding)) +
          terminal.paint(Ink::Bold, ": " + printable(message)) + '\n';
 }
 
-std::string renderFinding(const Finding& finding, double budgetMs, const TextOptions& options) {
+std::string renderFinding(const Group& group, double budgetMs, const TextOptions& options) {
+  const Finding& finding = *group.front();
   Excerpt excerpt(options.terminal, inkOf(finding.severity), finding.place, finding.labels);
   excerpt.path(finding.entry, finding.trace, options.unfold);
   excerpt.remark("cost", describe(finding.cost, budgetMs));
   if (finding.witness) excerpt.remark("slow input", describe(*finding.witness));
+  excerpt.remark("lowered", finding.lowered);
   excerpt.remark("help", finding.help);
+  std::vector<Step> others;
+  for (const Finding* other : std::span(group).subspan(1, std::min(group.size() - 1, kMostOfOneCause)))
+    others.push_back({other->place, labelOf(*other)});
+  if (const size_t rest = group.size() - 1 - others.size(); rest > 0)
+    others.push_back({.message = fmt::format("and {} more, which `--unfold` shows", rest)});
+  excerpt.steps("same cause", others);
   return headline(options.terminal, finding, finding.message) + excerpt.text() + '\n';
 }
 
@@ -58,19 +76,51 @@ std::string renderFolded(Findings findings, const Terminal& terminal) {
                             terminal.paint(Ink::Frame, "="), terminal.paint(Ink::Bold, "help:"));
 }
 
+// Ranked findings, gathered by cause. Each group stands where its gravest finding did, and starts with it.
+std::vector<Group> groupsOf(Findings findings) {
+  std::vector<Group> groups;
+  std::map<std::string_view, size_t> byId;
+  for (const Finding* finding : findings) {
+    const bool isAlone = finding->group.empty() || finding->cheap;
+    const size_t index = isAlone ? groups.size() : byId.try_emplace(finding->group, groups.size()).first->second;
+    if (index == groups.size()) groups.emplace_back();
+    groups[index].push_back(finding);
+  }
+  return groups;
+}
+
 std::string renderFindings(Findings findings, double budgetMs, const TextOptions& options) {
   std::string text;
-  while (!findings.empty()) {
-    const Finding& first = *findings[0];
-    const auto foldsWithFirst = [&](const Finding* other) {
-      return other->cheap && other->severity == first.severity && other->rule == first.rule;
-    };
-    const size_t run = options.unfold ? 0 : std::ranges::find_if_not(findings, foldsWithFirst) - findings.begin();
-    const bool folds = run > kMostUnfolded;
-    text += folds ? renderFolded(findings.first(run), options.terminal) : renderFinding(first, budgetMs, options);
-    findings = findings.subspan(folds ? run : 1);
+  if (options.unfold) {
+    for (const Finding* finding : findings) text += renderFinding({finding}, budgetMs, options);
+    return text;
   }
-  return text;
+  const std::vector<Group> groups = groupsOf(findings);
+  std::string lines;
+  size_t inFull = 0;
+  for (auto group = groups.begin(); group != groups.end();) {
+    const Finding& first = *group->front();
+    Group cheap;
+    for (auto next = group; next != groups.end(); ++next) {
+      const Finding* other = next->front();
+      if (!other->cheap || other->severity != first.severity || other->rule != first.rule) break;
+      cheap.push_back(other);
+    }
+    if (cheap.size() > kMostUnfolded) {
+      text += renderFolded(cheap, options.terminal);
+      group += std::ssize(cheap);
+      continue;
+    }
+    if (++inFull <= kGroupsInFull) {
+      text += renderFinding(*group, budgetMs, options);
+    } else {
+      lines += lineOf(first, options.terminal);
+      lines += group->size() > 1 ? fmt::format(" (and {} more with this cause)\n", group->size() - 1) : "\n";
+    }
+    ++group;
+  }
+  if (lines.empty()) return text;
+  return text + options.terminal.paint(Ink::Bold, "The rest, which `--unfold` shows in full:") + '\n' + lines + '\n';
 }
 
 // "2 errors, 1 note"
@@ -123,6 +173,21 @@ std::string describeEntries(const Report& report) {
          (frameworks.empty() ? "" : fmt::format(" ({})", fmt::join(frameworks, ", ")));
 }
 
+// The findings, gravest first, on either side of the lowest severity that is shown.
+struct Selection {
+  Selection(const Report& report, const TextOptions& options) : shown(ranked(report.findings)) {
+    const Severity lowest = options.lowestShown.value_or(report.entries.empty() ? Severity::Note : Severity::Warning);
+    const auto end = std::ranges::find_if(shown, [&](const Finding* finding) { return finding->severity < lowest; });
+    hidden.assign(end, shown.end());
+    shown.erase(end, shown.end());
+  }
+
+  std::vector<const Finding*> shown;
+  std::vector<const Finding*> hidden;
+};
+
+}  // namespace
+
 std::string renderCoverage(const Report& report) {
   std::string text = fmt::format("Analysed {}: {}, {}.", counted(report.files, "file"), describeEntries(report),
                                  counted(report.problems.size(), "problem"));
@@ -132,23 +197,27 @@ std::string renderCoverage(const Report& report) {
   return text.append(report.entries.empty() ? kNoEntryAdvice : "");
 }
 
-}  // namespace
-
 std::string renderText(const Report& report, const TextOptions& options) {
-  const Severity lowest = options.lowestShown.value_or(report.entries.empty() ? Severity::Note : Severity::Warning);
-  const std::vector<const Finding*> all = ranked(report.findings);
-  const auto firstHidden =
-      std::ranges::find_if(all, [&](const Finding* finding) { return finding->severity < lowest; });
-  const Findings shown(all.begin(), firstHidden);
-
+  const auto [shown, hidden] = Selection(report, options);
   std::string text = renderFindings(shown, report.budgetMs, options);
   if (shown.empty()) {
-    text += options.terminal.paint(Ink::Bold, all.empty() ? "No findings." : "No findings at this level.") + '\n';
+    text += options.terminal.paint(Ink::Bold, hidden.empty() ? "No findings." : "No findings at this level.") + '\n';
   } else {
     text += options.terminal.paint(inkOf(shown[0]->severity), describeCounts(shown)) + '\n' + renderCountsByRule(shown);
     text += fmt::format("For a rule's causes and remedies, run `stallcheck explain {}`.\n", shown[0]->rule);
   }
-  return text + renderLeftOut(report, {firstHidden, all.end()}) + renderCoverage(report);
+  return text + renderLeftOut(report, hidden) + renderCoverage(report);
+}
+
+std::string renderConcise(const Report& report, const TextOptions& options) {
+  const Selection selection(report, options);
+  std::string text;
+  for (const Finding* finding : selection.shown) text += lineOf(*finding, options.terminal) + '\n';
+  return text;
+}
+
+std::string renderConciseSummary(const Report& report, const TextOptions& options) {
+  return renderLeftOut(report, Selection(report, options).hidden) + renderCoverage(report);
 }
 
 std::string renderEntries(const Report& report, const Terminal& terminal) {
@@ -164,7 +233,9 @@ std::string renderEntries(const Report& report, const Terminal& terminal) {
   std::string text;
   for (size_t row = 0; row < rows.size(); ++row) {
     for (size_t column = 0; column < widths.size(); ++column) text += padded(rows[row][column], widths[column]) + "  ";
-    text += terminal.paint(Ink::Faint, terminal.place(report.entries[row].place)) + '\n';
+    const Entry& entry = report.entries[row];
+    text += terminal.paint(Ink::Faint, terminal.place(entry.place));
+    text += entry.exposure == Exposure::Public ? "\n" : fmt::format("  ({})\n", nameOf(entry.exposure));
   }
   return text + (text.empty() ? "" : "\n") + renderCoverage(report);
 }

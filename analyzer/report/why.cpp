@@ -8,6 +8,10 @@ std::string renderWhy(const Why& why, const Terminal& terminal) {
   Excerpt excerpt(terminal, Ink::Note, why.line, {});
   excerpt.path(why.entry, why.trace, true);
   excerpt.steps("size", why.sizes);
+  for (const Finding& finding : why.findings) {
+    excerpt.remark(nameOf(finding.severity), finding.rule + ": " + finding.message);
+    excerpt.remark("lowered", finding.lowered);
+  }
   return terminal.paint(Ink::Bold, printable(why.when)) + '\n' + excerpt.text();
 }
 

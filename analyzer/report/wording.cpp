@@ -34,16 +34,25 @@ std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(static_cast<double>(count)), noun, count == 1 ? "" : "s");
 }
 
+std::string amount(double size, std::string_view unit) {
+  return unit == "bytes" && size >= 1e6 ? fmt::format("{:g} MB", size / 1e6)
+                                        : fmt::format("{} {}", grouped(size), unit);
+}
+
+std::string duration(double milliseconds) {
+  if (milliseconds < 0.1) return "< 0.1 ms";
+  if (milliseconds < 9.95) return fmt::format("{:.1f} ms", milliseconds);
+  if (milliseconds < 999.5) return fmt::format("{:.0f} ms", milliseconds);
+  if (milliseconds < 9950) return fmt::format("{:.1f} s", milliseconds / 1000);
+  return milliseconds < 3.6e6 ? grouped(milliseconds / 1000) + " s" : "> 1 hour";
+}
+
 std::string describe(const std::optional<Cost>& cost, double budgetMs) {
   if (!cost) return {};
   std::vector<std::string> parts;
   if (!cost->growth.empty() && cost->growth != "1") parts.push_back("grows as " + cost->growth);
-  if (cost->budgetReachedAt) {
-    const double at = *cost->budgetReachedAt;
-    const std::string amount =
-        cost->unit == "bytes" && at >= 1e6 ? fmt::format("{:g} MB", at / 1e6) : grouped(at) + " " + cost->unit;
-    parts.push_back(fmt::format("passes {:g} ms at about {}", budgetMs, amount));
-  }
+  if (cost->budgetReachedAt)
+    parts.push_back(fmt::format("passes {:g} ms at about {}", budgetMs, amount(*cost->budgetReachedAt, cost->unit)));
   return fmt::to_string(fmt::join(parts, " and "));
 }
 
@@ -62,6 +71,7 @@ std::vector<std::string> sentencesOf(const Finding& finding, double budgetMs) {
   if (finding.entry) sentences.push_back("Reached from " + finding.entry->name);
   if (const std::string cost = describe(finding.cost, budgetMs); !cost.empty()) sentences.push_back("The cost " + cost);
   if (finding.witness) sentences.push_back("Slow input: " + describe(*finding.witness));
+  if (!finding.lowered.empty()) sentences.push_back("Lowered: " + finding.lowered);
   if (!finding.help.empty()) sentences.push_back("Help: " + finding.help);
   for (std::string& sentence : sentences) sentence = printable(sentence) + '.';
   return sentences;
@@ -80,7 +90,9 @@ std::vector<const Finding*> ranked(const std::vector<Finding>& findings) {
   order.reserve(findings.size());
   for (const Finding& finding : findings) order.push_back(&finding);
   std::ranges::stable_sort(order, std::greater{}, [](const Finding* finding) {
-    return std::tuple(finding->severity, !finding->cheap, std::isnan(finding->weightMs) ? 0 : finding->weightMs);
+    const double stall = finding->stallMs.value_or(finding->weightMs);
+    const auto exposure = finding->entry ? std::optional(finding->entry->exposure) : std::nullopt;
+    return std::tuple(finding->severity, !finding->cheap, exposure, std::isnan(stall) ? 0 : stall);
   });
   return order;
 }

@@ -7,11 +7,17 @@
 namespace stallcheck::workspace {
 namespace {
 
+constexpr size_t kShortHashDigits = 16;
+
 std::vector<std::string> pathsOf(const Program& program) {
   std::vector<std::string> paths;
   paths.reserve(program.files.size());
   for (const Program::File& file : program.files) paths.push_back(file.unit.path);
   return paths;
+}
+
+std::tuple<uint32_t, uint32_t, uint32_t> keyOf(const Location& location) {
+  return {location.file, location.span.begin, location.span.end};
 }
 
 }  // namespace
@@ -43,7 +49,11 @@ std::vector<report::Step> Analysis::stepsOf(const std::vector<Step>& steps) cons
 }
 
 report::Entry Analysis::entryOf(const EntryPoint& entry) const {
-  return {.kind = entry.kind, .name = entry.name, .framework = entry.framework, .place = placeOf(entry.location)};
+  return {.kind = entry.kind,
+          .name = entry.name,
+          .framework = entry.framework,
+          .place = placeOf(entry.location),
+          .exposure = entry.exposure};
 }
 
 report::Finding Analysis::findingOf(const Finding& finding) const {
@@ -57,6 +67,9 @@ report::Finding Analysis::findingOf(const Finding& finding) const {
           .trace = stepsOf(finding.trace),
           .cost = finding.cost,
           .witness = finding.witness,
+          .evidence = finding.evidence,
+          .lowered = finding.lowered,
+          .stallMs = finding.stallMs,
           .api = finding.api,
           .function = finding.function,
           .weightMs = finding.weightMs,
@@ -64,8 +77,44 @@ report::Finding Analysis::findingOf(const Finding& finding) const {
           .scansArray = finding.scansArray};
 }
 
+report::Route Analysis::routeOf(const RouteCost& cost) const {
+  report::Route route{.entry = entryOf(cost.entry),
+                      .stallMs = cost.stallMs,
+                      .growth = cost.growth,
+                      .formula = cost.formula,
+                      .budgetReachedAt = cost.budgetReachedAt,
+                      .unit = cost.unit};
+  for (const RouteCost::Size& size : cost.sizes) {
+    route.sizes.push_back(
+        {size.name, size.origin, size.unit, size.expected, size.max, size.judgedAt, placeOf(size.source)});
+  }
+  for (const RouteCost::Term& term : cost.terms)
+    route.terms.push_back({placeOf(term.location), term.ns, term.factors, term.ms, stepsOf(term.trace)});
+  return route;
+}
+
+// Like a fingerprint, an id holds no line or layout.
+Analysis::Groups Analysis::groups() const {
+  std::map<Groups::key_type, size_t> members;
+  for (const Finding& finding : engine_->findings()) {
+    if (finding.cause) ++members[keyOf(*finding.cause)];
+  }
+  Groups ids;
+  std::map<std::pair<uint32_t, std::string>, size_t> twins;
+  for (const auto& [cause, count] : members) {
+    const auto [file, begin, end] = cause;
+    const std::string_view bytes = program_.files[file].text->bytes();
+    std::string code(bytes.substr(std::min<size_t>(begin, bytes.size()), end - begin));
+    std::erase_if(code, [](char letter) { return std::string_view(" \t\r\n,;'\"").find(letter) != std::string::npos; });
+    const std::string occurrence = std::to_string(twins[{file, code}]++);
+    if (count > 1)
+      ids[cause] = cache::toHex(cache::keyOf({paths_[file], code, occurrence})).substr(0, kShortHashDigits);
+  }
+  return ids;
+}
+
 std::vector<report::Finding> Analysis::findings() const {
-  constexpr size_t kCodeDigits = 16;
+  const Groups byCause = groups();
   std::vector<report::Finding> findings;
   findings.reserve(engine_->findings().size());
   // Twins out of focus are counted too, so that PATH changes no fingerprint.
@@ -75,9 +124,11 @@ std::vector<report::Finding> Analysis::findings() const {
     const size_t occurrence = twins[{finding.location.file, code}]++;
     if (!finding.inFocus) continue;
     report::Finding& placed = findings.emplace_back(findingOf(finding));
-    placed.code = cache::toHex(code).substr(0, kCodeDigits);
+    placed.code = cache::toHex(code).substr(0, kShortHashDigits);
     placed.fingerprint =
         cache::toHex(cache::keyOf({placed.place.file, cache::toHex(code), std::to_string(occurrence)}));
+    const auto group = finding.cause ? byCause.find(keyOf(*finding.cause)) : byCause.end();
+    if (group != byCause.end()) placed.group = group->second;
   }
   return findings;
 }
@@ -114,6 +165,7 @@ report::Report Analysis::report() const {
                         .unresolvedCalls = engine_->unresolvedCalls()};
   report.entries.reserve(entries.size());
   for (const EntryPoint* entry : entries) report.entries.push_back(entryOf(*entry));
+  for (const RouteCost& cost : engine_->routeCosts()) report.routes.push_back(routeOf(cost));
   return report;
 }
 

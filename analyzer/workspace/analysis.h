@@ -1,9 +1,11 @@
 // One run of the engine over one program, with its answers turned into lines and columns.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "engine/engine.h"
@@ -27,6 +29,10 @@ class Analysis {
   [[nodiscard]] std::vector<report::Step> stepsOf(const std::vector<Step>& steps) const;
   [[nodiscard]] report::Entry entryOf(const EntryPoint& entry) const;
   [[nodiscard]] report::Finding findingOf(const Finding& finding) const;
+  [[nodiscard]] report::Route routeOf(const RouteCost& cost) const;
+  // The id of each cause that several findings share, by its file and span.
+  using Groups = std::map<std::tuple<uint32_t, uint32_t, uint32_t>, std::string>;
+  [[nodiscard]] Groups groups() const;
   [[nodiscard]] std::vector<report::Finding> findings() const;
   [[nodiscard]] std::vector<Problem> problems() const;
 

@@ -92,7 +92,8 @@ void applyIgnoreComments(const Program& program, const RuleSets& rules, report::
     const auto& [file, line, rule] = target;
     report.problems.push_back({file, silence.commentLine,
                                fmt::format("the ignore comment silences nothing: `{}` finds nothing {}", rule,
-                                           line == kWholeFile ? "in this file" : fmt::format("on line {}", line))});
+                                           line == kWholeFile ? "in this file" : fmt::format("on line {}", line)),
+                               false});
   }
 }
 

@@ -28,6 +28,7 @@ struct Options {
   std::filesystem::path baselineFile;
   bool useBaseline = true;
   std::string since;
+  bool listsCosts = false;            // needed for Workspace::costs()
   std::filesystem::path buildFolder;  // -p
   unsigned jobs = 0;                  // 0 for one on each core
   bool useCache = true;

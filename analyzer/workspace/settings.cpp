@@ -85,6 +85,8 @@ EngineOptions Settings::engineOptions(const Program& program) const {
                        .jobs = options.jobs,
                        .rules = rules.running,
                        .models = readModels(config.models),
+                       .listsCosts = options.listsCosts,
+                       .exposures = config.exposures,
                        .quietEntryKinds = config.levels.loweredEntryKinds(),
                        .onStageEnd = options.onStageEnd};
   if (!config.costs.empty()) engine.costs = readNamed(config.costs);
@@ -92,6 +94,9 @@ EngineOptions Settings::engineOptions(const Program& program) const {
     DeclaredSize& declared = engine.declaredSizes.emplace_back(DeclaredSize{.name = size.name, .max = size.max});
     if (!size.paths.empty())
       declared.appliesTo = [&size](std::string_view path) { return anyMatches(size.paths, path); };
+  }
+  for (const config::TableSizes* tables : {&config.exportedTables, &config.tables}) {
+    for (const auto& [name, rows] : *tables) engine.tables.push_back({name, rows});
   }
   if (!config.entries.empty()) {
     for (const Program::File& file : program.files)

@@ -8,6 +8,7 @@
 #include "workspace/analysis.h"
 #include "workspace/baseline.h"
 #include "workspace/past.h"
+#include "workspace/routes.h"
 #include "workspace/settings.h"
 
 namespace stallcheck::workspace {
@@ -44,7 +45,7 @@ struct Workspace::State {
     if (!inventory) inventory.emplace(scope, settings.config);
     today = inventory->withOverlays(overlays);
     settings.options.onStageEnd("search");
-    analysis = analyse(loader.load(today), today, true);
+    analysis = analyse(loader.load(today), today, !settings.options.listsCosts);
     return *analysis;
   }
 
@@ -61,7 +62,12 @@ struct Workspace::State {
                                         .severity = finding.severity});
     };
     std::erase_if(report.findings, [&](const report::Finding& finding) { return !levelOf(finding); });
-    for (report::Finding& finding : report.findings) finding.severity = levelOf(finding).value_or(finding.severity);
+    for (report::Finding& finding : report.findings) {
+      const Severity level = levelOf(finding).value_or(finding.severity);
+      if (level < finding.severity) finding.lowered = "the project's settings lower it";
+      if (level > finding.severity) finding.lowered.clear();
+      finding.severity = level;
+    }
     return report;
   }
 
@@ -73,8 +79,18 @@ struct Workspace::State {
     for (const std::string& pattern : settings.options.entryGlobs) {
       const source::Glob glob(pattern);
       if (!today.files.empty() && std::ranges::none_of(today.files, [&](auto& name) { return glob.matches(name); })) {
-        problems.push_back({"", 1, fmt::format("--entry `{}` matches no file; globs start at the root", pattern)});
+        problems.push_back(
+            {"", 1, fmt::format("--entry `{}` matches no file; globs start at the root", pattern), false});
       }
+    }
+    for (const ExposurePattern& exposure : settings.config.exposures) {
+      // A run on some files sees only their languages' entry points.
+      if (!scope.isEverything() ||
+          std::ranges::any_of(report.entries, [&](auto& entry) { return exposure.matches(entry.name); }))
+        continue;
+      problems.push_back(
+          {"", 1, fmt::format("`{}` in [exposure] matches no name that `stallcheck entries` lists", exposure.pattern),
+           false});
     }
     const auto fields = [](const Problem& problem) { return std::tie(problem.file, problem.line, problem.message); };
     std::ranges::sort(problems, {}, fields);
@@ -110,14 +126,15 @@ struct Workspace::State {
     return fs::exists(settings.config.baseline, ignored);
   }
 
-  std::vector<Known> findInPast() {
+  report::Report reportOfPast() {
     const Past past(scope.root(), sinceCommit, *inventory, today);
     Loader pastLoader = loader;  // it has the summaries of all that did not change
+    return reportOf(*analyse(pastLoader.load(past.tree()), past.tree(), false));
+  }
+
+  std::vector<Known> findInPast() {
     std::vector<Known> known;
-    for (const report::Finding& finding :
-         reportOf(*analyse(pastLoader.load(past.tree()), past.tree(), false)).findings) {
-      known.push_back(knownAs(finding));
-    }
+    for (const report::Finding& finding : reportOfPast().findings) known.push_back(knownAs(finding));
     return known;
   }
 
@@ -188,7 +205,22 @@ report::Report Workspace::check() {
 }
 
 std::optional<report::Why> Workspace::why(const std::string& name, uint32_t line) {
-  return state_->current().why(name, line);
+  std::optional<report::Why> why = state_->current().why(name, line);
+  if (!why) return why;
+  for (report::Finding& finding : state_->reportOf(state_->current()).findings) {
+    if (finding.place.file == name && finding.place.begin.line == line) why->findings.push_back(std::move(finding));
+  }
+  return why;
+}
+
+report::Report Workspace::costs() {
+  State& state = *state_;
+  report::Report report = state.reportOfToday();
+  report.since = state.settings.options.since;
+  if (!report.since.empty()) keepRisen(report.routes, state.reportOfPast().routes);
+  std::erase_if(report.routes, [&](const report::Route& route) { return !passesThrough(route, state.scope); });
+  tieToFindings(report.routes, report.findings);
+  return report;
 }
 
 report::Report Workspace::entries() {

@@ -20,7 +20,7 @@ const render = (format) => awkward.run("server", "--format", format).stdout;
 const { findings } = JSON.parse(render("json"));
 
 test("no format lets a control character through", () => {
-  for (const format of ["text", "json", "sarif", "github", "gitlab"]) {
+  for (const format of ["text", "concise", "json", "sarif", "github", "gitlab"]) {
     assert.doesNotMatch(render(format).replaceAll("\n", ""), /[\p{Cc}\u202e]/u, format);
   }
 });

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "report/costs.h"
 #include "report/formats.h"
 #include "report/text.h"
 #include "report/why.h"
@@ -108,6 +109,31 @@ TEST(Text, UnfoldsOnRequest) {
   const std::string text = renderText(serverReport(), {.unfold = true});
   EXPECT_NE(text.find("--> src/report.js:7:6"), std::string::npos);
   EXPECT_EQ(text.find("more steps"), std::string::npos);
+}
+
+TEST(Text, ListsFindingsWithOneCauseUnderTheGravest) {
+  Report report = serverReport();
+  Finding loop = report.findings.at(4);
+  loop.group = "5f0c";
+  Finding json = report.findings.back();
+  json.group = loop.group;
+  json.severity = Severity::Warning;
+  report.findings.assign(7, json);
+  report.findings.push_back(loop);
+  expectSnapshot("group.txt", renderText(report, {}));
+}
+
+TEST(Costs, ShowsFormulasAndTheDetailsOfCostlyRoutes) {
+  Report report = serverReport();
+  const Place& scan = report.findings.at(4).place;
+  Route costly{report.entries[0], 609, "n^2", "1.5 ns × visits^2 + 460 ns × visits", 8000, "rows"};
+  costly.sizes = {{"visits", "rows", "rows", 20000, std::nullopt, 20000, report.entries[1].place}};
+  for (const double ms : {600.0, 8.0, 0.9, 0.01}) costly.terms.push_back({.place = scan, .ms = ms});
+  report.entries[1].exposure = Exposure::Internal;
+  Route quick{report.entries[1], 0.4, "n", "4 ns × body", 25e6, "bytes"};
+  quick.sizes = {{"body", "client", "bytes", std::nullopt, 1e5, 1e5, scan}};
+  report.routes = {costly, quick};
+  expectSnapshot("costs.txt", renderCosts(report, {}, false) + renderCosts(report, {}, true));
 }
 
 TEST(Text, ColourAddsOnlyEscapes) {

@@ -55,3 +55,9 @@ test("faulty comments are problems", () => {
 test("text in a string silences nothing", () => {
   assert.deepEqual(check([`${warns} res.send("// stallcheck-ignore sync-call -- no");`]).lines, [4]);
 });
+
+test("--strict fails on a faulty comment, but not on one that has become needless", () => {
+  const status = (comment) => project({ "app.js": server(`res.end(); // ${comment}`) }).run("--strict").status;
+  assert.equal(status("stallcheck-ignore sync-call -- small"), 0);
+  assert.equal(status("stallcheck-ignore sync-call"), 1);
+});

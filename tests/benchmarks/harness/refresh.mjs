@@ -64,7 +64,7 @@ const parts = {
     assert.ok(status < 2, `a fixture could not run: ${stdout.match(/"reason": ".*/g)}`);
     fs.writeFileSync(inRepository("fixtures/measured.json"), stdout);
     const table = measure("--from", inRepository("fixtures/measured.json")).stdout;
-    publish("docs/measuring.md", "fixtures", `\`\`\`text\n${table}\`\`\`\n\nThat run took ${seconds} s.`);
+    publish("docs/measuring.md", "fixtures", `\`\`\`text\n${table}\`\`\``);
     const results = shippedMeasurements();
     publish("docs/measuring.md", "route", routeTable(results));
     return seconds < FIXTURES_TARGET_S && results.fixtures.every(({ verdict }) => verdict === "confirmed");
