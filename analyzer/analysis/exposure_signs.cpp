@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdio>
+#include <cstring>
 #include <map>
 #include <ranges>
 #include <set>
@@ -27,7 +28,7 @@ using Patterns = std::vector<std::string>;
 struct Words {
   Patterns modes, productionModes, modeNames, globalModeNames, flags, productionFlags;
   Patterns paths, topFolders, routeFolders, toolPackages, hooks;
-  Patterns roles, weakRoles, checks, wider, gates;
+  Patterns roles, weakRoles, checks, roleTakers, wider, gates;
   Patterns rareSchedules;
   double expectedBytes, expectedItems, mostRunsADay;
 };
@@ -41,7 +42,7 @@ Words loadWords() {
        "top-folders", "route-folders", "tool-packages", "hooks"});
   const models::Table operators(
       path, document.at("operator"),
-      {"roles", "weak-roles", "checks", "wider", "gates", "expected-bytes", "expected-items"});
+      {"roles", "weak-roles", "checks", "role-takers", "wider", "gates", "expected-bytes", "expected-items"});
   const models::Table jobs(path, document.at("jobs"), {"most-runs-a-day", "rare-schedules"});
   return {.modes = development.texts("modes"),
           .productionModes = development.texts("production-modes"),
@@ -57,6 +58,7 @@ Words loadWords() {
           .roles = operators.texts("roles"),
           .weakRoles = operators.texts("weak-roles"),
           .checks = operators.texts("checks"),
+          .roleTakers = operators.texts("role-takers"),
           .wider = operators.texts("wider"),
           .gates = operators.texts("gates"),
           .rareSchedules = jobs.texts("rare-schedules"),
@@ -86,10 +88,14 @@ std::string dashed(std::string_view name) {
 }
 
 bool fits(const std::string& dashedName, const std::string& pattern) {
-  return fnmatch(pattern.c_str(), dashedName.c_str(), 0) == 0;
+  // Every condition and file name comes here, and fnmatch() is slow to say no.
+  const char* const piece = pattern.c_str() + (pattern.starts_with('*') ? 1 : 0);
+  return dashedName.find(piece, 0, std::strcspn(piece, "*[")) != std::string::npos &&
+         fnmatch(pattern.c_str(), dashedName.c_str(), 0) == 0;
 }
 
 bool isOneOf(std::string_view name, const Patterns& patterns) {
+  if (name.empty()) return false;
   const std::string text = dashed(name);
   return std::ranges::any_of(patterns, [&](const std::string& pattern) { return fits(text, pattern); });
 }
@@ -269,18 +275,29 @@ class OperatorChecks {
     return known->second;
   }
 
-  // `requireRole("superadmin")`; with more roles, others get in too.
-  Role roleOfSoleArgument(NodeId call) {
-    const NodeId argument = program_.child(call, 1);
-    if (argument == kNone || program_.child(call, 2) != kNone) return Role::None;
-    return roleNamed(program_.is(argument, Kind::String) ? program_.textOf(argument) : lastName(program_, argument));
+  // `requireRole("superadmin")` or `UseGuards(Login, SuperAdminGuard)`. Every guard must pass, but any role will do.
+  Role roleInArguments(NodeId call) {
+    Role role = Role::None;
+    for (const NodeId argument : Call(program_, call).arguments) {
+      const std::string_view name = nameOrText(argument);
+      if (roleNamed(name) > role && (program_.child(call, 2) == kNone || !isBareRole(name))) role = roleNamed(name);
+    }
+    return role != Role::None && isOneOf(lastName(program_, call), words().roleTakers) ? role : Role::None;
+  }
+
+  [[nodiscard]] std::string_view nameOrText(NodeId node) const {
+    return program_.is(node, Kind::String) ? program_.textOf(node) : lastName(program_, node);
+  }
+
+  static bool isBareRole(std::string_view name) {
+    return isOneOf(name, words().weakRoles) || isOneOf(name, words().roles);
   }
 
   // The role that a middleware, a list of them or a route's options check for.
   Role roleIn(NodeId node) {
     node = program_.unwrap(node);
     if (program_.is(node, Kind::Property)) return roleIn(node + 1);
-    if (program_.isCall(node)) return std::max(roleNamed(lastName(program_, node)), roleOfSoleArgument(node));
+    if (program_.isCall(node)) return std::max(roleNamed(lastName(program_, node)), roleInArguments(node));
     if (!program_.is(node, Kind::Array) && !program_.is(node, Kind::Object)) return roleNamed(lastName(program_, node));
     Role role = Role::None;
     for (const NodeId part : program_.children(node)) role = std::max(role, roleIn(part));
@@ -315,8 +332,7 @@ class OperatorChecks {
     NodeId start = call;
     while (program_.is(start, Kind::Call)) start = Call(program_, start).receiver;
     const std::string_view name = lastName(program_, start);
-    const bool isBareRole = isOneOf(name, words().weakRoles) || isOneOf(name, words().roles);  // a router's name
-    return roleNamed(name) >= needed && !isBareRole;
+    return roleNamed(name) >= needed && !isBareRole(name);  // that would be a router
   }
 
   bool isBehindGate(const Entry& entry, Role needed) {
@@ -373,8 +389,7 @@ class OperatorChecks {
       const Node& test = program_[fact.test];
       if (test.kind != Kind::Binary) return fact.holds && roleIn(fact.test) >= needed;
       const NodeId value = program_.second(fact.test);
-      return test.op == (fact.holds ? Op::Equal : Op::NotEqual) &&
-             roleNamed(program_.is(value, Kind::String) ? program_.textOf(value) : lastName(program_, value)) >= needed;
+      return test.op == (fact.holds ? Op::Equal : Op::NotEqual) && roleNamed(nameOrText(value)) >= needed;
     });
   }
 

@@ -116,11 +116,12 @@ test("a check for the installation's operator marks a route, and one for a tenan
         app.get("/public/5", ${refusing("req.user.isSuperAdmin")});
         app.get("/public/6", ${refusing("!req.user.isSuperAdmin && !req.user.ownsIt")});
         app.get("/public/7", (req, res) => { const all = auth.isSuperAdmin(req); res.json(all); });`,
-      "nest.ts": `import { Controller, Get, UseGuards } from "@nestjs/common"; import { SuperAdminGuard } from "auth";
+      "nest.ts": `import { Controller, Get, UseGuards } from "@nestjs/common"; import { Login, SuperAdminGuard } from "auth";
         @Controller("a") @UseGuards(SuperAdminGuard) export class A { @Get("operators") one() {} }
-        @Controller("b") export class B { @UseGuards(SuperAdminGuard) @Get("operators") one() {} @Get("public") two() {} }`,
+        @Controller("b") export class B { @UseGuards(Login, SuperAdminGuard) @Get("operators") one() {} @Get("public") two() {} }
+        @Controller("admin") export class C { @Get("public") one() {} }`,
     },
-    21,
+    22,
   );
 });
 
