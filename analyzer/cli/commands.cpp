@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "cli/fixing.h"
 #include "cli/manual.h"
 #include "cli/session.h"
 #include "engine/engine.h"
+#include "fix/fixes.h"
 #include "lsp/server.h"
 #include "report/costs.h"
 #include "report/formats.h"
@@ -51,7 +53,10 @@ std::optional<uint32_t> takeNumber(std::string& place) {
 int runCheck(const Arguments& arguments, Session& session) {
   workspace::Workspace& workspace = session.open(arguments.operands);
   const config::Config& config = workspace.config();
-  report::Report& report = session.finish(workspace.check());
+  const std::optional<Severity> level = arguments.level ? arguments.level : config.lowestShown;
+  Fixing fixing(arguments, session, workspace, level);
+  if (arguments.diff) return fixing.printPatch();
+  report::Report& report = session.finish(arguments.fix ? fixing.apply() : workspace.check());
 
   const config::Level failOn = arguments.failOn.value_or(config.failOn);
   const auto fails = [&](const report::Finding& finding) { return failOn && finding.severity >= *failOn; };
@@ -59,16 +64,18 @@ int runCheck(const Arguments& arguments, Session& session) {
       std::ranges::any_of(report.findings, fails) ||
       ((arguments.strict || config.strict) && std::ranges::any_of(report.problems, &Problem::failsStrict));
 
-  const std::optional<Severity> level = arguments.level ? arguments.level : config.lowestShown;
   const report::TextOptions options{.terminal = session.terminal(), .lowestShown = level, .unfold = arguments.unfold};
   if (arguments.format == "text") {
-    session.deliver(report::renderText(report, options));
+    fixing.deliver(report::renderText(report, options) + fixing.summary(report));
   } else if (arguments.format == "concise") {
-    session.deliver(report::renderConcise(report, options));
-    tell(report::renderConciseSummary(report, options));
+    fixing.deliver(report::renderConcise(report, options));
+    tell(report::renderConciseSummary(report, options) + fixing.summary(report));
   } else {
     std::erase_if(report.findings, [&](const report::Finding& finding) { return finding.severity < level; });
-    session.deliver(renderForPrograms(report, arguments.format, workspace.root(), level || arguments.unfold));
+    if (arguments.format == "json" || arguments.format == "sarif") {
+      fix::attachFixes(report.findings, Severity::Note, workspace.jobs());
+    }
+    fixing.deliver(renderForPrograms(report, arguments.format, workspace.root(), level || arguments.unfold));
   }
   return failed ? 1 : 0;
 }

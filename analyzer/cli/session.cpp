@@ -49,7 +49,8 @@ workspace::Workspace& Session::open(const std::vector<std::string>& paths, bool 
   if (!unsaved.empty()) {
     source::Contents input = source::readStandardInput();
     if (!input.failure.empty()) throw UserError("cannot read standard input: " + input.failure);
-    workspace.setOverlay(workspace.nameOf(unsaved).value_or(""), std::move(input.bytes));
+    input_ = std::move(input.bytes);
+    workspace.setOverlay(workspace.nameOf(unsaved).value_or(""), input_);
   }
   timings_.endStage("start");
   if (takesEscapes(STDERR_FILENO)) progress_.emplace();

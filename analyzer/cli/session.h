@@ -23,6 +23,8 @@ class Session {
 
   // Starts the progress line. With --stdin-filename, that file is among the paths and has its overlay.
   workspace::Workspace& open(const std::vector<std::string>& paths, bool listsCosts = false);
+  // The text of that file.
+  [[nodiscard]] const std::string& input() const { return input_; }
   // Wipes the progress line and tells the report's problems. The report lasts as long as the session.
   report::Report& finish(report::Report report);
 
@@ -35,6 +37,7 @@ class Session {
   [[nodiscard]] report::Terminal terminalFor(bool isTerminal) const;
 
   const Arguments& arguments_;
+  std::string input_;
   Timings timings_;
   std::optional<ProgressLine> progress_;
   std::optional<workspace::Workspace> workspace_;

@@ -175,6 +175,15 @@ Options checkOptions() {
        {"GIT_REF"},
        "report only the findings that this commit did not have",
        [](Arguments& to, Text value) { to.workspace.since = value; }},
+      {"--fix", {}, "apply the safe fixes, and report what remains", [](Arguments& to, Text) { to.fix = true; }},
+      {"--unsafe-fixes",
+       {},
+       "with --fix or --diff, also the fixes that may change behaviour",
+       [](Arguments& to, Text) { to.unsafeFixes = true; }},
+      {"--diff",
+       {},
+       "print the fixes as a patch and write nothing; status 1 if there are any",
+       [](Arguments& to, Text) { to.diff = true; }},
       stdinOption(),
   };
 }

@@ -30,6 +30,9 @@ struct Arguments {
   bool timings = false;
   bool unfold = false;
   bool prune = false;
+  bool fix = false;
+  bool unsafeFixes = false;
+  bool diff = false;
   bool help = false;
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "fix/fixes.h"
 #include "lsp/diagnostics.h"
 #include "lsp/ignore_edit.h"
 #include "lsp/inbox.h"
@@ -57,6 +58,10 @@ bool supersedesAnalysis(const json& message) {
 std::string documentUri(const json& parameters) { return parameters.at("textDocument").at("uri"); }
 
 uint32_t lineOf(const json& position) { return position.at("line").get<uint32_t>() + 1; }
+
+json textEdit(source::Position begin, source::Position end, const std::string& text) {
+  return {{"range", rangeOf(begin, end)}, {"newText", text}};
+}
 
 class Server {
  public:
@@ -213,17 +218,35 @@ class Server {
     const Document* document = analysedDocument(parameters);
     if (document == nullptr) return actions;
 
-    std::set<std::pair<uint32_t, std::string>> offered;
-    for (const report::Finding& finding : document->project->report.findings) {
-      const report::Place& place = finding.place;
-      if (place.file != document->name || place.begin.line > last || place.end.line < first) continue;
-      if (!offered.emplace(place.begin.line, finding.rule).second) continue;
-      const Insertion comment = ignoreComment(finding);
-      const json edit = {{"range", rangeOf(comment.at, comment.at)}, {"newText", comment.text}};
-      actions.push_back({{"title", "Ignore " + finding.rule + " on this line"},
+    const auto isAsked = [&](const report::Finding& finding) {
+      return finding.place.begin.line <= last && finding.place.end.line >= first;
+    };
+    const auto offer = [&](const report::Finding& finding, const std::string& title, const json& edits) {
+      actions.push_back({{"title", title},
                          {"kind", "quickfix"},
                          {"diagnostics", json::array({diagnostics().of(*document->project, finding)})},
-                         {"edit", {{"changes", {{document->uri, json::array({edit})}}}}}});
+                         {"edit", {{"changes", {{document->uri, edits}}}}}});
+    };
+    // One fix can serve several findings of a file, so all of them are looked at.
+    std::vector<report::Finding> findings;
+    std::ranges::copy_if(document->project->report.findings, std::back_inserter(findings),
+                         [&](const report::Finding& finding) { return finding.place.file == document->name; });
+    if (std::ranges::any_of(findings, isAsked)) fix::attachFixes(findings, Severity::Note, 1);
+    std::erase_if(findings, std::not_fn(isAsked));
+
+    for (const report::Finding& finding : findings) {
+      if (!finding.fix) continue;
+      json edits = json::array();
+      for (const auto& [place, text] : finding.fix->edits) edits.push_back(textEdit(place.begin, place.end, text));
+      offer(finding, (finding.fix->safe ? "Fix: " : "Unsafe fix: ") + finding.fix->message, edits);
+      actions.back()["isPreferred"] = finding.fix->safe;
+    }
+    std::set<std::pair<uint32_t, std::string>> offered;
+    for (const report::Finding& finding : findings) {
+      if (!offered.emplace(finding.place.begin.line, finding.rule).second) continue;
+      const Insertion comment = ignoreComment(finding);
+      offer(finding, "Ignore " + finding.rule + " on this line",
+            json::array({textEdit(comment.at, comment.at, comment.text)}));
     }
     return actions;
   }

@@ -31,6 +31,12 @@ void addStart(Json& object, const Place& place) {
   object["column"] = place.begin.column;
 }
 
+void addRange(Json& object, const Place& place) {
+  addStart(object, place);
+  object["endLine"] = place.end.line;
+  object["endColumn"] = place.end.column;
+}
+
 Json stepsToJson(const std::vector<Step>& steps) {
   Json list = Json::array();
   for (const Step& step : steps) {
@@ -51,13 +57,21 @@ Json entryToJson(const Entry& entry) {
   return object;
 }
 
+Json fixToJson(const Fix& fix) {
+  Json edits = Json::array();
+  for (const Edit& edit : fix.edits) {
+    Json& object = edits.emplace_back(objectWithRoom(6));
+    addRange(object, edit.place);
+    object["text"] = edit.text;
+  }
+  return {{"safety", fix.safe ? "safe" : "unsafe"}, {"message", fix.message}, {"edits", std::move(edits)}};
+}
+
 Json findingToJson(const Finding& finding) {
-  Json object = objectWithRoom(22);
+  Json object = objectWithRoom(23);
   object["rule"] = finding.rule;
   object["severity"] = nameOf(finding.severity);
-  addStart(object, finding.place);
-  object["endLine"] = finding.place.end.line;
-  object["endColumn"] = finding.place.end.column;
+  addRange(object, finding.place);
   object["message"] = finding.message;
   object["help"] = finding.help;
   object["fingerprint"] = finding.fingerprint;
@@ -72,6 +86,7 @@ Json findingToJson(const Finding& finding) {
   object["lowered"] = textOrNull(finding.lowered);
   object["stallMs"] = toJson(finding.stallMs);
   object["group"] = textOrNull(finding.group);
+  object["fix"] = finding.fix ? fixToJson(*finding.fix) : Json();
   return object;
 }
 

@@ -32,6 +32,17 @@ struct Entry {
   Exposure exposure = Exposure::Public;
 };
 
+struct Edit {
+  Place place;
+  std::string text;
+};
+
+struct Fix {
+  bool safe = false;
+  std::string message;      // what it does and, if it is unsafe, what may differ
+  std::vector<Edit> edits;  // in the finding's file, in order; no two touch
+};
+
 // The fields are those of stallcheck::Finding.
 struct Finding {
   std::string rule;
@@ -55,6 +66,7 @@ struct Finding {
   bool scansArray = false;
   std::string code;         // a hash of the flagged code, which a renamed file keeps
   std::string fingerprint;  // unique in the project
+  std::optional<Fix> fix;   // set by fix::attachFixes
 };
 
 // The fields are those of stallcheck::RouteCost.

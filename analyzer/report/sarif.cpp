@@ -43,6 +43,13 @@ std::string uriOf(std::string_view path) {
   return uri;
 }
 
+Json regionOf(const Place& place) {
+  return {{"startLine", place.begin.line},
+          {"startColumn", place.begin.column},
+          {"endLine", place.end.line},
+          {"endColumn", place.end.column}};
+}
+
 Json ruleToJson(const RuleInfo& rule) {
   std::string page;
   for (const char byte : rule.page) page.append(byte == '{' || byte == '}' ? 2 : 1, byte);
@@ -78,6 +85,7 @@ class Writer {
                 {"partialFingerprints", {{"stallcheck/v1", finding.fingerprint}}}};
     if (!related.empty()) object["relatedLocations"] = std::move(related);
     if (finding.entry || !finding.trace.empty()) object["codeFlows"][0]["threadFlows"][0]["locations"] = flow(finding);
+    if (finding.fix) object["fixes"][0] = fix(finding.place.file, *finding.fix);
     if (finding.cost) object["properties"]["cost"] = toJson(finding.cost);
     if (finding.witness) object["properties"]["witness"] = toJson(finding.witness);
     object["properties"]["evidence"] = toJson(finding.evidence);
@@ -103,18 +111,28 @@ class Writer {
   }
 
  private:
+  [[nodiscard]] Json artifact(const std::string& file) const {
+    return {{"uri", uriOf(rootPrefix_ + file)}, {"uriBaseId", "%SRCROOT%"}};
+  }
+
   [[nodiscard]] Json location(const std::string& file, Json region) const {
     Json object;
-    object["physicalLocation"]["artifactLocation"] = {{"uri", uriOf(rootPrefix_ + file)}, {"uriBaseId", "%SRCROOT%"}};
+    object["physicalLocation"]["artifactLocation"] = artifact(file);
     object["physicalLocation"]["region"] = std::move(region);
     return object;
   }
 
-  [[nodiscard]] Json location(const Place& place) const {
-    return location(place.file, {{"startLine", place.begin.line},
-                                 {"startColumn", place.begin.column},
-                                 {"endLine", place.end.line},
-                                 {"endColumn", place.end.column}});
+  [[nodiscard]] Json location(const Place& place) const { return location(place.file, regionOf(place)); }
+
+  [[nodiscard]] Json fix(const std::string& file, const Fix& fix) const {
+    Json change{{"artifactLocation", artifact(file)}};
+    for (const Edit& edit : fix.edits) {
+      change["replacements"].push_back(
+          {{"deletedRegion", regionOf(edit.place)}, {"insertedContent", {{"text", edit.text}}}});
+    }
+    return {{"description", message(fix.message)},
+            {"artifactChanges", Json::array({change})},
+            {"properties", {{"safety", fix.safe ? "safe" : "unsafe"}}}};
   }
 
   [[nodiscard]] Json location(const Step& step) const {

@@ -160,6 +160,10 @@ const config::Config& Workspace::config() const { return state_->settings.config
 
 std::optional<std::string> Workspace::nameOf(const fs::path& file) const { return state_->scope.nameOf(file); }
 
+bool Workspace::isUnderPath(const std::string& name) const { return state_->scope.contains(name); }
+
+unsigned Workspace::jobs() const { return state_->settings.options.jobs; }
+
 void Workspace::setOverlay(const std::string& name, std::string text) {
   std::shared_ptr<const source::Text>& overlay = state_->overlays[name];
   if (overlay && overlay->bytes() == text) return;

@@ -34,6 +34,9 @@ class Workspace {
   [[nodiscard]] const config::Config& config() const;
   // The name that reports give to `file`, which need not exist. Empty when it lies outside the root.
   [[nodiscard]] std::optional<std::string> nameOf(const std::filesystem::path& file) const;
+  [[nodiscard]] bool isUnderPath(const std::string& name) const;
+  // The number of threads that it works on.
+  [[nodiscard]] unsigned jobs() const;
 
   // Unsaved text stands in for the file of that name. For C and C++, each change runs Clang again.
   void setOverlay(const std::string& name, std::string text);

@@ -1,0 +1,106 @@
+#include "fix/fixes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "fix/kinds.h"
+#include "support/parallel.h"
+
+namespace stallcheck::fix {
+namespace {
+
+// The drafts of one group, and their findings.
+struct Shared {
+  Draft draft;
+  std::vector<report::Finding*> findings;
+
+  bool take(const Draft& other, report::Finding& finding) {
+    // Notes are fixed only on request, so their edits stay apart.
+    const bool isAlike = (finding.severity == Severity::Note) == (findings[0]->severity == Severity::Note) &&
+                         draft.doubts.empty() == other.doubts.empty();
+    if (other.group.empty() || other.group != draft.group || !isAlike) return false;
+    std::vector<Edit> more = other.edits;
+    std::erase_if(more, [&](const Edit& edit) { return std::ranges::count(draft.edits, edit) > 0; });
+    if (collide(draft.edits, more)) return false;
+    draft.edits.insert(draft.edits.end(), more.begin(), more.end());
+    for (const std::string& doubt : other.doubts) draft.doubt(doubt);
+    findings.push_back(&finding);
+    return true;
+  }
+
+  void attach() {
+    if (draft.finale.drafts == findings.size()) {
+      draft.edits.insert(draft.edits.end(), draft.finale.edits.begin(), draft.finale.edits.end());
+    }
+    report::Fix fix{.safe = draft.doubts.empty(), .message = draft.message};
+    if (!fix.safe) fix.message += fmt::format("; {}", fmt::join(draft.doubts, "; "));
+    const report::Place& file = findings[0]->place;
+    for (Edit& edit : joined(std::move(draft.edits))) {
+      const Span span = edit.span;
+      fix.edits.push_back(
+          {{file.file, file.text->positionOf(span.begin), file.text->positionOf(span.end), span, file.text},
+           std::move(edit.text)});
+    }
+    for (report::Finding* finding : findings) finding->fix = fix;
+  }
+};
+
+// The file is parsed when the first finding needs that.
+class FileFixer {
+ public:
+  explicit FileFixer(const report::Place& place) : name_(place.file), text_(place.text->bytes()) {}
+
+  Proposal propose(const report::Finding& finding) {
+    if (isCxx(name_)) return {};
+    if (finding.rule == "recursive-tick") return firstOf(finding, {yieldToLoop});
+    return {};
+  }
+
+ private:
+  Proposal firstOf(const report::Finding& finding, std::initializer_list<Proposal (*)(const Subject&)> kinds) {
+    if (!std::exchange(isParsed_, true)) script_ = Script::parse(name_, text_);
+    if (!script_) return {};
+    if (!writer_) writer_.emplace(*script_);
+    for (const auto kind : kinds) {
+      if (Proposal proposal = kind({*script_, *writer_, finding})) return proposal;
+    }
+    return {};
+  }
+
+  std::string_view name_;
+  std::string_view text_;
+  bool isParsed_ = false;
+  std::unique_ptr<Script> script_;
+  std::optional<Writer> writer_;
+};
+
+void attachInFile(std::vector<report::Finding*>& findings) {
+  // The others pick their names first, so that they get the same ones whether or not notes are asked for.
+  std::ranges::stable_partition(findings, [](auto* finding) { return finding->severity != Severity::Note; });
+  FileFixer fixer(findings[0]->place);
+  std::vector<Shared> fixes;
+  for (report::Finding* finding : findings) {
+    const Proposal proposal = fixer.propose(*finding);
+    if (proposal && std::ranges::none_of(fixes, [&](Shared& shared) { return shared.take(*proposal, *finding); })) {
+      fixes.push_back({*proposal, {finding}});
+    }
+  }
+  for (Shared& shared : fixes) shared.attach();
+}
+
+}  // namespace
+
+void attachFixes(std::span<report::Finding> findings, Severity lowest, unsigned jobs) {
+  std::vector<std::vector<report::Finding*>> files;
+  for (report::Finding& finding : findings) {
+    if (finding.severity < lowest) continue;
+    if (files.empty() || files.back()[0]->place.file != finding.place.file) files.emplace_back();
+    files.back().push_back(&finding);
+  }
+  if (files.empty()) return;
+  parallelFor(files.size(), jobs, [&](size_t index, unsigned /*worker*/) { attachInFile(files[index]); });
+}
+
+}  // namespace stallcheck::fix
