@@ -29,6 +29,7 @@ struct Draft {
   struct Finale {
     size_t drafts = 0;
     std::vector<Edit> edits;
+    std::vector<Edit> replaces;  // and these are not
   } finale;
 
   void replace(Span span, std::string text) { edits.push_back({span, std::move(text)}); }

@@ -32,6 +32,7 @@ struct Shared {
 
   void attach() {
     if (draft.finale.drafts == findings.size()) {
+      for (const Edit& edit : draft.finale.replaces) std::erase(draft.edits, edit);
       draft.edits.insert(draft.edits.end(), draft.finale.edits.begin(), draft.finale.edits.end());
     }
     report::Fix fix{.safe = draft.doubts.empty(), .message = draft.message};
@@ -53,7 +54,12 @@ class FileFixer {
   explicit FileFixer(const report::Place& place) : name_(place.file), text_(place.text->bytes()) {}
 
   Proposal propose(const report::Finding& finding) {
-    if (isCxx(name_)) return {};
+    const bool isNested = finding.rule == "nested-loop";
+    if (isCxx(name_)) return isNested ? indexVector(text_, finding) : Proposal();
+    if (isNested) return firstOf(finding, {rememberSeen, indexList, joinChunksOnce, accumulateInPlace, walkQueue});
+    if (finding.rule == "large-sort" || finding.rule == "heavy-call") return firstOf(finding, {shareCollator});
+    if (finding.rule == "sync-call") return firstOf(finding, {awaitCall});
+    if (finding.rule == "catastrophic-regex") return firstOf(finding, {rewritePattern});
     if (finding.rule == "recursive-tick") return firstOf(finding, {yieldToLoop});
     return {};
   }

@@ -88,8 +88,20 @@ Script::Script(std::string_view text, js::Tree tree, bool isTypeScript)
     for (const Node& child : node) parents_[&child - &root()] = &node;
     if (node.is(Syntax::Identifier)) named_[this->text(node)].push_back(&node);
     if (node.is(Syntax::Member)) named_[propertyOf(node)].push_back(&node);
+    if (isCallable(node)) noteMethod(node);
     noteDeclarations(node);
   }
+}
+
+void Script::noteMethod(const Node& function) {
+  const Node& holder = function.is(Syntax::Method) ? function : userOf(function);
+  const Node& owner = holder.is(Syntax::Assignment) ? holder[Field::Left] : holder;
+  if (const Node& name = owner[Syntax::PropertyName]) methods_[text(name)].push_back(&function);
+}
+
+Nodes Script::methodsNamed(std::string_view name) const {
+  const auto found = methods_.find(name);
+  return found == methods_.end() ? Nodes{} : found->second;
 }
 
 void Script::declare(const Node& pattern, const Node& scope) {

@@ -91,6 +91,8 @@ class Script {
   [[nodiscard]] const Node& scopeOf(const Node& declaration) const;
   // Every identifier that is spelled so, and every member with such a property.
   [[nodiscard]] const Nodes& named(std::string_view name) const;
+  // Methods, and functions that are stored in a field or property of that name.
+  [[nodiscard]] Nodes methodsNamed(std::string_view name) const;
   // Without the declaration itself, and without those in types.
   [[nodiscard]] Nodes referencesTo(const Node& declaration) const;
   [[nodiscard]] bool isInType(const Node& node) const;
@@ -101,6 +103,7 @@ class Script {
   Script(std::string_view text, js::Tree tree, bool isTypeScript);
   void declare(const Node& pattern, const Node& scope);
   void noteDeclarations(const Node& node);
+  void noteMethod(const Node& function);
   [[nodiscard]] const Node& blockOf(const Node& node) const;
 
   std::string_view text_;
@@ -108,6 +111,7 @@ class Script {
   bool isTypeScript_;
   Nodes parents_;
   std::map<std::string_view, Nodes> named_;
+  std::map<std::string_view, Nodes> methods_;
   std::map<std::pair<std::string_view, const Node*>, const Node*> declarations_;  // by name and scope
   std::map<const Node*, const Node*> scopes_;                                     // by declaration
 };

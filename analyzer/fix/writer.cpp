@@ -73,6 +73,12 @@ std::string Writer::claim(const std::string& wanted, const Node& site) {
   return name;
 }
 
+std::string Writer::claim(const std::string& wanted, const Node& site, const std::string& purpose) {
+  std::string& name = namesByPurpose_[purpose];
+  if (name.empty()) name = claim(wanted, site);
+  return name;
+}
+
 std::string Writer::local(const std::string& wanted, const Node& site, std::vector<std::string>& taken) const {
   const auto isFree = [&](const std::string& name) {
     const auto isGlobal = [&](const Node* node) { return script_.isGlobal(*node, name); };
@@ -170,6 +176,13 @@ const Node& siteOf(const Script& script, const Node& node) {
     if (part->isStatement() && !isPart) return *part;
     if (parent.is(Syntax::Arrow) && part->field == Field::Body) return *part;
     if (isCallable(parent) || parent.is(Syntax::FieldDefinition) || parent.is(Syntax::Catch)) break;
+  }
+  return kAbsent;
+}
+
+const Node& firstAfterImports(const Script& script, const Node& block) {
+  for (const Node& statement : block.is(Syntax::Export) ? script.root() : block) {
+    if (!isImport(script, statement)) return statement;
   }
   return kAbsent;
 }

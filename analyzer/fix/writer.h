@@ -1,6 +1,7 @@
 // Adds code to a script: free names, and statements where there is not yet a block for them.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ class Writer {
 
   // A name like `wanted` that can be declared before `site`, and that neither hides another nor is hidden.
   std::string claim(const std::string& wanted, const Node& site);
+  // The same, but one name for all who ask with one `purpose`.
+  std::string claim(const std::string& wanted, const Node& site, const std::string& purpose);
   // For a variable of a new block before `site`. It hides none, and is not in `taken`, to which it is added.
   std::string local(const std::string& wanted, const Node& site, std::vector<std::string>& taken) const;
 
@@ -41,11 +44,15 @@ class Writer {
   Style style_;
   char quote_ = '"';
   std::vector<std::pair<std::string, const Node*>> claimed_;  // with its block
+  std::map<std::string, std::string> namesByPurpose_;
 };
 
 // A site is where a statement can be put: before a statement, or before an arrow function's expression.
 // This is the nearest around `node`. Absent in a parameter's default or a field's value.
 const Node& siteOf(const Script& script, const Node& node);
+
+// The first statement of a block that is neither an import nor a directive.
+const Node& firstAfterImports(const Script& script, const Node& block);
 
 // Whether a statement can be added beside this one as it stands.
 bool isInBlock(const Script& script, const Node& site);
