@@ -262,11 +262,39 @@ class Adder {
   Draft draft_;
 };
 
+// `const next = {...all};` in a `reduce` that goes on to change and return `next`, and never looks at `all` again.
+Proposal dropCopy(const Subject& subject) {
+  const Script& script = subject.script;
+  const Node& copy = subject.node().is(Syntax::Spread) ? script.parent(subject.node()) : subject.node();
+  const Node& all = copy.at(0).at(0);
+  const Node& next = script.parent(copy)[Field::Name];
+  const Node& callback = script.functionOf(copy);
+  const Node& reduce = script.parent(script.userOf(callback));
+  if (!copy.at(0).is(Syntax::Spread) || copy.at(1) || !next.is(Syntax::Identifier) || script.hasComment(copy.span) ||
+      !script.methodOf(reduce).starts_with("reduce") || callback.has(js::kAsyncMark) ||
+      !uncast(argumentOf(reduce, 1)).is(copy.type) || isReadOnly(script, reduce) || !all.is(Syntax::Identifier) ||
+      &script.declarationOf(all) != &parameterOf(callback, 0) || usesOf(script, all).size() != 1 ||
+      &script.scopeOf(next) != &callback[Field::Body]) {
+    return {};
+  }
+  const Nodes results = script.resultsOf(callback);
+  const auto isNext = [&](const Node* result) { return isSamePlace(script, *result, next); };
+  const auto staysHere = [&](const Node* use) {
+    const Use kind = useOf(script, *use);
+    return &script.functionOf(*use) == &callback &&
+           (kind == Use::Reads || kind == Use::Changes || std::ranges::count(results, use) > 0);
+  };
+  if (!std::ranges::all_of(results, isNext) || !std::ranges::all_of(usesOf(script, next), staysHere)) return {};
+  Draft draft{.message = fmt::format("change `{}` in place", script.text(all))};
+  draft.replace(copy.span, std::string(script.text(all)));
+  return draft;
+}
+
 }  // namespace
 
 Proposal accumulateInPlace(const Subject& subject) {
   const Copy copy = copyOf(subject);
-  if (!*copy.node) return {};
+  if (!*copy.node) return dropCopy(subject);
   const Node& user = subject.script.userOf(*copy.node);
   Adder adder(subject, copy);
   return user.is(Syntax::Assignment) ? adder.inAssignment(user) : adder.inReduce();

@@ -11,6 +11,8 @@
 namespace stallcheck::fix {
 namespace {
 
+constexpr size_t kLongName = 36;
+
 enum class Form : uint8_t {
   Members,    // a Set of the values or keys
   First,      // a Map to the first item with each key
@@ -60,8 +62,8 @@ class Indexer {
     const bool hasName = search_.item->is(Syntax::Identifier) && !mentions(script_, list_, *search_.item);
     item_ = hasName ? taken.emplace_back(script_.text(*search_.item))
                     : writer_.local(singular(nameFor(script_, list_)), *search_.node, taken);
-    position_ = writer_.local("index", *search_.node, taken);
-    if (position_ == "item") position_ = writer_.local("position", *search_.node, taken);
+    position_ = writer_.local("position", *search_.node, taken);
+    key_ = writer_.local("key", *search_.node, taken);
 
     // Searches that need the same code share it.
     Draft draft;
@@ -138,11 +140,14 @@ class Indexer {
     const std::string list = nameFor(script_, list_);
     std::string key;
     for (const Node* part : search_.keys) {
-      const std::string name = nameFor(script_, *part);
+      const Node& holder = script_.parent(script_.declarationOf(uncast(*part)));
+      const std::string name =
+          holder.is(Syntax::Pair) ? std::string(script_.text(holder.at(0))) : nameFor(script_, *part);
       if (&script_.declarationOf(uncast(*part)) != search_.item) key = compound(key.empty() ? "" : key + "And", name);
     }
     if (form_ == Form::Positions) return compound(singular(list), "positions");
     if (form_ == Form::Members) return key.empty() ? list + "Set" : singular(list) + plural(key);
+    if (list.size() + key.size() > kLongName) return "by" + key;
     return list + "By" + (key.empty() ? "Value" : key);
   }
 
@@ -227,8 +232,14 @@ class Indexer {
   [[nodiscard]] Lines buildGroups() const {
     const std::string type = fmt::format("(typeof {})[number]", script_.text(list_));
     Lines lines{fmt::format("const {} = new Map{}();", name_, typed("unknown, " + type + "[]"))};
-    const Lines body{fmt::format("if (!{0}.has({1})) {0}.set({1}, []);", name_, key()),
-                     fmt::format("{}.get({}){}.push({});", name_, key(), isTyped_ ? "?" : "", item_)};
+    Lines body;
+    std::string key = this->key();
+    if (search_.keys.size() > 1 || hasCall(*search_.keys[0])) {
+      body.push_back(fmt::format("const {} = {};", key_, key));
+      key = key_;
+    }
+    body.push_back(fmt::format("if (!{0}.has({1})) {0}.set({1}, []);", name_, key));
+    body.push_back(fmt::format("{}.get({}){}.push({});", name_, key, isTyped_ ? "?" : "", item_));
     if (!grows()) {
       const Lines loop = forEachItem(body, false);
       lines.insert(lines.end(), loop.begin(), loop.end());
@@ -303,6 +314,7 @@ class Indexer {
   std::string adder_;  // of the function that adds an item to it
   std::string item_;
   std::string position_;
+  std::string key_;
 };
 
 // Before the outermost loop in which the list holds still.

@@ -68,6 +68,7 @@ class Watch {
       const bool isOwn = contains(function, script_.declarationOf(rootOf(list_)));
       return !isOwn || (&node > &site_ && &script_.functionOf(list_) != &script_.functionOf(site_));
     }
+    // A loop of the same function that came before is over.
     return &node > &site_ || loopsAround(script_, node).empty() || !contains(script_.functionOf(site_), node);
   }
 
@@ -86,8 +87,7 @@ class Watch {
       const bool isKey = script_.parent(node).is(Syntax::ObjectPattern) || node.field == Field::Key;
       if (isKey) properties_.insert(script_.text(node));
     }
-    return &own != &list_ ||
-           std::ranges::all_of(aliases(), [&](const Node* alias) { return isLeftAlone(*alias, false); });
+    return &own != &list_ || std::ranges::all_of(aliases(), [&](const Node* alias) { return isUnchanged(*alias); });
   }
 
   [[nodiscard]] bool isThere(const Node& root, const Node& declaration) const {
@@ -115,16 +115,31 @@ class Watch {
     return found;
   }
 
+  // Giving an alias another value does nothing to the list.
+  [[nodiscard]] bool isUnchanged(const Node& alias) const {
+    return std::ranges::none_of(usesOf(script_, alias), [&](const Node* use) {
+      const Use kind = useOf(script_, *use);
+      if (kind == Use::Escapes) return contains(site_, *use) && script_.userOf(*use).is(Syntax::Arguments);
+      return kind == Use::Changes && (runs(*use) || mayRunMeanwhile(*use));
+    });
+  }
+
   bool isLeftAlone(const Node& path, bool mayGrow) {
     // Of `a` in `a.list`, which may be changed in other ways.
     const Node& user = script_.userOf(path);
     const bool isOwner = isAccess(user) && !script_.callOn(path) && script_.wrapped(path).field == Field::Object &&
                          contains(list_, user);
     for (const Node* use : usesOf(script_, path)) {
-      if (contains(site_, *use) && isGuard(*use)) return false;
+      if (contains(site_, *use) && (isGuard(*use) || (isOwner && isDiscriminated(*use)))) return false;
       const Use kind = useOf(script_, *use);
       if (kind == Use::Reads || (isOwner && kind != Use::Assigns)) continue;
       if (mayGrow && contains(site_, *use) && notePush(*use)) continue;
+      // A variable that is given the list is watched as an alias.
+      const Node& taker = script_.userOf(*use);
+      if (&path == &list_ && kind == Use::Escapes && script_.operatorOf(taker) == "=" &&
+          taker.at(0).is(Syntax::Identifier)) {
+        continue;
+      }
       if (runs(*use) && (kind != Use::Escapes || contains(site_, *use))) return false;
       if (kind != Use::Escapes && mayRunMeanwhile(*use)) return false;
     }
@@ -140,6 +155,14 @@ class Watch {
     // The compiler would miss the narrowing.
     return isTested(script_, use) || user.is(Syntax::Binary) ||
            (script_.isOptional(user) && !script_.isOptional(script_.userOf(list_)));
+  }
+
+  // `owner.kind === "some"` may be what tells the compiler that `owner.list` exists.
+  [[nodiscard]] bool isDiscriminated(const Node& owner) const {
+    const Node& member = script_.userOf(owner);
+    const Node& test = script_.userOf(member);
+    const bool isCompared = test.is(Syntax::Switch) || (test.is(Syntax::Binary) && test[Syntax::String]);
+    return script_.isTypeScript() && isAccess(member) && isCompared && !contains(list_, owner);
   }
 
   bool notePush(const Node& use) {

@@ -85,7 +85,7 @@ std::string Writer::local(const std::string& wanted, const Node& site, std::vect
     return !script_.lookUp(name, site) && std::ranges::count(taken, name) == 0 &&
            std::ranges::none_of(script_.named(name), isGlobal);
   };
-  return taken.emplace_back(firstFree(isFree(wanted) ? wanted : "item", isFree));
+  return taken.emplace_back(firstFree(wanted, isFree));
 }
 
 std::string Writer::takeIndented(Draft& draft, const Node& node) const {

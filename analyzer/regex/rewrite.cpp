@@ -10,7 +10,7 @@
 namespace stallcheck::regex {
 namespace {
 
-constexpr std::size_t kMostTexts = 20'000;
+constexpr std::size_t kMostTexts = 5'000;
 constexpr std::size_t kLongestText = 9;
 constexpr std::size_t kShortestProof = 4;
 constexpr std::uint64_t kMostSteps = 1'000'000;
