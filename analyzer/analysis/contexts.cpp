@@ -1,6 +1,7 @@
 #include "analysis/contexts.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace stallcheck::analysis {
@@ -9,6 +10,7 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
                    const ExposureOptions& exposure)
     : program_(code.program),
       graph_(code.graph),
+      files_(code.linked.files),
       focus_(focus),
       roles_(findRoles(code)),
       exposures_(code, facts, roles_, exposure),
@@ -60,9 +62,13 @@ void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, 
 
 // A browser's listener or method that shares a name with the server's is not the one that the server calls.
 bool Contexts::isInBrowserOnly(const Edge& edge) const {
-  const bool isByName = edge.guessed || edge.firstArgument > 0;
+  const bool isByName = edge.guessed || edge.isEvent;
   const Role role = roles_[program_.function(edge.callee).file];
-  return role == Role::Bundled || (isByName && role == Role::Browser);
+  return role == Role::Bundled ? roleOf(edge.origin) != role : isByName && role == Role::Browser;
+}
+
+bool Contexts::isGuessed(const Edge& edge) const {
+  return edge.guessed || std::ranges::any_of(edge.pins, [&](EdgeId pin) { return graph_[pin].guessed; });
 }
 
 bool Contexts::serves(const Edge& edge) const {
@@ -103,17 +109,21 @@ bool Contexts::isTimerOfServer(const Entry& entry) const {
 void Contexts::chooseEntries() {
   const std::vector<Entry>& all = graph_.entries();
   const auto activateIf = [&](Entry::Proof proof, const auto& test) {
+    // All are chosen before any is followed, so that their order does not matter.
+    std::vector<uint32_t> chosen;
     for (uint32_t index = 0; index < all.size(); ++index) {
       const Entry& entry = all[index];
       if (entry.proof != proof || roleOf(entry.site) == Role::Test) continue;
-      if ((entry.kind != "timer" || isTimerOfServer(entry)) && test(entry)) activate(index);
+      if ((entry.kind != "timer" || isTimerOfServer(entry)) && test(entry)) chosen.push_back(index);
     }
+    for (const uint32_t index : chosen) activate(index);
   };
   const auto isNew = [&](const Entry& entry) {
     return roleOf(entry.site) == Role::Server &&
            phaseOf(entry.loop != kNone ? entry.loop : program_.function(entry.function).body) != Phase::Serving;
   };
   activateIf(Entry::Proof::Registered, [](const Entry&) { return true; });
+  activateIf(Entry::Proof::Decorator, [&](const Entry& entry) { return entry.kind == "http" || isNew(entry); });
   // Those that nothing calls go first, since the rest may be their helpers.
   activateIf(Entry::Proof::Shape, [&](const Entry& entry) {
     return isNew(entry) &&
@@ -122,6 +132,20 @@ void Contexts::chooseEntries() {
   activateIf(Entry::Proof::Shape,
              [&](const Entry& entry) { return isNew(entry) && !has(entry.function, Phase::Thread); });
   activateIf(Entry::Proof::Repeats, isNew);
+  activateIf(Entry::Proof::Delayed,
+             [&](const Entry& entry) { return isNew(entry) && phaseOf(entry.site) == Phase::StartUp; });
+  // A command-line program hands functions to libraries too.
+  tsl::robin_set<uint32_t> servers;
+  for (const uint32_t index : entries_) {
+    const std::vector<uint32_t>& processes = files_.processes(program_.fileOf(all[index].site));
+    if (all[index].kind != "timer") servers.insert(processes.begin(), processes.end());
+  }
+  activateIf(Entry::Proof::Handover, [&](const Entry& entry) {
+    const Phase phase = phaseOf(entry.site);
+    const auto isServer = [&](uint32_t process) { return servers.contains(process); };
+    return isNew(entry) && (phase == Phase::StartUp || phase == Phase::Once) &&
+           (entry.kind == "queue" || std::ranges::any_of(files_.processes(program_.fileOf(entry.site)), isServer));
+  });
   std::ranges::sort(entries_);
 
   link::Index::Pairs byFunction;
@@ -150,16 +174,39 @@ Phase Contexts::phaseOf(NodeId node) const {
   return roleOf(node) == Role::Server ? Phase::Unknown : Phase::NotServer;
 }
 
-void Contexts::grow(Tree& tree, std::vector<FunctionId> queue, bool servingOnly) const {
+void Contexts::grow(Tree& tree, std::vector<FunctionId> queue, Along along) const {
   for (size_t next = 0; next < queue.size(); ++next) {
     for (const EdgeId id : graph_.outOf(queue[next])) {
       const Edge& edge = graph_[id];
-      if (tree[edge.callee].depth != kNone || (servingOnly ? !serves(edge) : edge.reach >= When::Thread)) continue;
-      if (servingOnly && &tree == &shortest_ && !exposures_.isWidest(edge)) continue;
+      if (tree[edge.callee].depth != kNone || (along == Along::Any ? edge.reach >= When::Thread : !serves(edge)) ||
+          (along == Along::Exact && isGuessed(edge)))
+        continue;
+      if (along != Along::Any && &tree == &shortest_ && !exposures_.isWidest(edge)) continue;
       tree[edge.callee] = {id, tree[queue[next]].depth + 1};
       queue.push_back(edge.callee);
     }
   }
+}
+
+void Contexts::growFromEntries(std::span<const uint32_t> entries, Along along) {
+  std::vector<FunctionId> roots;
+  const auto plant = [&](FunctionId function, Reached reached) {
+    if (shortest_[function].depth != kNone) return;
+    shortest_[function] = reached;
+    roots.push_back(function);
+  };
+  for (const uint32_t index : entries) {
+    const Entry& entry = graph_.entries()[index];
+    if (along == Along::Exact && entry.isGuessed()) continue;
+    if (entry.function != kNone && exposures_.isWidest(index)) plant(entry.function, {index, 0});
+    for (const EdgeId edge :
+         entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
+      if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge]) &&
+          exposures_.isWidest(graph_[edge]))
+        plant(graph_[edge].callee, {edge, 1});
+    }
+  }
+  grow(shortest_, std::move(roots), along);
 }
 
 void Contexts::growTrees(std::span<const std::string> quietKinds) {
@@ -169,31 +216,33 @@ void Contexts::growTrees(std::span<const std::string> quietKinds) {
     if (std::ranges::find(quietKinds, entry.kind) != quietKinds.end()) return 2;
     return entry.kind == "timer" ? 1 : 0;
   };
-  for (int round = 0; round < 3; ++round) {
-    std::vector<FunctionId> roots;
-    const auto plant = [&](FunctionId function, Reached reached) {
-      if (shortest_[function].depth != kNone) return;
-      shortest_[function] = reached;
-      roots.push_back(function);
-    };
-    for (const uint32_t index : entries_) {
-      const Entry& entry = graph_.entries()[index];
-      if (rank(entry) != round) continue;
-      if (entry.function != kNone && exposures_.isWidest(index)) plant(entry.function, {index, 0});
-      for (const EdgeId edge :
-           entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
-        if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge]) &&
-            exposures_.isWidest(graph_[edge]))
-          plant(graph_[edge].callee, {edge, 1});
-      }
+  // Of equal paths, the one that is shown must not depend on the names of files.
+  std::array<std::vector<uint32_t>, 3> ranked;
+  for (const uint32_t index : entries_) ranked[rank(graph_.entries()[index])].push_back(index);
+  const auto reached = [&] {
+    std::vector<FunctionId> functions;
+    for (FunctionId function = 0; function < shortest_.size(); ++function) {
+      if (shortest_[function].depth != kNone) functions.push_back(function);
     }
-    grow(shortest_, std::move(roots), true);
+    std::ranges::stable_sort(functions, {}, [&](FunctionId function) {
+      return link::pairKey(shortest_[function].depth, program_.span(program_.function(function).node).begin);
+    });
+    return functions;
+  };
+  for (std::vector<uint32_t>& entries : ranked) {
+    std::ranges::stable_sort(entries, {}, [&](uint32_t index) {
+      const std::string_view name = graph_.entries()[index].name;
+      return std::pair(name.find(" /") == std::string_view::npos, name);
+    });
   }
-  std::vector<FunctionId> serving;
-  for (FunctionId function = 0; function < shortest_.size(); ++function) {
-    if (shortest_[function].depth != kNone) serving.push_back(function);
+  // A guess is shown only where no exact path exists, or only one that the project has turned down.
+  const std::span<const std::vector<uint32_t>> all(ranked);
+  for (const auto ranks : {all.first(2), all.last(1)}) {
+    for (const std::vector<uint32_t>& entries : ranks) growFromEntries(entries, Along::Exact);
+    grow(shortest_, reached(), Along::Serving);
+    for (const std::vector<uint32_t>& entries : ranks) growFromEntries(entries, Along::Serving);
   }
-  grow(shortest_, std::move(serving), false);
+  grow(shortest_, reached(), Along::Any);
 }
 
 bool Contexts::touchesFocus(const Edge& edge) const {
@@ -219,7 +268,7 @@ void Contexts::growFocusTree() {
     plant(edge.callee, {id, depth == kNone ? 1 : depth + 1});
   }
   std::ranges::stable_sort(roots, {}, [&](FunctionId function) { return throughFocus_[function].depth; });
-  grow(throughFocus_, std::move(roots), true);
+  grow(throughFocus_, std::move(roots), Along::Serving);
 }
 
 uint32_t Contexts::distance(const Edge& edge) const {
@@ -235,7 +284,13 @@ Route Contexts::routeTo(NodeId node, CallChain chain) const {
     const FunctionId function = program_[node].function;
     const auto pinned = std::ranges::find(chain, function, [&](EdgeId edge) { return graph_[edge].callee; });
     Reached step{kNone, 1};
-    if (pinned != chain.end() && phaseOf(graph_[*pinned].origin) <= Phase::Once) {
+    // A wrapper's own handler calls those of all its routes, each of which is an entry point with the route's name.
+    const auto isWrapped = [&](EdgeId edge) {
+      const Reached own = shortest_[function];
+      return own.depth == 0 && graph_.entries()[own.from].caller != kNone &&
+             program_.contains(graph_.entries()[own.from].site, graph_[edge].site);
+    };
+    if (pinned != chain.end() && phaseOf(graph_[*pinned].origin) <= Phase::Once && !isWrapped(*pinned)) {
       step.from = *pinned;
       chain.erase(pinned);
     } else if (route.entry = loopEntryAround(node); route.entry != kNone) {
@@ -257,7 +312,8 @@ Route Contexts::routeTo(NodeId node, CallChain chain) const {
     node = edge.origin;
   }
   route.touchesFocus |= inFocus(graph_.entries()[route.entry].site);
-  route.guessed = std::ranges::any_of(route.edges, [&](EdgeId edge) { return graph_[edge].guessed; });
+  route.guessed = graph_.entries()[route.entry].isGuessed() ||
+                  std::ranges::any_of(route.edges, [&](EdgeId edge) { return graph_[edge].guessed; });
   std::ranges::reverse(route.edges);
   return route;
 }

@@ -61,17 +61,21 @@ class Contexts {
   void spread(FunctionId function, Phase phase);
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
   [[nodiscard]] bool isInBrowserOnly(const Edge& edge) const;
+  [[nodiscard]] bool isGuessed(const Edge& edge) const;
   void activate(uint32_t entry);
   void chooseEntries();
   [[nodiscard]] bool isTimerOfServer(const Entry& entry) const;
   [[nodiscard]] uint32_t loopEntryAround(NodeId node) const;
   void growTrees(std::span<const std::string> quietKinds);
-  void grow(Tree& tree, std::vector<FunctionId> queue, bool servingOnly) const;
+  enum class Along : uint8_t { Exact, Serving, Any };
+  void grow(Tree& tree, std::vector<FunctionId> queue, Along along) const;
+  void growFromEntries(std::span<const uint32_t> entries, Along along);
   void growFocusTree();
   [[nodiscard]] bool touchesFocus(const Edge& edge) const;
 
   const Program& program_;
   const link::CallGraph& graph_;
+  const link::FileRoles& files_;
   const std::vector<bool>& focus_;
   std::vector<Role> roles_;
   Exposures exposures_;

@@ -213,12 +213,12 @@ class ModeTests {
   int steps_ = 0;
 };
 
-bool isDevelopmentPath(const ir::Unit& unit) {
+bool isDevelopmentPath(const ir::Unit& unit, bool isLoadedByServer) {
   const std::string_view path = unit.path;
   const size_t packageDepth = partsOf(unit.packageFolder, '/').size();
   const std::vector<std::string_view> parts = partsOf(path.substr(0, path.rfind('.')), '/');
   for (size_t depth = 0; depth < parts.size(); ++depth) {
-    const bool isTopFolder = (depth == 0 || depth == packageDepth) && depth + 1 < parts.size();
+    const bool isTopFolder = !isLoadedByServer && (depth == 0 || depth == packageDepth) && depth + 1 < parts.size();
     if (isOneOf(parts[depth], words().paths) || (isTopFolder && isOneOf(parts[depth], words().topFolders))) return true;
     if (depth >= packageDepth && isOneOf(parts[depth], words().routeFolders)) break;
   }
@@ -510,9 +510,10 @@ std::vector<std::string_view> findDevelopmentFiles(const Code& code) {
     const std::string_view package = unit.packageFolder;
     const bool isTool =
         isOneOf(package.substr(package.rfind('/') + 1), words().toolPackages) && !servingHttp.contains(package);
-    reasons.emplace_back(isDevelopmentPath(unit) ? "in a part that is named as one for development"
-                         : isTool                ? "in a command-line tool"
-                                                 : "");
+    reasons.emplace_back(isDevelopmentPath(unit, !code.linked.files.apart()[reasons.size()])
+                             ? "in a part that is named as one for development"
+                         : isTool ? "in a command-line tool"
+                                  : "");
   }
   return reasons;
 }

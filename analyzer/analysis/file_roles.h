@@ -6,10 +6,9 @@
 
 namespace stallcheck::analysis {
 
-// Browser code may also be rendered on the server. Bundled code is imported by browser code alone.
-enum class Role : uint8_t { Server, Test, Browser, Bundled, Script, Worker };
+using link::Role;
 
-// What each file is for, by its path and by what it uses.
+// What each file is for: as linking took it to be, or a worker's file.
 std::vector<Role> findRoles(const Code& code);
 
 }  // namespace stallcheck::analysis

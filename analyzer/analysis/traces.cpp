@@ -24,8 +24,12 @@ std::string sentence(const Code& code, const Edge& edge) {
     return fmt::format("constructs `{}`", program.textOf(program[holder].parent));
   }
   const std::string what = name.empty() ? "a callback" : fmt::format("`{}`", name);
-  if (edge.guessed) return fmt::format("calls {}, the only method of that name in the project", what);
-  if (edge.firstArgument > 0) return fmt::format("emits an event that {} listens to", what);
+  if (edge.guess == link::Guess::UniqueName)
+    return fmt::format("calls {}, the only method of that name in the project", what);
+  if (edge.guess == link::Guess::OwnerName) return fmt::format("probably calls {}, of the class that it names", what);
+  if (edge.guess == link::Guess::HookName) return fmt::format("probably calls {}, a hook of that name", what);
+  if (edge.guess == link::Guess::Handover) return fmt::format("hands {} to a library, which probably calls it", what);
+  if (edge.isEvent) return fmt::format("emits an event that {} {}listens to", what, edge.guessed ? "probably " : "");
   switch (edge.when) {
     case When::Each:
       return fmt::format("calls {} for each item", what);
@@ -49,7 +53,8 @@ EntryPoint entryPointOf(const Code& code, const Contexts& contexts, uint32_t ind
                                      : !isBuiltIn                       ? entry.library
                                      : entry.kind == "timer"            ? "timer"
                                                                         : "--entry";
-  return {entry.kind, entry.name, std::string(framework), headOf(code.program, entry.site),
+  return {entry.kind, entry.name, std::string(framework),
+          headOf(code.program, entry.caller != kNone ? entry.caller : entry.site),
           contexts.exposures().ofEntry(index).exposure};
 }
 
@@ -61,7 +66,13 @@ std::vector<Step> traceOf(const Code& code, const Route& route) {
   if (entry.proof == Entry::Proof::Shape) {
     steps.push_back(
         {headOf(program, entry.site), "has the parameters of a request handler, though no registration was found"});
-  } else if (entry.function != kNone && !program.contains(entry.site, program.function(entry.function).node) &&
+  } else if (entry.isGuessed()) {
+    steps.push_back({headOf(program, program.function(entry.function).node),
+                     entry.proof == Entry::Proof::Handover ? "is probably called by the library that it is handed to"
+                                                           : "is probably a handler, by the name of its decorator"});
+  } else if (entry.function != kNone &&
+             !program.contains(entry.caller != kNone ? entry.caller : entry.site,
+                               program.function(entry.function).node) &&
              !program.is(program[entry.site].parent, Kind::Decorate)) {
     const std::string_view name = program.text(program.function(entry.function).name);
     steps.push_back({headOf(program, program.function(entry.function).node),

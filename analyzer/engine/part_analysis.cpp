@@ -85,7 +85,7 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   });
   endStage("merge");
   values.emplace(*program, knowledge->library);
-  linked = link::linkProgram(*values, resolve, options.entryFiles);
+  linked = link::linkProgram(*program, *values, resolve, options.entryFiles);
   endStage("link");
   graph.emplace(*values, linked);
   endStage("call graph");

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "link/file_roles.h"
+
 namespace stallcheck {
 namespace {
 
@@ -22,6 +24,28 @@ class Groups {
   std::vector<uint32_t> parents_;
 };
 
+using ImportsByUnit = std::vector<std::unordered_map<std::string_view, uint32_t>>;
+
+// By unit. A file in a folder of tests is none when other code imports it.
+std::vector<bool> findTests(std::span<const ir::Unit> units, const ImportsByUnit& imports) {
+  std::vector<link::FileName> names;
+  std::vector<bool> isTest;
+  std::vector<uint32_t> pending;
+  for (uint32_t file = 0; file < units.size(); ++file) {
+    names.push_back(link::judgeFileName(units[file].path));
+    isTest.push_back(names[file] >= link::FileName::InTests);
+    if (!isTest[file]) pending.push_back(file);
+  }
+  for (size_t next = 0; next < pending.size(); ++next) {
+    for (const auto& [specifier, file] : imports[pending[next]]) {
+      if (file == ir::kNone || !isTest[file] || names[file] == link::FileName::Test) continue;
+      isTest[file] = false;
+      pending.push_back(file);
+    }
+  }
+  return isTest;
+}
+
 }  // namespace
 
 uint32_t Part::indexOf(uint32_t file) const {
@@ -30,26 +54,37 @@ uint32_t Part::indexOf(uint32_t file) const {
 }
 
 std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
-  Groups groups(units.size());
-  std::map<std::string_view, uint32_t> packages;  // a file of each, by folder
-  std::map<std::string_view, uint32_t> loadersByName;
-  std::vector<std::unordered_map<std::string_view, uint32_t>> imports(units.size());
-  uint32_t firstCxx = ir::kNone;
+  ImportsByUnit imports(units.size());
+  std::vector<bool> loadsByName(units.size());
   for (uint32_t file = 0; file < units.size(); ++file) {
     const ir::Module& module = *units[file].module;
-    if (module.language == ir::Language::Cxx) {
-      groups.join(file, firstCxx = std::min(firstCxx, file));
-      continue;
-    }
-    groups.join(file, packages.try_emplace(units[file].packageFolder, file).first->second);
+    if (module.language == ir::Language::Cxx) continue;
     for (const ir::Node& node : module.nodes) {
       if (node.kind != ir::Kind::Import) continue;
       if (node.value == ir::kNone) {
-        loadersByName.try_emplace(units[file].packageFolder, file);
+        loadsByName[file] = true;
       } else if (const auto [entry, added] = imports[file].try_emplace(module.text(node.value)); added) {
         entry->second = resolve(file, entry->first);
-        if (entry->second != ir::kNone) groups.join(file, entry->second);
       }
+    }
+  }
+  const std::vector<bool> isTest = findTests(units, imports);
+
+  Groups groups(units.size());
+  std::map<std::string_view, uint32_t> packages;  // a file of each, by folder
+  std::map<std::string_view, uint32_t> testsOfPackages;
+  std::map<std::string_view, uint32_t> loadersByName;
+  uint32_t firstCxx = ir::kNone;
+  for (uint32_t file = 0; file < units.size(); ++file) {
+    if (units[file].module->language == ir::Language::Cxx) {
+      groups.join(file, firstCxx = std::min(firstCxx, file));
+      continue;
+    }
+    const std::string_view folder = units[file].packageFolder;
+    groups.join(file, (isTest[file] ? testsOfPackages : packages).try_emplace(folder, file).first->second);
+    if (loadsByName[file] && !isTest[file]) loadersByName.try_emplace(folder, file);
+    for (const auto& [specifier, target] : imports[file]) {
+      if (target != ir::kNone && isTest[target] == isTest[file]) groups.join(file, target);
     }
   }
   // A package that loads modules by a computed name may load the packages inside it, such as its plug-ins.

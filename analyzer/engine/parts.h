@@ -1,4 +1,5 @@
-// Packages that import nothing of each other are separate programs, and are analysed apart.
+// Packages that import nothing of each other are separate programs, and are analysed apart. So are their tests,
+// which therefore change nothing in the rest.
 #pragma once
 
 #include <span>

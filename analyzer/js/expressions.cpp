@@ -207,7 +207,7 @@ Ref Lowering::call(const Node& node, Name name) {
     const Override deeper(depth_, depth_ + (factory ? 1 : 0));
     out_.append(result, factory.isFunction() ? functionExpression(factory, kNameless, true) : expression(argument));
   }
-  return result;
+  return typedByArgument(node, result);
 }
 
 // Imports, and what compilers write in place of newer syntax.

@@ -1,3 +1,4 @@
+#include "ir/signature.h"
 #include "js/lowering.h"
 
 namespace stallcheck::js {
@@ -96,7 +97,8 @@ void Lowering::parameters(const Node& node, Ref function, bool wrapsModule) {
     if (!wrapsModule || (name != "require" && name != "exports" && name != "module")) declarePattern(pattern);
   }
   for (const Node& child : node[Field::Parameters]) {
-    if (!child.is(Syntax::Error) && !patternOf(child).is(Syntax::This)) out_.append(function, parameter(child));
+    if (child.is(Syntax::Error) || patternOf(child).is(Syntax::This)) continue;
+    out_.append(function, withFlags(givesResult(child, node) ? ir::kGivesResult : 0, parameter(child)));
   }
 }
 

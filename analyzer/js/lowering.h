@@ -199,6 +199,9 @@ class Lowering {
   // types.cpp
   Ref type(const Node& node);
   Ref typed(Span span, Ref value, const Node& annotation);
+  Ref typedByArgument(const Node& call, Ref value);
+  std::string_view typeParameterIn(std::string_view type);
+  bool givesResult(const Node& parameter, const Node& function);
   Ref typeNode(Op op, Span span, uint32_t value = kNone);
   void appendTypes(const Node& list, Ref owner);
   Ref literalType(const Node& node);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "habits/habits.h"
 #include "js/literals.h"
 #include "js/lowering.h"
 
@@ -47,6 +48,43 @@ Ref Lowering::type(const Node& node) {
 Ref Lowering::typed(Span span, Ref value, const Node& annotation) {
   const Ref lowered = type(annotation);
   return lowered == kNone ? value : add(Kind::Typed, span, {value, lowered});
+}
+
+// `container.resolve<Mailer>(key)` gives a Mailer.
+Ref Lowering::typedByArgument(const Node& call, Ref value) {
+  const Node& types = call[Field::TypeArguments];
+  const Node& callee = call[Field::Function];
+  if (!types || types.at(1) || !callee.is(Syntax::Member)) return value;
+  const std::string_view method = text(callee[Field::Property]);
+  // With a second argument, `get` is a router's or an HTTP client's.
+  if (!habits::list("lookup-methods").contains(method) || (method == "get" && call[Field::Arguments].at(1)))
+    return value;
+  const Ref lowered = type(types.at(0));
+  return lowered == kNone || out_[lowered].op != Op::NamedType ? value : add(Kind::Typed, call.span, {value, lowered});
+}
+
+// The `T` of `T`, `Promise<T>` or `T | Promise<T>`, when it is a type parameter; else "".
+std::string_view Lowering::typeParameterIn(std::string_view type) {
+  constexpr std::string_view kPunctuation = ":<>|() \t\r\n";
+  std::string_view found;
+  for (size_t at = type.find_first_not_of(kPunctuation); at != std::string_view::npos;) {
+    const size_t end = type.find_first_of(kPunctuation, at);
+    const std::string_view word = type.substr(at, end - at);
+    at = type.find_first_not_of(kPunctuation, end);
+    if (habits::list("promise-types").contains(word)) continue;
+    if (!found.empty() && word != found) return "";
+    found = word;
+  }
+  return !found.empty() && scopes_.find(out_.intern(found), Space::Type) == kTypeParameter ? found : "";
+}
+
+bool Lowering::givesResult(const Node& parameter, const Node& function) {
+  if (!function[Field::TypeParameters] || !function[Field::ReturnType] || !parameter[Field::Type]) return false;
+  const std::string_view annotation = text(parameter[Field::Type]);
+  const size_t arrow = annotation.rfind("=>");
+  if (arrow == std::string_view::npos) return false;
+  const std::string_view result = typeParameterIn(text(function[Field::ReturnType]));
+  return !result.empty() && result == typeParameterIn(annotation.substr(arrow + 2));
 }
 
 Ref Lowering::typeNode(Op op, Span span, uint32_t value) { return withOp(op, out_.add(Kind::Type, span, value)); }

@@ -1,2 +1,2 @@
 find_package(tsl-robin-map REQUIRED)
-stallcheck_stage(link DEPENDS stallcheck_models tsl::robin_map)
+stallcheck_stage(link DEPENDS stallcheck_habits stallcheck_models tsl::robin_map)

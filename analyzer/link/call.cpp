@@ -4,10 +4,10 @@ namespace stallcheck::link {
 
 using Base = models::Operand::Base;
 
-Call::Call(const Program& program, NodeId call)
+Call::Call(const Program& program, NodeId call, bool keepsReceiver)
     : node(call), callee(call + 1), arguments(program.children(call).from(1)) {
   const Node& target = program[callee];
-  if (target.kind == Kind::Member && !arguments.empty() &&
+  if (!keepsReceiver && target.kind == Kind::Member && !arguments.empty() &&
       (target.value == program.names().call || target.value == program.names().apply)) {
     const Kind first = program[arguments.at(0)].kind;
     // A project's own `rpc.call('name', …)` is not Function.prototype.call.

@@ -9,7 +9,8 @@ namespace stallcheck::link {
 
 // The parts of a Call or New node, seen through `f.call(…)` and `f.apply(…)`.
 struct Call {
-  Call(const Program& program, NodeId call);
+  Call(const Program& program, NodeId call) : Call(program, call, (program[call].flags & kKeepsReceiver) != 0) {}
+  Call(const Program& program, NodeId call, bool keepsReceiver);
 
   // The expressions that an operand starts from, before its steps. None for `<Type>`.
   [[nodiscard]] std::vector<NodeId> bases(const models::Operand& operand) const;

@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "link/entries.h"
+#include "link/handovers.h"
 
 namespace stallcheck::link {
 namespace {
-
-// An argument that can be more functions than this is more likely data that the heap could not tell apart.
-constexpr size_t kMaxUnknownCallbacks = 4;
 
 When whenOf(models::When when) {
   switch (when) {
@@ -43,16 +41,18 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
     for (const NodeId site : program_.all(kind)) resolveCall(site, linked);
   }
   for (const IndirectCall& call : linked.indirectCalls) {
-    const bool isEvent = call.reason == IndirectCall::Reason::Event;
+    const bool isEvent = call.registration != kNone;
     const bool listensOnce = isEvent && program_.textOf(call.registration + 1) == "once" &&
                              program_.functionAt(call.registration).parent == kNone;
     edges_.push_back({.site = call.site,
                       .callee = call.function,
-                      .passesArguments = true,
-                      .firstArgument = static_cast<uint8_t>(isEvent ? 1 : 0),
-                      .guessed = !isEvent,
-                      .once = listensOnce});
-    if (!isEvent && unresolved_ > 0) --unresolved_;
+                      .passesArguments = call.passesArguments,
+                      .firstArgument = call.firstArgument,
+                      .guessed = call.guess != Guess::None,
+                      .once = listensOnce,
+                      .guess = call.guess,
+                      .isEvent = isEvent});
+    if (call.guess == Guess::UniqueName && unresolved_ > 0) --unresolved_;
   }
   for (const auto& [site, constructor] : linked.inheritedConstructors) {
     edges_.push_back({.site = site, .callee = constructor, .passesArguments = true});
@@ -63,11 +63,17 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
   findWriters();
   reindex();
 
-  entries_ = findEntries(values, linked, *this);
+  const std::vector<Handover> handovers = findHandovers(values, linked, *this);
+  addHandovers(handovers);
+  reindex();
+
+  entries_ = findEntries(values, linked, *this, handovers);
   isEntry_.resize(program_.functions().size());
   hasLoopEntry_.resize(program_.functions().size());
   for (const Entry& entry : entries_) {
-    if (entry.function != kNone && entry.proof != Entry::Proof::Shape) isEntry_[entry.function] = true;
+    if (entry.function != kNone && entry.proof != Entry::Proof::Shape && entry.proof != Entry::Proof::Delayed &&
+        entry.proof != Entry::Proof::Handover)
+      isEntry_[entry.function] = true;
     if (entry.loop != kNone) hasLoopEntry_[program_[entry.loop].function] = true;
   }
   bindDeferred();
@@ -155,9 +161,8 @@ void CallGraph::resolveCall(NodeId site, const Linked& linked) {
   if (const ApiUse use = findUse(call, hasTargets, linked); use.api != nullptr) {
     uses_.push_back(use);
     addCallbacks(call, use);
-  } else if (!hasTargets) {
-    addUnknownCallbacks(call);
-    if (!isOutside) ++unresolved_;
+  } else if (!hasTargets && !isOutside) {
+    ++unresolved_;
   }
 }
 
@@ -180,15 +185,29 @@ ApiUse CallGraph::findUse(const Call& call, bool hasTargets, const Linked& linke
   return found;
 }
 
+// `find() { return this.inner.find(); }`: the wrapper has the type of what it wraps, but does not wrap itself.
+bool CallGraph::forwardsToOthers(NodeId callee) const {
+  if (!program_.is(callee, Kind::Member) || program_.is(callee + 1, Kind::This) ||
+      program_[callee].value != program_.function(program_.thisOwner(program_[callee].function)).name)
+    return false;
+  NodeId receiver = program_.unwrap(callee + 1);
+  if (const NodeId value = program_.soleValue(receiver); value != kNone) receiver = program_.unwrap(value);
+  if (program_.is(receiver, Kind::Call)) ++receiver;
+  return !program_.is(receiver, Kind::This) && program_.is(program_.rootOf(receiver), Kind::This) &&
+         values_.functions(callee).size() > 1;
+}
+
 void CallGraph::addEdges(Edge edge, NodeId source) {
   source = program_.unwrap(source);
   if (program_.parameterRead(source) != kNone) {
     deferred_.push_back({std::move(edge), source});
     return;
   }
+  const FunctionId wrapper =
+      edge.passesArguments && forwardsToOthers(source) ? program_.thisOwner(program_[source].function) : kNone;
   for (const ObjectId object : values_.objects(source)) {
     edge.callee = values_.heap[object].function;
-    if (edge.callee != kNone) edges_.push_back(edge);
+    if (edge.callee != kNone && edge.callee != wrapper) edges_.push_back(edge);
   }
 }
 
@@ -222,40 +241,35 @@ void CallGraph::addCallbacks(const Call& call, const ApiUse& use) {
   }
 }
 
-// An unmodelled library is taken to call the functions that it is given, at a time that we do not know.
-void CallGraph::addUnknownCallbacks(const Call& call) {
-  const auto offer = [&](NodeId source) {
-    size_t functions = 0;
-    for (const ObjectId object : values_.objects(source)) {
-      const Object& value = values_.heap[object];
-      if (value.kind == Object::Kind::Function && !program_.is(value.site, Kind::Function)) return;
-      if (value.function != kNone) ++functions;
-    }
-    if (functions > 0 && (functions <= kMaxUnknownCallbacks || program_.parameterRead(source) != kNone)) {
-      addEdges({.site = call.node, .when = When::Unknown}, source);
-    }
-  };
-  for (const NodeId argument : call.arguments) {
-    if (!program_.is(argument, Kind::Object) && !program_.is(argument, Kind::Array)) {
-      offer(argument);
-      continue;
-    }
-    for (const NodeId member : program_.children(argument))
-      offer(program_.is(member, Kind::Property) ? member + 1 : member);
+void CallGraph::addHandovers(std::span<const Handover> handovers) {
+  for (const Handover& handover : handovers) {
+    Edge edge{.site = handover.site, .callee = handover.method, .when = When::Unknown};
+    // What is written in the call itself is plainly meant to be called.
+    edge.guessed = handover.source == kNone || !program_.contains(handover.site, handover.source);
+    edge.guess = edge.guessed ? Guess::Handover : Guess::None;
+    handover.source == kNone ? edges_.push_back(std::move(edge)) : addEdges(std::move(edge), handover.source);
   }
 }
 
 void CallGraph::addGetterEdges(const Linked& linked) {
-  if (linked.getterNames.empty()) return;
+  if (linked.getters.empty()) return;
   std::vector<bool> isGetter(program_.nameCount());
-  for (const Name name : linked.getterNames) isGetter[name] = true;
+  for (const auto& [key, function] : linked.getters) isGetter[static_cast<Name>(key)] = true;
   for (NodeId node = 0; node < program_.nodeCount(); ++node) {
-    if (program_[node].kind != Kind::Member || !isGetter[program_[node].value]) continue;
-    for (const FunctionId function : values_.functions(node)) {
-      const Node& holder = program_[program_[program_.function(function).node].parent];
-      if (holder.kind == Kind::Property && (holder.flags & ir::kGetter) != 0 && holder.value == program_[node].value) {
-        edges_.push_back({.site = node, .callee = function});
+    if (program_[node].kind != Kind::Member || !isGetter[program_[node].value] || values_.slots[node] == kNone)
+      continue;
+    std::vector<ObjectId> holders;
+    tsl::robin_set<ObjectId> seen;
+    const auto take = [&](Lists::Range objects) {
+      for (const ObjectId object : objects) {
+        if (seen.insert(object).second) holders.push_back(object);
       }
+    };
+    take(values_.objects(node + 1));
+    for (size_t next = 0; next < holders.size(); ++next) {
+      const auto getter = linked.getters.find(pairKey(holders[next], program_[node].value));
+      getter == linked.getters.end() ? take(values_.heap.bases(holders[next]))
+                                     : edges_.push_back({.site = node, .callee = getter->second});
     }
   }
 }

@@ -21,8 +21,10 @@ struct Edge {
   const models::Callback* model = nullptr;  // set when a library makes the call
   bool passesArguments = false;             // the site's arguments, from `firstArgument` on, are the callee's
   uint8_t firstArgument = 0;
-  bool guessed = false;  // by a name that is unique in the project
+  bool guessed = false;  // values alone do not show that this call happens
   bool once = false;
+  Guess guess = Guess::None;  // what it was guessed by
+  bool isEvent = false;
 
   // A helper that calls its argument calls it only for whoever passed it. `origin` is the site that passed it,
   // `pins` are the calls from there to the helper, outermost first, and `reach` is the farthest `when` on the way.
@@ -40,8 +42,11 @@ struct ApiUse {
 struct Entry {
   enum class Proof : uint8_t {
     Registered,
-    Shape,    // these two count only when nothing registered reaches the function
-    Repeats,  // it re-arms itself, or is an endless loop that waits
+    Shape,      // the rest count only when nothing registered reaches the function
+    Repeats,    // it re-arms itself, or is an endless loop that waits
+    Delayed,    // a timer that start-up sets, and that fires once the server listens
+    Handover,   // guessed: start-up hands it to a library that no model describes
+    Decorator,  // guessed by the name of a decorator that no model describes
   };
   std::string kind;
   std::string name;
@@ -51,6 +56,18 @@ struct Entry {
   NodeId loop = kNone;          // a loop whose every turn serves
   const models::Callback* model = nullptr;
   Proof proof = Proof::Registered;
+  NodeId caller = kNone;  // where a wrapper makes the registration: the call that names the route
+
+  [[nodiscard]] bool isGuessed() const { return proof >= Proof::Handover; }
+};
+
+// A function that goes to a library that no model describes.
+struct Handover {
+  NodeId site;
+  NodeId source = kNone;      // the expression that holds it, or
+  FunctionId method = kNone;  // a method of what is handed over
+  Name name = kNone;          // of the option or method
+  bool isHook = false;        // a method of a library's subclass, whose instance is given back to a library
 };
 
 class CallGraph {
@@ -85,17 +102,18 @@ class CallGraph {
   void resolveCall(NodeId site, const Linked& linked);
   [[nodiscard]] ApiUse findUse(const Call& call, bool hasTargets, const Linked& linked) const;
   void addCallbacks(const Call& call, const ApiUse& use);
-  void addUnknownCallbacks(const Call& call);
+  void addHandovers(std::span<const Handover> handovers);
   void addEdges(Edge edge, NodeId source);
+  [[nodiscard]] bool forwardsToOthers(NodeId callee) const;
   void addGetterEdges(const Linked& linked);
   void findWriters();
   void reindex();
 
   // call_graph_suppliers.cpp
   void bindDeferred();
-  void findSuppliers(const Edge& edge, NodeId source, std::vector<EdgeId>& pins, When reach,
-                     std::vector<FunctionId>& served);
-  [[nodiscard]] std::optional<When> distanceFrom(FunctionId owner, NodeId site) const;
+  void bindToSuppliers(const Deferred& deferred, std::vector<Edge>& edges);
+  void findSuppliers(const Edge& edge, NodeId source, std::vector<EdgeId>& pins, When reach, std::vector<Edge>& edges);
+  [[nodiscard]] std::optional<When> distanceFrom(FunctionId owner, FunctionId function, int depth = 0) const;
 
   const Values& values_;
   const Program& program_;
@@ -107,6 +125,8 @@ class CallGraph {
   std::vector<bool> isEntry_;       // by function
   std::vector<bool> runsOnce_;      // by function
   std::vector<bool> hasLoopEntry_;  // by function
+  std::vector<bool> escapes_;       // by function: a helper keeps it, and calls it after the helper has returned
+  std::vector<FunctionId> escaping_;
   std::vector<EdgeId> bySite_;
   Index writers_;
   Index into_;

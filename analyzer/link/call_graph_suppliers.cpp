@@ -7,34 +7,41 @@
 namespace stallcheck::link {
 namespace {
 
-constexpr size_t kMaxPins = 5;
+constexpr size_t kMaxPins = 7;
 constexpr int kStepsPerCall = 20'000;
+constexpr int kMaxInnerCalls = 3;
+constexpr int kMaxRounds = 4;
 
 }  // namespace
 
-// How far `site` runs from the call of `owner`, the function around it. Nothing when it can run without that call.
-std::optional<When> CallGraph::distanceFrom(FunctionId owner, NodeId site) const {
+// How far `function` runs from the call of `owner`, which lies around it. Nothing when it can run without that call.
+std::optional<When> CallGraph::distanceFrom(FunctionId owner, FunctionId function, int depth) const {
   When farthest = When::Now;
-  for (FunctionId function = program_[site].function;; function = program_.function(function).parent) {
+  for (;; function = program_.function(function).parent) {
     if (function == kNone || isEntry_[function] || hasLoopEntry_[function]) return std::nullopt;
     if (function == owner) return farthest;
+    if (escapes_[function]) return std::nullopt;
     bool attached = program_.isCall(program_.consumer(program_.function(function).node));
+    FunctionId last = program_.function(function).parent;
     for (const EdgeId id : into(function)) {
       const Edge& edge = edges_[id];
       if (!program_.contains(program_.function(owner).node, edge.site)) return std::nullopt;
       attached = true;
       farthest = std::max(farthest, edge.when);
+      const FunctionId caller = program_[edge.site].function;
+      if (std::exchange(last, caller) == caller || caller == function || depth == kMaxInnerCalls) continue;
+      if (!distanceFrom(owner, caller, depth + 1)) return std::nullopt;
     }
     if (!attached) return std::nullopt;
   }
 }
 
 void CallGraph::findSuppliers(const Edge& edge, NodeId source, std::vector<EdgeId>& pins, When reach,
-                              std::vector<FunctionId>& served) {
+                              std::vector<Edge>& edges) {
   const NodeId parameter = program_.parameterRead(source);
   const FunctionId owner = parameter == kNone ? kNone : program_[parameter].function;
   const bool repeats = std::ranges::any_of(pins, [&](EdgeId pin) { return edges_[pin].callee == owner; });
-  const std::optional<When> distance = owner == kNone ? std::nullopt : distanceFrom(owner, source);
+  const std::optional<When> distance = owner == kNone ? std::nullopt : distanceFrom(owner, program_[source].function);
   if (repeats && distance) return;
   if (distance && pins.size() < kMaxPins && (program_[parameter].flags & ir::kRest) == 0) {
     const uint32_t position = program_.positionOf(parameter);
@@ -45,7 +52,7 @@ void CallGraph::findSuppliers(const Edge& edge, NodeId source, std::vector<EdgeI
       followed |= edges_[id].passesArguments;
       if (passed == kNone) continue;
       pins.push_back(id);
-      findSuppliers(edge, passed, pins, std::max(reach, *distance), served);
+      findSuppliers(edge, passed, pins, std::max(reach, *distance), edges);
       pins.pop_back();
     }
     if (followed) return;
@@ -57,27 +64,42 @@ void CallGraph::findSuppliers(const Edge& edge, NodeId source, std::vector<EdgeI
     bound.origin = edges_[pins.back()].site;
     bound.reach = reach;
     bound.pins.assign(pins.rbegin(), pins.rend());
-    edges_.push_back(std::move(bound));
-    served.push_back(function);
+    edges.push_back(std::move(bound));
     --supplierSteps_;
   }
 }
 
-void CallGraph::bindDeferred() {
-  for (auto& [edge, source] : deferred_) {
-    const std::vector<FunctionId> callees = values_.functions(source);
-    if (callees.empty()) continue;
-    std::vector<EdgeId> pins;
-    std::vector<FunctionId> served;
-    supplierSteps_ = kStepsPerCall;
-    findSuppliers(edge, source, pins, edge.when, served);
-    std::ranges::sort(served);
-    for (const FunctionId function : callees) {
-      if (std::ranges::binary_search(served, function)) continue;
-      edge.callee = function;
-      edges_.push_back(edge);
-    }
+void CallGraph::bindToSuppliers(const Deferred& deferred, std::vector<Edge>& edges) {
+  const std::vector<FunctionId> callees = values_.functions(deferred.source);
+  if (callees.empty()) return;
+  const size_t first = edges.size();
+  std::vector<EdgeId> pins;
+  supplierSteps_ = kStepsPerCall;
+  findSuppliers(deferred.edge, deferred.source, pins, deferred.edge.when, edges);
+  // A part of the answer would depend on the order of the files.
+  if (supplierSteps_ < 0) edges.erase(edges.begin() + static_cast<ptrdiff_t>(first), edges.end());
+  std::vector<FunctionId> served;
+  for (size_t index = first; index < edges.size(); ++index) served.push_back(edges[index].callee);
+  std::ranges::sort(served);
+  const FunctionId owner = program_[program_.parameterRead(deferred.source)].function;
+  const bool isKept = !distanceFrom(owner, program_[deferred.source].function) && !isEntry_[owner];
+  for (const FunctionId function : callees) {
+    if (std::ranges::binary_search(served, function)) continue;
+    edges.emplace_back(deferred.edge).callee = function;
+    if (isKept && !escapes_[function]) escaping_.push_back(function);
   }
+}
+
+// A closure that a scheduler keeps does not run for the helper that made it, so each round may free more callbacks.
+void CallGraph::bindDeferred() {
+  escapes_.resize(program_.functions().size());
+  std::vector<Edge> edges;
+  for (int round = 0; round == 0 || (round < kMaxRounds && !escaping_.empty()); ++round) {
+    for (const FunctionId function : std::exchange(escaping_, {})) escapes_[function] = true;
+    edges.clear();
+    for (const Deferred& deferred : deferred_) bindToSuppliers(deferred, edges);
+  }
+  std::ranges::move(edges, std::back_inserter(edges_));
   deferred_.clear();
 }
 

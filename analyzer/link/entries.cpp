@@ -1,8 +1,10 @@
 #include "link/entries.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
+#include "habits/habits.h"
 #include "link/entry_names.h"
 
 namespace stallcheck::link {
@@ -10,13 +12,17 @@ namespace {
 
 constexpr int kRearmDepth = 4;
 constexpr int kPollDepth = 3;
+constexpr int kLaunchDepth = 6;
+constexpr size_t kMaxWrappers = 4;
+// Start-up is taken to be over by then.
+constexpr double kListensAfterMs = 1000;
 
 class Finder {
  public:
   Finder(const Values& values, const CallGraph& graph)
       : values_(values), program_(values.program), graph_(graph), names_(values, graph) {}
 
-  std::vector<Entry> run(const Linked& linked) {
+  std::vector<Entry> run(const Linked& linked, std::span<const Handover> handovers) {
     for (const ApiUse& use : graph_.uses()) {
       if (!program_.isCall(use.node)) continue;
       for (const models::Callback& callback : use.api->calls) {
@@ -33,7 +39,10 @@ class Finder {
     addOverrides();
     addRearmingTimers();
     addWaitingLoops();
-    const auto key = [](const Entry& entry) { return std::tuple(entry.site, entry.function); };
+    addDelayedTimers(linked);
+    std::ranges::move(guessEntries(values_, linked, graph_, handovers), std::back_inserter(entries_));
+    dropLaunchers();
+    const auto key = [](const Entry& entry) { return std::tuple(entry.site, entry.caller, entry.function); };
     std::ranges::stable_sort(entries_, {}, key);
     entries_.erase(std::ranges::unique(entries_, {}, key).begin(), entries_.end());
     return std::move(entries_);
@@ -45,8 +54,8 @@ class Finder {
     const auto add = [&](ObjectId object) {
       const Object& value = values_.heap[object];
       if (value.function == kNone || !program_.is(value.site, Kind::Function)) return;
-      entries_.push_back({callback.entry, names_.registered(call, callback, value.function), use.api->library, use.node,
-                          value.function, kNone, &callback});
+      CallStack stack(values_, graph_, value.function);
+      addNamed(use, callback, value.function, stack);
     };
     for (const models::Operand& operand : callback.function) {
       for (const ObjectId object : values_.objects(call, operand)) {
@@ -54,6 +63,66 @@ class Finder {
         if (values_.heap[object].kind != Object::Kind::List) continue;
         for (const ObjectId element : values_.heap.contents(values_.heap[object].elements)) add(element);
       }
+    }
+  }
+
+  // By function: the calls of `wrapper` whose arguments hold it.
+  const std::multimap<FunctionId, EdgeId>& suppliersOf(FunctionId wrapper) {
+    const auto [entry, isNew] = suppliers_.try_emplace(wrapper);
+    for (const EdgeId edge : isNew ? graph_.into(wrapper) : std::span<const EdgeId>()) {
+      if (!graph_[edge].passesArguments || values_.heap.isApart(graph_[edge].site)) continue;
+      std::vector<FunctionId> functions;
+      for (const NodeId argument : Call(program_, graph_[edge].site).arguments)
+        addFunctionsIn(values_, argument, functions);
+      sortUnique(functions);
+      for (const FunctionId function : functions) entry->second.emplace(function, edge);
+    }
+    return entry->second;
+  }
+
+  // The functions that a wrapper's own handler calls, as in `app.get(path, (req, res) => handler(req))`.
+  [[nodiscard]] std::vector<FunctionId> handlersInside(FunctionId closure, FunctionId wrapper) const {
+    std::vector<FunctionId> handlers;
+    const NodeId root = program_.function(closure).node;
+    for (NodeId node = root; node < program_[root].after && program_.contains(program_.function(wrapper).node, root);
+         ++node) {
+      if (!program_.is(node, Kind::Call)) continue;
+      const NodeId callee = Call(program_, node).callee;
+      NodeId holder = program_.rootOf(callee);
+      for (int steps = 0; steps < 3 && program_.soleValue(holder) != kNone; ++steps)
+        holder = program_.rootOf(program_.soleValue(holder));
+      const NodeId parameter = program_.parameterRead(holder);
+      if (parameter != kNone && program_[parameter].function == wrapper)
+        std::ranges::copy(values_.functions(callee), std::back_inserter(handlers));
+    }
+    sortUnique(handlers);
+    return handlers;
+  }
+
+  // Where a wrapper registers the handler, each call that passes it there is an entry point with its own name.
+  void addNamed(const ApiUse& use, const models::Callback& callback, FunctionId function, CallStack& stack,
+                bool isInner = false) {
+    stack.wanted = kNone;
+    std::string name = names_.registered(Call(program_, use.node), callback, function, stack);
+    const FunctionId wrapper = stack.calls.size() < kMaxWrappers && callback.entry != "timer" ? stack.wanted : kNone;
+    bool isSupplied = false;
+    if (wrapper != kNone) {
+      for (auto [next, last] = suppliersOf(wrapper).equal_range(function); next != last; ++next) {
+        isSupplied = true;
+        stack.calls.push_back(next->second);
+        addNamed(use, callback, function, stack, isInner);
+        stack.calls.pop_back();
+      }
+    }
+    if (isSupplied || (isInner && stack.calls.empty())) return;
+    const bool lacksPath =
+        callback.entry == "http" && (name.find(" /") == std::string::npos || name.find("…") != std::string::npos);
+    entries_.push_back({callback.entry, std::move(name), use.api->library, use.node, function, kNone, &callback,
+                        Entry::Proof::Registered, stack.site(kNone)});
+    if (wrapper == kNone || !stack.calls.empty() || !lacksPath) return;
+    for (const FunctionId handler : handlersInside(function, wrapper)) {
+      CallStack own(values_, graph_, handler);
+      addNamed(use, callback, handler, own, true);
     }
   }
 
@@ -132,6 +201,45 @@ class Finder {
     }
   }
 
+  // A timer whose handle is kept is a time-out, which is cleared before it fires.
+  void addDelayedTimers(const Linked& linked) {
+    const std::vector<NodeId> listens = findListenCalls(values_);
+    for (EdgeId id = 0; id < graph_.size(); ++id) {
+      const Edge& edge = graph_[id];
+      if (edge.when != When::Timer || program_.is(program_.consumer(edge.site), Kind::Assign) ||
+          program_.languageOf(edge.site) != ir::Language::JavaScript || handlesFailure(edge.site))
+        continue;
+      const bool isLong = values_.number(program_.child(edge.site, 2)).value_or(0) >= kListensAfterMs;
+      const auto comesFirst = [&](NodeId listen) {
+        return program_.contains(listen, edge.site) ||
+               (program_[listen].function == program_[edge.site].function && listen < edge.site) ||
+               (isLong && linked.files.shareProcess(program_.fileOf(listen), program_.fileOf(edge.site)));
+      };
+      if (std::ranges::none_of(listens, comesFirst)) continue;
+      const std::string_view name = program_.text(program_.function(edge.callee).name);
+      entries_.push_back({"timer", tidy("setTimeout " + std::string(name)), graph_.apiAt(edge.site)->library, edge.site,
+                          edge.callee, kNone, edge.model, Entry::Proof::Delayed});
+    }
+  }
+
+  // A timer or a message whose callback starts the server is a part of start-up.
+  void dropLaunchers() {
+    tsl::robin_set<FunctionId> launchers;
+    std::vector<NodeId> sites = findListenCalls(values_);
+    for (int depth = 0; depth < kLaunchDepth; ++depth) {
+      for (const NodeId site : std::exchange(sites, {})) {
+        if (!launchers.insert(program_[site].function).second) continue;
+        for (const EdgeId edge : graph_.into(program_[site].function)) {
+          if (graph_.at(graph_[edge].site).size() == 1) sites.push_back(graph_[edge].site);
+        }
+      }
+    }
+    std::erase_if(entries_, [&](const Entry& entry) {
+      return (entry.proof == Entry::Proof::Delayed || entry.proof == Entry::Proof::Handover) &&
+             launchers.contains(entry.function);
+    });
+  }
+
   // `while (running) { await receive(); … }` is how consumers and pollers are written by hand.
   void addWaitingLoops() {
     for (const NodeId loop : program_.all(Kind::Loop)) {
@@ -161,12 +269,23 @@ class Finder {
   const CallGraph& graph_;
   EntryNames names_;
   std::vector<Entry> entries_;
+  std::map<FunctionId, std::multimap<FunctionId, EdgeId>> suppliers_;
 };
 
 }  // namespace
 
-std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph) {
-  return Finder(values, graph).run(linked);
+std::vector<NodeId> findListenCalls(const Values& values) {
+  const habits::Words& methods = habits::list("listen-methods");
+  std::vector<NodeId> calls;
+  std::ranges::copy_if(values.program.all(Kind::Call), std::back_inserter(calls), [&](NodeId site) {
+    return methods.contains(values.program.lastName(site)) && !values.heap.isApart(site);
+  });
+  return calls;
+}
+
+std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph,
+                               std::span<const Handover> handovers) {
+  return Finder(values, graph).run(linked, handovers);
 }
 
 }  // namespace stallcheck::link

@@ -7,6 +7,14 @@
 namespace stallcheck::link {
 
 // Everything that could be an entry point, in source order. Contexts decides which of them count.
-std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph);
+std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph,
+                               std::span<const Handover> handovers);
+
+// The calls by which a server starts to listen.
+std::vector<NodeId> findListenCalls(const Values& values);
+
+// The entry points that rest on names alone.
+std::vector<Entry> guessEntries(const Values& values, const Linked& linked, const CallGraph& graph,
+                                std::span<const Handover> handovers);
 
 }  // namespace stallcheck::link

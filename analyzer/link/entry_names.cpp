@@ -7,29 +7,6 @@
 namespace stallcheck::link {
 namespace {
 
-std::string upper(std::string_view text) {
-  std::string result(text);
-  std::ranges::transform(result, result.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  return result;
-}
-
-// Drops the doubled spaces and slashes that empty placeholders leave.
-std::string tidy(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    const char last = result.empty() ? ' ' : result.back();
-    if (letter != last || (letter != ' ' && letter != '/')) result += letter;
-  }
-  while (result.ends_with(' ') || (result.ends_with('/') && !result.ends_with(" /") && result.size() > 1))
-    result.pop_back();
-  return result;
-}
-
-std::string_view calleeName(const Program& program, NodeId callee) {
-  if (program.is(callee, Kind::Variable)) return program.text(program.variable(program[callee].value).name);
-  return program.is(callee, Kind::Member) || program.is(callee, Kind::Global) ? program.textOf(callee) : "";
-}
-
 // The URL that a file stands for: below `app`, `src/app/(shop)/items/[id]/route.ts` is `/items/[id]`.
 std::string routeOf(std::string_view file, std::string_view folder) {
   std::string path = "/" + std::string(file.substr(0, file.rfind('.')));
@@ -43,7 +20,25 @@ std::string routeOf(std::string_view file, std::string_view folder) {
   return path;
 }
 
-// `Class.method`, or the function's own name.
+}  // namespace
+
+std::string upper(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  return result;
+}
+
+std::string tidy(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    const char last = result.empty() ? ' ' : result.back();
+    if (letter != last || (letter != ' ' && letter != '/')) result += letter;
+  }
+  while (result.ends_with(' ') || (result.ends_with('/') && !result.ends_with(" /") && result.size() > 1))
+    result.pop_back();
+  return result;
+}
+
 std::string methodName(const Program& program, FunctionId function) {
   const std::string name(program.text(program.function(function).name));
   const NodeId property = program[program.function(function).node].parent;
@@ -51,26 +46,8 @@ std::string methodName(const Program& program, FunctionId function) {
   return program.is(owner, Kind::Class) ? std::string(program.textOf(owner)) + "." + name : name;
 }
 
-}  // namespace
-
-EntryNames::EntryNames(const Values& values, const CallGraph& graph) : values_(values), program_(values.program) {
-  for (const ApiUse& use : graph.uses()) {
-    if (!use.api->mounts || !program_.isCall(use.node)) continue;
-    const Call call(program_, use.node);
-    Mount mount{call.receiver, values.text(values.expression(call, use.api->mounts->key)).value_or("")};
-    // In `app.register(a).register(b)`, both are mounted on `app`.
-    while (graph.apiAt(mount.parent) == use.api) mount.parent = Call(program_, mount.parent).receiver;
-    for (const ObjectId router : values.objects(use.api->mounts->from.empty() ? use.node : kNone)) {
-      if (values.heap[router].site != kNone) ownPrefixes_[router] = mount.prefix;
-    }
-    for (const models::Operand& operand : use.api->mounts->from) {
-      for (const ObjectId child : values.objects(call, operand)) {
-        if (values.heap[child].kind != Object::Kind::Library || values.heap[child].site == kNone) continue;
-        const auto [known, added] = mounts_.try_emplace(child, mount);
-        if (!added && known->second.prefix != mount.prefix) known.value().ambiguous = true;
-      }
-    }
-  }
+EntryNames::EntryNames(const Values& values, const CallGraph& graph)
+    : values_(values), program_(values.program), graph_(graph), prefixes_(values, graph) {
   for (const NodeId node : program_.all(Kind::Decorate)) {
     const models::Api* api = program_.is(node + 1, Kind::Call) ? values.decorator(node) : nullptr;
     if (api == nullptr || api->decorates.empty()) continue;
@@ -80,18 +57,6 @@ EntryNames::EntryNames(const Values& values, const CallGraph& graph) : values_(v
         classPrefixes_[program_[program_.second(node)].value] = *text;
     }
   }
-}
-
-std::string EntryNames::prefixOf(NodeId router, int depth) const {
-  for (const ObjectId object : values_.objects(router)) {
-    const auto mount = mounts_.find(object);
-    const auto own = ownPrefixes_.find(object);
-    std::string prefix = own == ownPrefixes_.end() ? "" : own->second;
-    if (mount != mounts_.end() && !mount->second.ambiguous && depth < 8)
-      return prefixOf(mount->second.parent, depth + 1) + mount->second.prefix + prefix;
-    if (!prefix.empty()) return prefix;
-  }
-  return "";
 }
 
 bool EntryNames::holds(NodeId value, FunctionId function, int depth) const {
@@ -134,6 +99,8 @@ std::string EntryNames::placeholder(std::string_view key, const Subject& subject
     const models::Operand operand = models::parseOperand(key, type);
     node = key.find("[].") == std::string_view::npos ? values_.expression(*subject.call, operand)
                                                      : besideHandler(operand, subject);
+    if (node == kNone && operand.steps.size() == 1 && !operand.steps[0].field.empty())
+      node = subject.stack->property(subject.call->base(operand), operand.steps[0].field);
   } catch (const std::invalid_argument&) {
     return "{" + std::string(key) + "}";
   }
@@ -141,13 +108,11 @@ std::string EntryNames::placeholder(std::string_view key, const Subject& subject
   for (; key == "this" && program_.is(node, Kind::Call); node = Call(program_, node).receiver) {
     if (const auto text = values_.text(Call(program_, node).arguments.at(0))) return *text;
   }
+  if (!values_.functions(node).empty()) return "";
+  node = subject.stack->follow(node);
   if (const NodeId list = values_.resolve(node); program_.is(list, Kind::Array)) node = program_.child(list, 0);
-  if (const std::optional<std::string> text = values_.text(node)) return *text;
-  if (!program_.is(node, Kind::Template))
-    return program_.is(node, Kind::Regex) ? std::string(program_.textOf(node)) : "";
-  std::string text;
-  for (const NodeId part : program_.children(node)) text += values_.text(part).value_or("…");
-  return text;
+  if (program_.is(node, Kind::Regex)) return std::string(program_.textOf(node));
+  return subject.stack->text(node).value_or("");
 }
 
 std::string EntryNames::fill(std::string_view pattern, const Subject& subject) const {
@@ -162,21 +127,35 @@ std::string EntryNames::fill(std::string_view pattern, const Subject& subject) c
   }
 }
 
-std::string EntryNames::registered(const Call& call, const models::Callback& model, FunctionId function) const {
+std::string EntryNames::registered(const Call& call, const models::Callback& model, FunctionId function,
+                                   CallStack& stack) const {
   const std::string_view pattern = model.name.empty() ? "{name} {function}" : std::string_view(model.name);
-  std::string name = fill(
-      pattern, {&call, function, calleeName(program_, call.callee), program_.units()[program_.fileOf(call.node)].path});
-  if (const size_t path = name.find(" /"); path != std::string::npos) name.insert(path + 1, prefixOf(call.receiver));
+  const NodeId callee = program_.unwrap(call.callee);
+  const std::string method = program_.is(callee, Kind::Index) ? stack.text(program_.second(callee)).value_or("any")
+                             : program_.isCall(callee)        ? ""
+                                                              : std::string(program_.lastName(callee));
+  std::string name =
+      fill(pattern, {&call, function, method, program_.units()[program_.fileOf(call.node)].path, "", &stack});
+  const NodeId router = program_.is(call.receiver, Kind::Variable) ? stack.follow(call.receiver) : call.receiver;
+  // A route's path may be empty.
+  const size_t space = std::min(name.find(' '), name.size());
+  const bool isBare = model.entry == "http" && pattern == "{NAME} {arg0}" && space + 1 == name.size() &&
+                      stack.text(call.arguments.at(0)) == "";
+  if (isBare) name += '/';
+  if (const size_t path = name.find(" /"); path != std::string::npos)
+    name.insert(path + 1, prefixes_.of(stack.calls.empty() ? call.receiver : router, stack.site(call.node)));
   return tidy(name);
 }
 
 std::string EntryNames::unregistered(const Unregistered& entry) const {
   const FileId file = entry.exportedFrom != kNone ? entry.exportedFrom : program_.function(entry.function).file;
   Subject subject{nullptr, entry.function, program_.text(entry.exportName), program_.units()[file].path};
+  CallStack stack(values_, graph_);
+  subject.stack = &stack;
   std::optional<Call> call;
   if (entry.decoration != kNone) {
     if (program_.is(entry.decoration + 1, Kind::Call)) subject.call = &call.emplace(program_, entry.decoration + 1);
-    subject.name = calleeName(program_, call ? call->callee : entry.decoration + 1);
+    subject.name = program_.lastName(entry.decoration + 1);
     const auto prefix = classPrefixes_.find(program_[program_.second(entry.decoration)].value);
     if (prefix != classPrefixes_.end()) subject.classPrefix = prefix->second;
   }

@@ -1,5 +1,8 @@
 // The points-to solver: which objects each slot (a variable, field or expression) can hold.
 // It ignores order and calling context. An object stands for all that one place allocates, or all instances of a class.
+//
+// It works in waves. All that a wave would add to a slot is admitted or refused together when the wave ends, so the
+// result does not depend on the order of files or constraints. A slot that refuses code is marked as saturated.
 #pragma once
 
 #include <tsl/robin_map.h>
@@ -20,7 +23,7 @@ struct Object {
   enum class Kind : uint8_t { Foreign, Library, Plain, List, Module, Instance, Function };
 
   Kind kind = Kind::Plain;
-  bool behaves = false;  // it has methods, so it must not be crowded out of a slot by plain data
+  bool behaves = false;  // it is or holds something callable, so plain data must not crowd it out of a slot
   bool isInterface = false;
   bool hasDefault = false;  // a module with a default export
   NodeId site = kNone;      // kNone for a library's own values
@@ -31,8 +34,10 @@ struct Object {
   Slot anyField = kNone;
   Slot self = kNone;  // the object and all that inherit from it
   uint32_t fields = kNone;
-  uint32_t bases = kNone;
+  Slot bases = kNone;
   uint32_t additions = kNone;
+  uint32_t refusals = kNone;  // the slots that had no room for it as plain data
+  bool isTopLevel = false;    // a literal that is made once, as a table of routes is
 };
 
 // Singly linked lists of integers that share one vector.
@@ -78,6 +83,7 @@ inline uint64_t pairKey(uint32_t high, uint32_t low) { return uint64_t{high} << 
 struct Watch {
   enum class Kind : uint8_t {
     Copy,           // into `slot`
+    CopyType,       // into `slot`, even when that is saturated or sealed
     CopyFunctions,  // into `slot`
     Await,          // into `slot`; a library's promise becomes foreign data
     Default,        // into `slot`, unless it is a module with a default export
@@ -89,6 +95,7 @@ struct Watch {
     Store,          // `slot` into its field `key`, by `node`
     StoreElement,   // `slot` into its elements, by `node`
     BecomeBase,     // of the object `key`
+    IsBase,         // of the object `key`, having been admitted to its bases
     Inherit,        // from every object in `slot`
     Custom,         // the linker's task `key`
   };
@@ -101,12 +108,21 @@ struct Watch {
 class Heap {
  public:
   static constexpr ObjectId kForeign = 0;  // anything from a library that no model describes
+  static constexpr uint32_t kCalled = 2;   // the key of a LoadAny whose result is called
 
   Heap(const Program& program, const models::Library& library);
 
-  // New slots draw on this file's share of room for large sets.
+  // What the code of these files stores in other files' objects is not kept.
+  void setApart(const std::vector<bool>& files);
+  [[nodiscard]] bool isApart(NodeId node) const { return node != kNone && isApart_[program_.fileOf(node)]; }
+  // New watches belong to this file, and new slots draw on its share of steps.
   void enterFile(FileId file) { file_ = file; }
-  Slot newSlot();
+  Slot newSlot() { return newSlot(file_); }
+  Slot newSlot(FileId file);
+  // The slot takes instances from its declared class alone.
+  void seal(Slot slot) { slots_[slot].isSealed = true; }
+  // The slot is a `this`, whose fields are followed however many subclasses it holds.
+  void markAsThis(Slot slot) { slots_[slot].isThis = true; }
   ObjectId newObject(const Object& object);
   ObjectId libraryValue(models::PathId path);
   ObjectId instanceOf(ObjectId function);
@@ -133,11 +149,13 @@ class Heap {
   [[nodiscard]] Lists::Range contents(Slot slot) const {
     return members_[slot == kNone ? kNone : slots_[slot].members];
   }
-  [[nodiscard]] Lists::Range bases(ObjectId object) const { return lists_[objects_[object].bases]; }
+  [[nodiscard]] size_t count(Slot slot) const { return slot == kNone ? 0 : slots_[slot].count; }
+  [[nodiscard]] bool isSaturated(Slot slot) const { return slot != kNone && slots_[slot].refusesCode; }
+  [[nodiscard]] Lists::Range bases(ObjectId object) const { return contents(objects_[object].bases); }
   // The nodes that add elements to it.
   [[nodiscard]] Lists::Range additions(ObjectId object) const { return lists_[objects_[object].additions]; }
-  // Adds the Assign and Property nodes that set a field of the object or of its bases, each once, up to `most` in all.
-  void stores(ObjectId object, Name name, size_t most, std::vector<NodeId>& out) const;
+  // Appends the Assign and Property nodes that set a field of the object or of its bases.
+  void stores(ObjectId object, Name name, std::vector<NodeId>& out) const;
   // Appends what a field can hold, inherited values included.
   void read(ObjectId object, Name name, std::vector<ObjectId>& out) const;
   void eachField(ObjectId object, const std::function<void(Name, Slot)>& visit) const;
@@ -146,10 +164,15 @@ class Heap {
   struct SlotState {
     uint32_t members = kNone;
     uint32_t watches = kNone;
-    FileId file = 0;
-    uint16_t count = 0;
+    FileId file = kNone;
+    ObjectId owner = kNone;  // the plain data that this is a field or the elements of
+    uint32_t count = 0;
     uint8_t dataCount = 0;
     uint8_t kinds = 0;  // a bit for each kind of object that it holds
+    bool refusesData : 1 = false;
+    bool refusesCode : 1 = false;
+    bool isSealed : 1 = false;
+    bool isThis : 1 = false;
   };
   struct Field {
     Name name;
@@ -160,18 +183,33 @@ class Heap {
   struct Watcher {
     Watch watch;
     uint32_t next;
+    bool isApart;
   };
-
+  struct Candidate {
+    Slot slot;
+    ObjectId object;
+    bool isOrdinary;  // else no limit applies to it
+  };
   struct Postponed {
     Slot slot;
     uint32_t watcher;
     ObjectId object;
   };
 
-  [[nodiscard]] bool hasRoom(const SlotState& state, ObjectId object) const;
-  [[nodiscard]] static bool isJumble(const SlotState& state);
-  [[nodiscard]] bool isLostInCrowd(Slot slot, const Watch& watch, ObjectId object) const;
+  // heap_waves.cpp
+  [[nodiscard]] bool contains(Slot slot, ObjectId object) const;
+  void refuse(Slot slot, ObjectId data);
+  void insert(Slot slot, ObjectId object);
+  void admit(std::span<const Candidate> batch);
+  void endWave();
   void deliver(Slot slot, uint32_t watcher, ObjectId object);
+  void step(Slot slot, uint32_t watcher, ObjectId object);
+
+  // heap.cpp
+  Slot slotOf(ObjectId owner);
+  Slot basesOf(ObjectId object);
+  void takeBase(ObjectId child, ObjectId base);
+  void loadAny(const Watch& watch, ObjectId object);
   uint32_t fieldIndex(ObjectId object, Name name, bool own);
   Slot anyField(ObjectId object);
   void fire(Watch watch, ObjectId object);
@@ -192,16 +230,18 @@ class Heap {
   Lists members_;               // in order of arrival, so it is also the work queue
   std::vector<Slot> arrivals_;  // the slot of each cell of members_
   std::vector<Postponed> postponed_;
-  std::vector<int64_t> roomByFile_;
+  std::vector<Candidate> candidates_;
+  std::vector<ObjectId> promoted_;  // data that has come to hold code in this wave
+  std::vector<std::pair<Slot, ObjectId>> reoffered_;
   std::vector<bool> isMethodName_;
-  FileId file_ = 0;
+  std::vector<bool> isApart_;  // by file
+  FileId file_ = kNone;
   uint32_t delivered_ = 0;
   int64_t stepsLeft_;
-  int64_t usualSteps_;
-  std::vector<int64_t> stepsByFile_;
+  std::vector<int64_t> stepsLeftByFile_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;
   tsl::robin_set<uint64_t, MixedHash> largeSlots_;
-  const std::function<void(uint32_t, ObjectId)>* custom_ = nullptr;
+  std::function<void(uint32_t, ObjectId)> custom_;
 };
 
 }  // namespace stallcheck::link

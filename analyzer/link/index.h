@@ -1,11 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace stallcheck::link {
+
+template <typename T>
+void sortUnique(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
 
 // Values grouped by a dense key, built once. Each group keeps the order of its pairs.
 class Index {

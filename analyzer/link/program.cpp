@@ -194,6 +194,18 @@ NodeId Program::rootOf(NodeId node) const {
   return node;
 }
 
+std::string_view Program::lastName(NodeId node) const {
+  node = unwrap(node);
+  if (isCall(node)) node = unwrap(node + 1);
+  if (is(node, Kind::Variable)) return text(variables_[nodes_[node].value].name);
+  return is(node, Kind::Member) || is(node, Kind::Global) ? textOf(node) : "";
+}
+
+NodeId Program::classAround(NodeId node) const {
+  while (node != kNone && !is(node, Kind::Class)) node = nodes_[node].parent;
+  return node;
+}
+
 bool Program::samePlace(NodeId left, NodeId right) const {
   while (true) {
     left = unwrap(left);

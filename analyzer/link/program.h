@@ -73,6 +73,9 @@ class Siblings {
   NodeId end_;
 };
 
+// A flag of a Call `x.call(…)` or `x.apply(…)`: that is an ordinary method of `x`.
+inline constexpr uint16_t kKeepsReceiver = 1U << 15U;
+
 // The names that the language gives a meaning.
 struct KnownNames {
   Name apply, bind, call, constructor, defaultExport, length, prototype, size;
@@ -98,6 +101,10 @@ class Program {
   [[nodiscard]] NodeId consumer(NodeId node) const;
   // The `a` of `a.b[c].d`.
   [[nodiscard]] NodeId rootOf(NodeId node) const;
+  // The `c` of `a.b.c` or `a.b.c(…)`, or a variable's name; else "".
+  [[nodiscard]] std::string_view lastName(NodeId node) const;
+  [[nodiscard]] NodeId classAround(NodeId node) const;  // or kNone
+  void keepReceiver(NodeId call) { nodes_[call].flags |= kKeepsReceiver; }
   // Whether two expressions name the same variable, or the same chain of members from it.
   [[nodiscard]] bool samePlace(NodeId left, NodeId right) const;
 

@@ -9,14 +9,8 @@ namespace stallcheck::link {
 namespace {
 
 constexpr int kMaxDepth = 40;
-constexpr size_t kMaxHolders = 24;
+constexpr size_t kMaxHolders = 200;
 constexpr size_t kMaxText = 100'000;
-
-template <typename T>
-void sortUnique(std::vector<T>& items) {
-  std::ranges::sort(items);
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
 
 std::optional<double> arithmetic(Op op, double left, double right) {
   switch (op) {
@@ -93,11 +87,16 @@ bool Values::shareObject(NodeId left, NodeId right) const {
 
 std::vector<NodeId> Values::stores(NodeId object, Name name, size_t most) const {
   std::vector<NodeId> found;
-  size_t holders = 0;
-  for (const ObjectId holder : objects(object)) {
-    if (found.size() == most || ++holders > kMaxHolders) break;
-    heap.stores(holder, name, most, found);
-  }
+  if (object == kNone || heap.count(slots[object]) > kMaxHolders) return found;
+  for (const ObjectId holder : objects(object)) heap.stores(holder, name, found);
+  sortUnique(found);
+  if (found.size() <= most) return found;
+  // Which ones are kept must not depend on the names of their files.
+  std::ranges::stable_sort(found, {}, [&](NodeId store) {
+    const ir::Span span = program.span(store);
+    return pairKey(span.begin, span.end);
+  });
+  found.resize(most);
   std::ranges::sort(found);
   return found;
 }

@@ -1,13 +1,13 @@
-#include <algorithm>
+#include "link/conventions.h"
 
-#include "link/linker.h"
+#include <algorithm>
 
 namespace stallcheck::link {
 namespace {
 
 using Do = Watch::Kind;
 
-constexpr size_t kMaxHolders = 64;
+constexpr size_t kMaxHolders = 1024;
 
 bool fits(const Program& program, FunctionId function, const models::Convention& convention) {
   for (size_t index = 0; index < convention.named.size(); ++index) {
@@ -24,15 +24,6 @@ bool fits(const Program& program, FunctionId function, const models::Convention&
   });
 }
 
-bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
-  if ((unit.module->flags & ir::kBrowser) != 0 && !convention.entryOption) return false;
-  if (!convention.files.empty() && !models::matchesAny(convention.files, "/" + unit.path)) return false;
-  return convention.dependencies.empty() ||
-         (unit.dependencies && std::ranges::any_of(*unit.dependencies, [&](const std::string& name) {
-            return models::matchesAny(convention.dependencies, name);
-          }));
-}
-
 // A quick test that spares most files the walk over all their exports.
 bool mayExport(const Values& values, FileId file, const models::Convention& convention) {
   return convention.names.empty() || std::ranges::any_of(convention.names, [&](const std::string& name) {
@@ -43,6 +34,8 @@ bool mayExport(const Values& values, FileId file, const models::Convention& conv
            return !found.empty();
          });
 }
+
+}  // namespace
 
 std::vector<FunctionId> methodsNamed(const Values& values, NodeId type, Name name) {
   std::vector<ObjectId> found;
@@ -55,47 +48,67 @@ std::vector<FunctionId> methodsNamed(const Values& values, NodeId type, Name nam
   for (const ObjectId object : found) {
     if (values.heap[object].function != kNone) functions.push_back(values.heap[object].function);
   }
-  std::ranges::sort(functions);
-  functions.erase(std::unique(functions.begin(), functions.end()), functions.end());
+  sortUnique(functions);
   return functions;
 }
 
-}  // namespace
-
-void Linker::visitDecorate(NodeId node) {
-  for (const NodeId child : program_.children(node)) visit(child);
-  when(values_.slots[program_.is(node + 1, Kind::Type) ? program_.second(node) : node + 1],
-       {Task::Kind::Decorate, node});
-}
-
-// `object` is the class when the decorator is a parameter's Type, and else the project's own decorator function.
-void Linker::decorate(NodeId node, ObjectId object) {
-  const FunctionId function = heap_[object].function;
-  const NodeId position = program_.child(node, 2);
-  const bool onClass = program_[node].value == kNone;
-  if (program_.is(node + 1, Kind::Type)) {
-    const NodeId parameter = onClass && position != kNone
-                                 ? program_.parameter(function, static_cast<size_t>(program_.number(position)))
-                                 : kNone;
-    if (parameter != kNone) heap_.copy(values_.slots[node + 1], values_.slots[parameter]);
-  } else if (const NodeId parameter = program_.parameter(function, 0); parameter != kNone && position == kNone) {
-    const Slot type = values_.slots[program_.second(node)];
-    heap_.copy(onClass ? type : heap_.derive(type, Do::Load, program_.names().prototype), values_.slots[parameter]);
+std::vector<std::pair<Name, FunctionId>> exportedFunctions(const Values& values, FileId file, bool nested) {
+  const Program& program = values.program;
+  const Heap& heap = values.heap;
+  std::vector<std::pair<Name, FunctionId>> found;
+  std::vector<ObjectId> holders;
+  tsl::robin_set<ObjectId> seen;
+  const auto take = [&](Name name, Slot slot, bool descend) {
+    for (const ObjectId object : heap.contents(slot)) {
+      const Object& value = heap[object];
+      const bool isClass = value.kind == Object::Kind::Function && program.is(value.site, Kind::Class);
+      if (value.function != kNone && !isClass) found.emplace_back(name, value.function);
+      const ObjectId holder = isClass ? value.instance : object;
+      const bool isOwn =
+          value.site != kNone && value.kind != Object::Kind::Library && program.fileOf(value.site) == file;
+      if (descend && (isOwn || !nested) && holders.size() < kMaxHolders && seen.insert(holder).second)
+        holders.push_back(holder);
+    }
+  };
+  take(program.names().defaultExport, values.exportSlots[file], true);
+  for (size_t next = 0; next < holders.size(); ++next) {
+    const ObjectId holder = holders[next];
+    heap.eachField(holder, [&](Name name, Slot slot) {
+      const bool isClassByDefault = name == program.names().defaultExport && !heap.contents(slot).empty() &&
+                                    program.is(heap[*heap.contents(slot)].site, Kind::Class);
+      if (name != program.names().constructor && !program.text(name).starts_with('#'))
+        take(name, slot, nested || isClassByDefault);
+    });
+    if (heap[holder].kind != Object::Kind::Module) continue;
+    for (const ObjectId base : heap.bases(holder)) {
+      if (seen.insert(base).second) holders.push_back(base);
+    }
   }
+  std::ranges::sort(found, {}, [](const auto& entry) { return entry.second; });
+  return found;
 }
 
-void Linker::admit(const Unregistered& entry) {
+Conventions::Conventions(Constraints& constraints)
+    : constraints_(constraints),
+      values_(constraints.values()),
+      program_(values_.program),
+      library_(values_.library),
+      heap_(constraints.values().heap),
+      linked_(constraints.linked()) {}
+
+void Conventions::admit(const Unregistered& entry) {
   linked_.unregistered.push_back(entry);
-  bindCallback(nullptr, *entry.handler, entry.function);
+  heap_.enterFile(program_.function(entry.function).file);
+  constraints_.bindCallback(nullptr, *entry.handler, entry.function);
 }
 
-void Linker::applyDecorators() {
+void Conventions::applyDecorators() {
   for (const NodeId node : program_.all(Kind::Decorate)) {
     const models::Api* api = values_.decorator(node);
     if (api == nullptr) continue;
     for (const models::Decorates& model : api->decorates) applyDecorator(node, model, api->library);
   }
-  for (const auto& [instance, api] : subclasses_) {
+  for (const auto& [instance, api] : constraints_.subclasses) {
     for (const models::Decorates& model : api->decorates) {
       std::vector<ObjectId> methods;
       for (const std::string& name : model.methods) heap_.read(instance, program_.find(name), methods);
@@ -106,14 +119,15 @@ void Linker::applyDecorators() {
   }
 }
 
-void Linker::applyDecorator(NodeId node, const models::Decorates& model, std::string_view library) {
+void Conventions::applyDecorator(NodeId node, const models::Decorates& model, std::string_view library) {
+  heap_.enterFile(program_.fileOf(node));
   const NodeId type = program_.second(node);
   const Name member = program_[node].value;
   if (const NodeId position = program_.child(node, 2); position != kNone) {
     for (const FunctionId method : methodsNamed(values_, type, member)) {
       const NodeId parameter = program_.parameter(method, static_cast<size_t>(program_.number(position)));
       if (parameter == kNone || model.value.empty()) continue;
-      flow(nullptr, model.value, values_.slots[parameter]);
+      constraints_.flow(nullptr, model.value, values_.slots[parameter]);
       if (model.value[0].base == models::Operand::Base::Type) linked_.receives[parameter] = model.value[0].index;
     }
     return;
@@ -125,10 +139,10 @@ void Linker::applyDecorator(NodeId node, const models::Decorates& model, std::st
     for (models::Operand into : model.into) {
       const Slot instances = heap_.derive(values_.slots[type], Do::LoadInstances);
       if (into.steps.empty()) {
-        heap_.copy(instances, operandSlot(nullptr, into));
+        heap_.copy(instances, constraints_.operandSlot(nullptr, into));
       } else if (const Name field = program_.find(into.steps.back().field); field != kNone) {
         into.steps.pop_back();
-        heap_.watch(operandSlot(nullptr, into), {Do::Store, instances, field});
+        heap_.watch(constraints_.operandSlot(nullptr, into), {Do::Store, instances, field});
       }
     }
   }
@@ -137,47 +151,13 @@ void Linker::applyDecorator(NodeId node, const models::Decorates& model, std::st
   }
 }
 
-std::vector<std::pair<Name, FunctionId>> Linker::exportedFunctions(FileId file, bool nested) const {
-  std::vector<std::pair<Name, FunctionId>> found;
-  std::vector<ObjectId> holders;
-  tsl::robin_set<ObjectId> seen;
-  const auto take = [&](Name name, Slot slot, bool descend) {
-    for (const ObjectId object : heap_.contents(slot)) {
-      const Object& value = heap_[object];
-      const bool isClass = value.kind == Object::Kind::Function && program_.is(value.site, Kind::Class);
-      if (value.function != kNone && !isClass) found.emplace_back(name, value.function);
-      const ObjectId holder = isClass ? value.instance : object;
-      const bool isOwn =
-          value.site != kNone && value.kind != Object::Kind::Library && program_.fileOf(value.site) == file;
-      if (descend && (isOwn || !nested) && holders.size() < kMaxHolders && seen.insert(holder).second)
-        holders.push_back(holder);
-    }
-  };
-  take(program_.names().defaultExport, values_.exportSlots[file], true);
-  for (size_t next = 0; next < holders.size(); ++next) {
-    const ObjectId holder = holders[next];
-    heap_.eachField(holder, [&](Name name, Slot slot) {
-      const bool isClassByDefault = name == program_.names().defaultExport && !heap_.contents(slot).empty() &&
-                                    program_.is(heap_[*heap_.contents(slot)].site, Kind::Class);
-      if (name != program_.names().constructor && !program_.text(name).starts_with('#'))
-        take(name, slot, nested || isClassByDefault);
-    });
-    if (heap_[holder].kind != Object::Kind::Module) continue;
-    for (const ObjectId base : heap_.bases(holder)) {
-      if (seen.insert(base).second) holders.push_back(base);
-    }
-  }
-  std::ranges::sort(found, {}, [](const auto& entry) { return entry.second; });
-  return found;
-}
-
 // The name `actions.*` stands for the functions in the exported object `actions`.
-void Linker::admitMembers(FileId file, const models::Convention& convention) {
+void Conventions::admitMembers(FileId file, const models::Convention& convention) {
   for (const std::string_view pattern : convention.names) {
     if (!pattern.ends_with(".*")) continue;
     std::vector<ObjectId> holders;
     std::vector<ObjectId> exported;
-    heap_.read(modules_[file], program_.names().defaultExport, exported);
+    heap_.read(constraints_.moduleOf(file), program_.names().defaultExport, exported);
     for (const ObjectId object : heap_.contents(values_.exportSlots[file])) exported.push_back(object);
     for (const ObjectId object : exported)
       heap_.read(object, program_.find(pattern.substr(0, pattern.size() - 2)), holders);
@@ -194,7 +174,7 @@ void Linker::admitMembers(FileId file, const models::Convention& convention) {
   }
 }
 
-void Linker::applyExports(const std::vector<bool>& entryFiles) {
+void Conventions::applyExports(const std::vector<bool>& entryFiles) {
   for (FileId file = 0; file < program_.units().size(); ++file) {
     const bool isNamed = !entryFiles.empty() && entryFiles[file];
     const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
@@ -205,7 +185,7 @@ void Linker::applyExports(const std::vector<bool>& entryFiles) {
         continue;
       admitMembers(file, convention);
       if (!mayExport(values_, file, convention)) continue;
-      if (!exported) exported = exportedFunctions(file, isNamed);
+      if (!exported) exported = exportedFunctions(values_, file, isNamed);
       for (const auto& [name, function] : *exported) {
         if ((convention.names.empty() || models::matchesAny(convention.names, program_.text(name))) &&
             fits(program_, function, convention))
@@ -222,7 +202,7 @@ void Linker::applyExports(const std::vector<bool>& entryFiles) {
   }
 }
 
-void Linker::applyShapes() {
+void Conventions::applyShapes() {
   std::vector<bool> isFirstName(program_.nameCount());
   for (const models::Convention& shape : library_.shapes()) {
     for (const std::string& text : shape.named.empty() ? std::vector<std::string>() : shape.named[0]) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "link/linker.h"
+#include "link/constraints.h"
 
 namespace stallcheck::link {
 
@@ -8,7 +8,7 @@ using Do = Watch::Kind;
 using models::Access;
 using models::Shape;
 
-Slot Linker::operandSlot(const Call* call, const models::Operand& operand) {
+Slot Constraints::operandSlot(const Call* call, const models::Operand& operand) {
   Slot slot = kNone;
   if (operand.base == models::Operand::Base::Type) {
     const auto [entry, added] = sharedSlots_.try_emplace(pairKey(3, operand.index), kNone);
@@ -26,7 +26,7 @@ Slot Linker::operandSlot(const Call* call, const models::Operand& operand) {
       slot = name == kNone ? kNone : heap_.derive(slot, Do::Load, name);
     } else if (step.kind == Access::Kind::Call) {
       const Slot result = heap_.newSlot();
-      when(std::exchange(slot, result), {Task::Kind::Returns, kNone, result});
+      when(std::exchange(slot, result), {Task::Kind::Returns, call == nullptr ? kNone : call->node, result});
     } else {
       slot = heap_.derive(slot, step.kind == Access::Kind::AnyField ? Do::LoadAny : Do::LoadElements, 1);
     }
@@ -34,11 +34,12 @@ Slot Linker::operandSlot(const Call* call, const models::Operand& operand) {
   return slot;
 }
 
-void Linker::flow(const Call* call, const models::Operands& from, Slot to) {
+void Constraints::flow(const Call* call, const models::Operands& from, Slot to) {
   for (const models::Operand& operand : from) heap_.copy(operandSlot(call, operand), to);
 }
 
-void Linker::bindCallback(const Call* call, const models::Callback& callback, FunctionId function) {
+void Constraints::bindCallback(const Call* call, const models::Callback& callback, FunctionId function) {
+  if (call != nullptr && heap_.isApart(call->node) && !heap_.isApart(program_.function(function).node)) return;
   const size_t bound = call == nullptr ? 0 : call->boundCount(program_, callback.function);
   for (size_t index = 0; index < callback.params.size(); ++index) {
     const NodeId parameter = program_.parameter(function, index + bound);
@@ -46,14 +47,16 @@ void Linker::bindCallback(const Call* call, const models::Callback& callback, Fu
     const Do how = callback.when == models::When::Microtask ? Do::Await : Do::Copy;
     for (const models::Operand& operand : callback.params[index]) {
       heap_.watch(operandSlot(call, operand), {how, values_.slots[parameter]});
-      if (operand.base == models::Operand::Base::Type && operand.steps.empty())
-        linked_.receives.try_emplace(parameter, operand.index);
+      if (operand.base != models::Operand::Base::Type || !operand.steps.empty()) continue;
+      // Of several registrations, the same one must count in any order.
+      const auto known = linked_.receives.try_emplace(parameter, operand.index).first;
+      if (&operand == callback.params[index].data()) known.value() = std::min(known->second, operand.index);
     }
   }
 }
 
 // A function that goes into an unknown library call may come out wrapped, as from `asyncHandler(fn)`.
-void Linker::invokeForeign(const Call& call) {
+void Constraints::invokeForeign(const Call& call) {
   const NodeId user = program_[call.node].parent;
   if (program_.is(user, Kind::Block)) return;
   const Slot result = values_.slots[call.node];
@@ -66,7 +69,7 @@ void Linker::invokeForeign(const Call& call) {
   }
 }
 
-void Linker::invokeLibrary(const Call& call, models::PathId path, bool byName) {
+void Constraints::invokeLibrary(const Call& call, models::PathId path, bool byName) {
   const models::Api* api = values_.choose(call, path);
   const Slot result = values_.slots[call.node];
   Object made{.kind = Object::Kind::Library, .behaves = true, .site = call.node, .path = library_.result(path)};
@@ -116,7 +119,7 @@ void Linker::invokeLibrary(const Call& call, models::PathId path, bool byName) {
     }
   }
   for (const models::Callback& callback : api->calls) {
-    if (callback.when == models::When::Event) listeners_.push_back(call.node);
+    if (callback.when == models::When::Event) listeners.push_back(call.node);
     if (callback.params.empty() && callback.entry.empty()) continue;
     for (const models::Operand& operand : callback.function) {
       const Slot functions = operandSlot(&call, operand);
@@ -125,7 +128,7 @@ void Linker::invokeLibrary(const Call& call, models::PathId path, bool byName) {
         when(heap_.derive(functions, Do::LoadElements), {Task::Kind::Callback, call.node, kNone, &callback});
     }
   }
-  if (!api->emits.empty()) emits_.push_back(call.node);
+  if (!api->emits.empty()) emits.push_back(call.node);
 }
 
 }  // namespace stallcheck::link

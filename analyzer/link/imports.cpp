@@ -1,4 +1,4 @@
-#include "link/computed_import.h"
+#include "link/imports.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -11,6 +11,7 @@ namespace stallcheck::link {
 namespace {
 
 constexpr size_t kMaxChoices = 16;
+constexpr size_t kMaxNamesakes = 400;
 
 std::string patternOf(const Program& program, NodeId node, int depth);
 
@@ -65,6 +66,17 @@ std::string_view withoutExtension(std::string_view path) {
                                                                                              : path;
 }
 
+// `join(folder, "guards.js")` loads a file of that name from some folder.
+std::vector<FileId> namesakes(const Program& program, std::string_view pattern) {
+  const std::string_view ending = withoutExtension(pattern.substr(pattern.rfind('*') + 1));
+  std::vector<FileId> files;
+  if (ending.size() < 2 || !ending.starts_with('/') || ending == "/index") return files;
+  for (FileId file = 0; file < program.units().size(); ++file) {
+    if (withoutExtension(program.units()[file].path).ends_with(ending)) files.push_back(file);
+  }
+  return files.size() <= kMaxNamesakes ? files : std::vector<FileId>();
+}
+
 std::vector<FileId> filesNamed(const Program& program, NodeId specifier, FileId from,
                                const ir::ImportResolver& resolve) {
   const std::string relative = patternOf(program, specifier, 0);
@@ -72,7 +84,8 @@ std::vector<FileId> filesNamed(const Program& program, NodeId specifier, FileId 
     const FileId file = resolve(from, relative);
     return file == kNone ? std::vector<FileId>() : std::vector{file};
   }
-  if (!relative.starts_with('.')) return {};
+  if (!relative.starts_with('.'))
+    return relative.starts_with('*') ? namesakes(program, relative) : std::vector<FileId>();
 
   const std::span<const ir::Unit> units = program.units();
   const std::string full =
@@ -109,8 +122,6 @@ void addChoices(const Program& program, NodeId node, std::vector<NodeId>& choice
   }
 }
 
-}  // namespace
-
 std::vector<FileId> computedImports(const Program& program, NodeId import, const ir::ImportResolver& resolve) {
   std::vector<NodeId> choices;
   addChoices(program, program.child(import, 0), choices);
@@ -120,6 +131,36 @@ std::vector<FileId> computedImports(const Program& program, NodeId import, const
       std::ranges::copy(filesNamed(program, choice, program.fileOf(import), resolve), std::back_inserter(files));
   }
   return files;
+}
+
+}  // namespace
+
+Imports::Imports(const Program& program, const ir::ImportResolver& resolve)
+    : nodes_(program.all(Kind::Import)), loadsByUnknownName_(program.units().size()) {
+  Index::Pairs targets;
+  Index::Pairs loaded;
+  for (uint32_t position = 0; position < nodes_.size(); ++position) {
+    const NodeId node = nodes_[position];
+    const FileId from = program.fileOf(node);
+    const bool isComputed = program[node].value == kNone;
+    const std::vector<FileId> files =
+        isComputed ? computedImports(program, node, resolve) : std::vector{resolve(from, program.textOf(node))};
+    if (files.empty()) loadsByUnknownName_[from] = true;
+    for (const FileId file : files) {
+      if (file == kNone) continue;
+      targets.emplace_back(position, file);
+      if ((program[node].flags & ir::kTypeOnly) == 0) loaded.emplace_back(from, file);
+    }
+  }
+  sortUnique(loaded);
+  targets_ = Index(nodes_.size(), targets);
+  loaded_ = Index(program.units().size(), loaded);
+  for (auto& [from, file] : loaded) std::swap(from, file);
+  loaders_ = Index(program.units().size(), loaded);
+}
+
+std::span<const FileId> Imports::targets(NodeId import) const {
+  return targets_[static_cast<uint32_t>(std::ranges::lower_bound(nodes_, import) - nodes_.begin())];
 }
 
 }  // namespace stallcheck::link
