@@ -1,6 +1,6 @@
-file(GLOB rule_sources CONFIGURE_DEPENDS */rule.cpp)
+file(GLOB rule_sources CONFIGURE_DEPENDS */*.cpp)
 file(GLOB rule_pages CONFIGURE_DEPENDS */README.md)
-stallcheck_stage(rules DEPENDS stallcheck_analysis stallcheck_regex)
+stallcheck_stage(rules DEPENDS stallcheck_costs stallcheck_regex)
 target_sources(stallcheck_rules PRIVATE ${rule_sources})
 target_include_directories(stallcheck_rules PUBLIC ${PROJECT_SOURCE_DIR})
 stallcheck_embed(stallcheck_rules rulePages ${CMAKE_CURRENT_SOURCE_DIR} ${rule_pages})

@@ -1,11 +1,24 @@
 #include "rules/check.h"
 
+#include <cmath>
 #include <tuple>
 
 #include "analysis/traces.h"
 
 namespace stallcheck::rules {
 namespace {
+
+constexpr double kLongestStallMs = 1e9;
+
+std::string whyLowered(const Report& report, Phase phase, Severity severity) {
+  if (severity < report.severity || (severity == Severity::Note && phase != Phase::Serving)) {
+    if (phase == Phase::Once) return "it runs only once";
+    if (phase == Phase::Unknown) return "no caller is known";
+    if (phase != Phase::Serving) return "it is not seen to run while serving";
+  }
+  if (!report.lowered.empty() || severity != Severity::Note) return report.lowered;
+  return report.sizeEvidence == "unknown" ? "the size of its data is not known" : "nothing shows that it passes the budget";
+}
 
 // Rules word their remedies in JavaScript's terms.
 std::string inCxxTerms(std::string help) {
@@ -32,12 +45,8 @@ Check::Check(std::string_view rule, const Analysis& analysis, const Settings& se
       budgetMs(settings.budgetMs),
       sizes(analysis),
       yields(code),
+      prices(code, settings.costs),
       rule_(rule) {}
-
-Severity severityOf(const Size& size) {
-  if (size.isClients()) return Severity::Error;
-  return size.isProven() ? Severity::Warning : Severity::Note;
-}
 
 bool Check::matters(NodeId node) const {
   const Phase phase = contexts.phaseOf(node);
@@ -73,6 +82,16 @@ void Check::explain(Report& report, const Size& size, Measure measure) const {
   };
   label(size.source, size.origin == Origin::State ? "serving code adds to it here" : origin(size, measure));
   label(size.bound, "the limit is set here");
+  label(size.mixedAt, "other data may be mixed up with it here");
+  const Table* table = sizes.tableOf(size);
+  const bool isDeclared = size.origin == Origin::Declared || (table != nullptr && table->writer == Table::Writer::Declared);
+  const std::string_view evidence = !size.isProven() ? "unknown" : size.isClients() || size.origin == Origin::Inflated ? "client"
+                                    : isDeclared ? "declared" : size.grows() ? "expected" : "constant";
+  // Of several sizes, the least certain one counts.
+  constexpr std::string_view kByCertainty[] = {"", "constant", "client", "declared", "expected", "unknown"};
+  if (std::ranges::find(kByCertainty, evidence) > std::ranges::find(kByCertainty, report.sizeEvidence)) report.sizeEvidence = evidence;
+  // One limit on a query or a collection clears all that is done with it. A client's fields each need their own.
+  if (report.cause == kNone && size.grows()) report.cause = size.source;
 }
 
 Finding* Check::report(Report report) {
@@ -95,6 +114,10 @@ Finding* Check::report(Report report) {
   if (report.entry != kNone)
     route = {.entry = report.entry, .touchesFocus = contexts.inFocus(graph.entries()[report.entry].site)};
 
+  if (route.guessed && severity == Severity::Error) {
+    severity = Severity::Warning;
+    report.lowered = "a call on its path is a guess";
+  }
   Finding finding{.rule = std::string(rule_),
                   .severity = *severity,
                   .location = locate(report.node),
@@ -103,10 +126,15 @@ Finding* Check::report(Report report) {
   if (program.languageOf(report.node) == ir::Language::Cxx) finding.help = inCxxTerms(std::move(finding.help));
   if (phase == Phase::Once) finding.message += "; it runs only once";
   if (phase == Phase::Unknown) finding.message += "; no caller is known";
+  finding.lowered = whyLowered(report, phase, *severity);
+  finding.evidence = {route.entry == kNone ? "" : route.guessed ? "guessed" : "exact", std::move(report.sizeEvidence)};
+  if (report.stallMs || (report.weightMs > 0 && !std::isinf(report.weightMs) && finding.evidence.size != "unknown"))
+    finding.stallMs = rounded(std::min(report.stallMs.value_or(report.weightMs), kLongestStallMs));
+  if (report.cause != kNone) finding.cause = locate(report.cause);
   if (route.entry != kNone) finding.entry = entryPointOf(code, contexts, route.entry);
   finding.trace = traceOf(code, route);
   finding.inFocus = route.touchesFocus || contexts.inFocus(report.node);
-  finding.weightMs = std::min(report.weightMs, 1e9);
+  finding.weightMs = std::min(report.weightMs, kLongestStallMs);
   finding.cost = std::move(report.cost);
   const Exposures& exposures = contexts.exposures();
   lowerByExposure(finding, code, report.node,

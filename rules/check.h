@@ -8,8 +8,8 @@
 #include <string>
 
 #include "analysis/repeats.h"
-#include "analysis/sizes.h"
 #include "analysis/wording.h"
+#include "costs/stalls.h"
 #include "finding/finding.h"
 #include "models/costs.h"
 #include "rules/rules.h"
@@ -21,7 +21,7 @@ enum class Use : std::uint8_t;
 
 namespace stallcheck::rules {
 
-using namespace analysis;  // rules are written in its terms
+using namespace costs;  // rules are written in its terms, and in those of the stages below it
 
 struct Settings {
   double budgetMs;
@@ -43,6 +43,13 @@ struct Report {
   Severity whenUnknown = Severity::Note;   // when no caller is known
   std::optional<Severity> whenStartingUp;  // nothing for no finding
   std::optional<Severity> anywhere;
+  std::string sizeEvidence;
+  std::string lowered;
+  std::optional<double> stallMs;
+  NodeId cause = kNone;
+
+  // Makes it a note, for this reason, unless it is one already.
+  void lower(std::string reason);
 };
 
 class Check {
@@ -61,8 +68,15 @@ class Check {
   [[nodiscard]] std::string origin(const Size& size, Measure measure) const { return describe(program, size, measure); }
   // "reaches 100 ms at about 7,000 rows"
   [[nodiscard]] std::string reaches(const Cost& cost) const;
+  // "20,000 rows, as handlers add to `orders` one row at a time"; "" when nothing was assumed.
+  [[nodiscard]] std::string assumption(const Size& size, Measure measure) const;
   // Marks where a size's data and its bound come from.
   void explain(Report& report, const Size& size, Measure measure) const;
+
+  // The one place where a cost and the sizes that it rests on become a severity. It explains each size too.
+  // `ms` is the stall at the judged sizes.
+  void weigh(Report& report, double ms, std::initializer_list<Size> judged, Measure measure);
+  Stalls& stalls();
 
   // Keeps the worst report for each node. The result lets a rule add details, and is null when it was not kept.
   Finding* report(Report report);
@@ -79,12 +93,17 @@ class Check {
   const double budgetMs;
   Sizes sizes;
   Yields yields;
+  Prices prices;
 
   std::map<NodeId, Finding> findings;
   std::vector<std::pair<Location, std::string>> problems;
 
  private:
+  // The stall of the steps that pass the budget only together, when this report is at the costliest of them.
+  std::optional<double> jointStall(const Report& report);
+
   std::string_view rule_;
+  std::optional<Stalls> stalls_;
 };
 
 // Error when a client decides it, warning when there is proof of the size, and else note.

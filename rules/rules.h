@@ -15,7 +15,7 @@ struct Rule {
 
 void nestedLoop(Check&), syncCall(Check&), largeJson(Check&), catastrophicRegex(Check&), recursiveTick(Check&),
     busyWait(Check&), unboundedLoop(Check&), exponentialRecursion(Check&), largeSort(Check&), poolSaturation(Check&),
-    workerPerRequest(Check&);
+    workerPerRequest(Check&), heavyCall(Check&);
 
 inline constexpr Rule kRules[] = {
     {"nested-loop", "super-linear work over large or growing collections", nestedLoop},
@@ -29,6 +29,7 @@ inline constexpr Rule kRules[] = {
     {"large-sort", "a sort that can pass the budget", largeSort},
     {"pool-saturation", "unbounded fan-out of thread pool work", poolSaturation},
     {"worker-per-request", "a new thread, worker or fork for each request", workerPerRequest},
+    {"heavy-call", "a costly library call on large input, or a loop with costly work for each item", heavyCall},
 };
 
 }  // namespace stallcheck::rules

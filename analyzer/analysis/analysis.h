@@ -6,6 +6,7 @@
 #include "analysis/guards.h"
 #include "analysis/schemas.h"
 #include "analysis/stored_files.h"
+#include "analysis/tables.h"
 
 namespace stallcheck::analysis {
 
@@ -14,7 +15,7 @@ using DeclaredMax = std::function<std::optional<double>(Name name, FileId file)>
 
 // What is worked out once for the whole program. It does not change afterwards, so threads share it.
 struct Analysis {
-  Analysis(const Code& code, const std::vector<bool>& focus, const ExposureOptions& exposure, DeclaredMax declaredMax)
+  Analysis(const Code& code, const std::vector<bool>& focus, const ExposureOptions& exposure, DeclaredMax declaredMax, const Tables::Declared& tableSizes)
       : code(code),
         facts(findFacts(code)),
         contexts(code, facts, focus, exposure),
@@ -22,6 +23,7 @@ struct Analysis {
         schemas(code),
         bodyLimits(code, contexts),
         storedFiles(code, contexts),
+        tables(code, contexts, facts, tableSizes),
         declaredMax(std::move(declaredMax)) {}
 
   const Code& code;
@@ -31,6 +33,7 @@ struct Analysis {
   const Schemas schemas;
   const BodyLimits bodyLimits;
   const StoredFiles storedFiles;
+  const Tables tables;
   const DeclaredMax declaredMax;  // may be empty
 };
 

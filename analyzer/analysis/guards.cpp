@@ -29,6 +29,7 @@ Guards::Guards(const Code& code, std::span<const Fact> facts)
   }
   std::ranges::stable_sort(guards_, {}, [](const Guard& guard) { return std::pair(guard.root, guard.from); });
   for (const Guard& guard : guards_) {
+    if (guard.countsChunks) chunkGuards_.push_back(guard);
     if (guard.root != kNone) isGuarded_[guard.root] = true;
   }
   findCaps();
@@ -49,17 +50,28 @@ void Guards::addFact(const Fact& fact) {
   NodeId small = fact.test + 1;
   NodeId large = program_.second(fact.test);
   if (test.op == Op::Equal || test.op == Op::NotEqual) {
-    if (fact.holds != (test.op == Op::Equal) || !program_.is(code_.values.resolve(large), Kind::Number)) return;
+    if (fact.holds != (test.op == Op::Equal)) return;
+    if (measured(code_, small) != kNone || measured(code_, large) != kNone) {
+      // What equals a length is as large as that length.
+      for (const auto& [subject, length] : {std::pair(small, large), std::pair(large, small)}) {
+        if (measured(code_, length) != kNone)
+          add(subject, {.limit = length, .test = fact.test, .from = fact.from, .to = fact.to, .isEqual = true});
+      }
+    }
+    if (!program_.is(code_.values.resolve(large), Kind::Number)) return;
   } else if (fact.holds == (test.op == Op::Greater || test.op == Op::GreaterEqual)) {
     std::swap(small, large);
   }
+  // `if (total > max) stream.destroy()` stops the chunks, though the listener goes on.
+  if (fact.holds && (test.op == Op::Greater || test.op == Op::GreaterEqual) && program_.is(test.parent, Kind::If) && code_.values.number(small).value_or(0) > 1)
+    addChunkGuards(large, {.limit = small, .test = fact.test});
   // `index < list.length` is a range check, and says nothing about how long lists get.
   if (measured(code_, large) != kNone) return;
   Guard guard{.limit = large, .test = fact.test, .from = fact.from, .to = fact.to};
   const size_t first = guards_.size();
   add(small, guard);
   if (const NodeId value = program_.soleValue(program_.unwrap(small));
-      value != kNone && measured(code_, value) != kNone)
+      value != kNone && (measured(code_, value) != kNone || program_[value].op == Op::Subtract))
     add(value, guard);
   const bool isRefusal = fact.exit != kNone && !program_.is(fact.exit, Kind::Return) &&
                          !program_.is(fact.exit, Kind::Continue) && !program_.is(fact.exit, Kind::Break);
@@ -99,6 +111,8 @@ void Guards::addPredicate(const Fact& fact) {
 void Guards::add(NodeId subject, Guard guard) {
   subject = program_.unwrap(subject);
   if (program_[subject].op == Op::Nullish || program_[subject].op == Op::Or) subject = program_.unwrap(subject + 1);
+  // `end - start > max` bounds `end` as the far side of a range, which is all that a loop asks of it.
+  if (program_.is(subject, Kind::Binary) && program_[subject].op == Op::Subtract) subject = program_.unwrap(subject + 1);
   // `Number(text) > max` bounds the number that the text stands for.
   if (const models::Api* api = code_.graph.apiAt(subject);
       api != nullptr && api->makes && api->makes->type == Shape::Number && !api->makes->count.empty()) {
@@ -126,7 +140,7 @@ void Guards::addChunkGuards(NodeId total, Guard guard) {
       chunk = program_.is(added, Kind::Call) ? Call(program_, added).receiver : added;
     if (!program_.is(chunk, Kind::Variable)) continue;
     const NodeId function = program_.functionAt(total).node;
-    guards_.push_back({program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after});
+    guards_.push_back({program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after, false, true});
   }
 }
 
@@ -145,7 +159,9 @@ void Guards::addCallerGuards(const Guard& guard) {
     Guard passed = guard;
     passed.from = program_[edge.site].after;
     passed.to = program_[block].after;
-    if (locate(argument, passed.root, passed.steps)) guards_.push_back(passed);
+    if (!guard.onLength && guard.steps.empty()) {
+      add(argument, passed);  // it may be a length
+    } else if (locate(argument, passed.root, passed.steps)) guards_.push_back(passed);
   }
 }
 
@@ -212,8 +228,23 @@ void Guards::at(NodeId node, Steps steps, Measure measure, std::vector<const Gua
   auto guard = std::ranges::upper_bound(all, node, {}, &Guard::from);
   for (size_t seen = 0; guard != all.begin() && seen < 64; ++seen) {
     --guard;
-    if (node < guard->to && applies(*guard, steps, measure)) out.push_back(&*guard);
+    if (node < guard->to && applies(*guard, steps, measure) && !isReassigned(*guard, node)) out.push_back(&*guard);
   }
+}
+
+bool Guards::isReassigned(const Guard& guard, NodeId use) const {
+  if (guard.root == kNone || guard.countsChunks) return false;
+  const std::span<const NodeId> definitions = program_.definitions(guard.root);
+  const auto next = std::ranges::lower_bound(definitions, guard.from);
+  return next != definitions.end() && program_[*next].after <= use && program_.is(*next, Kind::Assign) &&
+         program_[*next].op == Op::None;
+}
+
+const Guard* Guards::onChunksIn(FunctionId function) const {
+  const auto found = std::ranges::find_if(chunkGuards_, [&](const Guard& guard) {
+    return program_.contains(program_.function(function).node, guard.test);
+  });
+  return found == chunkGuards_.end() ? nullptr : &*found;
 }
 
 void Guards::onExit(FunctionId function, Steps steps, Measure measure, std::vector<const Guard*>& out) const {

@@ -16,6 +16,8 @@ struct Guard {
   NodeId test;
   NodeId from;
   NodeId to;
+  bool isEqual = false;       // the value is exactly as large as `limit`
+  bool countsChunks = false;  // it bounds all the chunks of a stream together
 };
 
 class Guards {
@@ -26,6 +28,8 @@ class Guards {
   void at(NodeId node, Steps steps, Measure measure, std::vector<const Guard*>& out) const;
   // Those on a function's first parameter that hold when it has finished, as a middleware's do.
   void onExit(FunctionId function, Steps steps, Measure measure, std::vector<const Guard*>& out) const;
+  // One that counts the chunks of a stream, anywhere in a function; or null.
+  [[nodiscard]] const Guard* onChunksIn(FunctionId function) const;
   // The expression that some test compares this collection's length with, to keep it from growing; or kNone.
   [[nodiscard]] NodeId capOn(ObjectId collection) const;
 
@@ -36,6 +40,7 @@ class Guards {
   void addChunkGuards(NodeId total, Guard guard);
   void addCallerGuards(const Guard& guard);
   void findCaps();
+  [[nodiscard]] bool isReassigned(const Guard& guard, NodeId use) const;
   // Prepends the members of `node` to `steps`. False when it does not start at a variable or `this`.
   bool locate(NodeId node, VariableId& root, Steps& steps) const;
   [[nodiscard]] std::span<const Guard> on(VariableId root) const;
@@ -43,6 +48,7 @@ class Guards {
   const Code& code_;
   const Program& program_;
   std::vector<Guard> guards_;    // sorted by root
+  std::vector<Guard> chunkGuards_;
   std::vector<bool> isGuarded_;  // by variable
   tsl::robin_map<ObjectId, NodeId> caps_;
 };

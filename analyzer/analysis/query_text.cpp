@@ -9,7 +9,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-using Words = std::vector<std::string>;
+constexpr int kMaxQueryParts = 128;
 
 // Lowercase words and single marks. With `splitCase`, a capital starts a word.
 Words tokens(std::string_view text, bool splitCase) {
@@ -34,6 +34,32 @@ bool hasAny(const Words& words, std::initializer_list<std::string_view> wanted) 
 
 bool hasPhrase(const Words& words, std::initializer_list<std::string_view> phrase) {
   return !std::ranges::search(words, phrase).empty();
+}
+
+std::string textWithGaps(const link::Values& values, NodeId node, int& parts) {
+  node = values.resolve(node);
+  if (std::optional<std::string> text = values.text(node)) return std::move(*text);
+  if (const NodeId text = values.property(node, "text"); text != kNone) node = values.resolve(text);
+  if (values.program.is(node, Kind::String)) return std::string(values.program.textOf(node));
+  if (values.program.is(node, Kind::Call) && values.program.is(values.program.child(node, 1), Kind::Template))
+    node = values.program.child(node, 1);
+  const bool joins = values.program.is(node, Kind::Template) ||
+                     (values.program.is(node, Kind::Binary) && values.program[node].op == Op::Add);
+  if (!joins || ++parts > kMaxQueryParts) return " ? ";
+  std::string text;
+  for (const NodeId part : values.program.children(node)) text += textWithGaps(values, part, parts);
+  return text;
+}
+
+// Comparisons of a column with a parameter. One with a literal, such as a status, picks no small group.
+int countFilters(const Words& words, Words::const_iterator word) {
+  int filters = 0;
+  for (; words.end() - word > 2; ++word) {
+    const bool compares = (word[1] == "=" || word[1] == "in") && *word != "!" && *word != "<" && *word != ">" && *word != "not";
+    const std::string& value = word[2] == "(" && words.end() - word > 3 ? word[3] : word[2];
+    if (compares && hasAny({value}, {"?", "$", ":", "@", "{", "any"})) ++filters;
+  }
+  return filters;
 }
 
 }  // namespace
@@ -63,60 +89,56 @@ SqlRows readSql(std::string_view sql) {
   return {from == words.end() || aggregates || byKey ? SqlRows::Kind::Few : SqlRows::Kind::Unlimited};
 }
 
+int countSqlFilters(std::string_view sql) {
+  const Words words = tokens(sql, false);
+  const auto where = std::ranges::find(words, "where");
+  // Conditions that are put together elsewhere count as one.
+  const bool isBuilt = where != words.end() && (hasPhrase(words, {"where", "?"}) || hasPhrase(words, {"and", "?"}));
+  const bool merges = hasPhrase(words, {"group", "by"}) || hasPhrase(words, {"select", "distinct"});
+  return std::max(countFilters(words, where), isBuilt ? 1 : 0) + (merges ? 1 : 0);
+}
+
 bool looksLikeSql(std::string_view text) {
   const Words words = tokens(text, false);
   return words.size() > 1 && hasAny({words[0]}, {"select", "with", "pragma", "show", "insert", "update", "delete"});
 }
 
-bool namesManyResults(std::string_view method) {
-  const Words words = tokens(method, true);
-  if (hasAny(words, {"one", "first", "unique", "count", "page", "paginate", "paginated", "settled"})) return false;
-  return hasAny(words, {"all", "many", "multiple", "rows", "docs"});
-}
-
-bool namesCatalogue(std::string_view name) {
+Words wordsOf(std::string_view name) {
   Words words = tokens(name, true);
-  while (words.size() > 1 &&
-         hasAny({words.back()}, {"list", "names", "ids", "_", "map", "model", "repository", "store"}))
-    words.pop_back();
-  if (words.empty()) return false;
-  constexpr std::string_view kCatalogues =
-      " adapters columns configs countries currencies drivers environments integrations languages libraries locales "
-      "methods migrations permissions plugins presets providers roles schemas scopes settings tables templates themes "
-      "translations types zones ";
-  const std::string& word = words.back();
-  const std::string plural = word.ends_with('s')   ? word
-                             : word.ends_with('y') ? word.substr(0, word.size() - 1) + "ies"
-                                                   : word + 's';
-  return kCatalogues.find(' ' + plural + ' ') != std::string_view::npos;
+  std::erase_if(words, [](const std::string& word) { return std::isalnum(static_cast<unsigned char>(word[0])) == 0; });
+  return words;
 }
 
-bool namesOwner(std::string_view text) {
-  const Words words = tokens(text, true);
-  for (size_t index = 1; index < words.size(); ++index) {
-    if (words[index] != "id") continue;
-    const std::string& owner = words[index > 1 && words[index - 1] == "_" ? index - 2 : index - 1];
-    const bool isTenant =
-        hasAny({owner}, {"account", "app", "company", "library", "org", "organisation", "organization", "project",
-                         "shop", "site", "store", "team", "tenant", "workspace"});
-    if (!isTenant && owner.size() > 1) return true;
-  }
-  return false;
+bool hasWord(std::string_view name, const Words& wanted) {
+  const Words words = wordsOf(name);
+  return std::ranges::find_first_of(words, wanted) != words.end();
 }
+
+bool namesManyResults(std::string_view method) { return !hasWord(method, assumed().one) && hasWord(method, assumed().many); }
 
 bool namesKey(std::string_view column) {
-  return column == "id" || column == "_id" || column == "key" || column == "_key" || column == "uuid";
+  return std::ranges::find(assumed().key, column.substr(column.rfind('.') + 1)) != assumed().key.end();
 }
 
-bool namesWrite(std::string_view method) {
-  const Words words = tokens(method, true);
-  return hasAny(words, {"save", "insert", "create", "update", "upsert", "put", "remove", "delete"});
+int countFilters(std::string_view condition) {
+  const Words words = tokens(condition, false);
+  return countFilters(words, words.begin());
 }
 
-bool namesLimit(std::string_view property) {
-  const Words words = tokens(property, true);
-  return hasAny(words,
-                {"limit", "take", "first", "top", "max", "page", "pagination", "cursor", "bookmark", "size", "count"});
+std::string tableAfter(std::string_view sql, std::string_view keyword) {
+  const Words words = tokens(sql, false);
+  for (auto word = words.begin(); words.end() - word > 1; ++word) {
+    // `extract(day from created)` and `from (select …)` name no table.
+    if (*word != keyword || word[1] == "(" || (words.end() - word > 2 && word[2] == ")" && word - words.begin() > 1 && word[-2] == "(")) continue;
+    const std::string& name = words.end() - word > 3 && word[2] == "." ? word[3] : word[1];
+    return name == "?" ? "" : name;
+  }
+  return "";
+}
+
+std::string textWithGaps(const link::Values& values, NodeId node) {
+  int parts = 0;
+  return textWithGaps(values, node, parts);
 }
 
 }  // namespace stallcheck::analysis

@@ -1,9 +1,11 @@
 // What the text or the name of a query says about how many rows it gives.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "analysis/size.h"
 
 namespace stallcheck::analysis {
 
@@ -16,18 +18,23 @@ struct SqlRows {
 // `?` may stand for any part that is not constant.
 SqlRows readSql(std::string_view sql);
 
-// Whether a method's name promises many results (`findAll`, `listUsers`), or a property's name a limit (`take`).
-bool namesManyResults(std::string_view method);
-bool namesLimit(std::string_view property);
-
+// How many conditions each leave a small share of the rows: in a whole statement, and in the text of a condition.
+int countSqlFilters(std::string_view sql);
+int countFilters(std::string_view condition);
+// The table that follows `from` or `into`, without its schema; or "".
+std::string tableAfter(std::string_view sql, std::string_view keyword);
 bool looksLikeSql(std::string_view text);
-// Whether a name, such as `getAllRoles`, is that of something that operators set up and that stays short.
-bool namesCatalogue(std::string_view name);
-// Whether a text names the key of one parent record, such as `userId`, and not that of a whole tenant.
-bool namesOwner(std::string_view text);
+// The text of an expression, with `?` for each part that is not constant.
+std::string textWithGaps(const link::Values& values, NodeId node);
+
+using Words = std::vector<std::string>;
+
+// The words of a name in lower case: `findAll_v2` is `find`, `all` and `v2`.
+Words wordsOf(std::string_view name);
+bool hasWord(std::string_view name, const Words& wanted);
+// Whether a method's name promises many results, as `findAll` does.
+bool namesManyResults(std::string_view method);
 // Whether a column's name is that of a row's own key.
 bool namesKey(std::string_view column);
-// Whether a method's name says that it writes, so that its result is only what it was given.
-bool namesWrite(std::string_view method);
 
 }  // namespace stallcheck::analysis

@@ -63,7 +63,7 @@ bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vect
                leavesLoop(code, parent));
     if (!program.is(parent, Kind::Loop) && !(program.is(parent, Kind::ForEach) && node != program.second(parent)))
       continue;
-    if ((yields.within(parent) && !canSkipYield(code, yields, parent, place.node)) ||
+    if ((yields.onEachTurn(parent, place.node) && !canSkipYield(code, yields, parent, place.node)) ||
         program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); }))
       return false;
     if (!std::exchange(leaves, false)) repeats.push_back({parent, place.chain});

@@ -12,14 +12,16 @@ namespace stallcheck::analysis {
 namespace {
 
 // An unknown size outweighs a small known one, and yields to one that is proven to be large.
-constexpr double kWeightOfDoubt = 1000;
+constexpr double kWeightOfUnknown = 1000;
 
 auto concern(const Size& size) {
-  const double weight = size.isProven()
-                            ? size.max
-                            : std::min(size.max, size.origin == Origin::Config ? kWeightOfDoubt - 1 : kWeightOfDoubt);
+  double weight = size.isProven() ? size.judged() : std::min(size.max, kWeightOfUnknown - (size.origin == Origin::Config ? 1 : 0));
+  // Data that can grow is never hidden by a short constant, nor certain data by data that may not get here.
+  if (size.grows()) weight = std::max(weight, std::min(size.max, kWeightOfUnknown));
+  if (size.mixedAt != kNone) weight = std::min(weight, kWeightOfUnknown + 1);
   const bool isRawClientText = size.isClients() && !size.isEscaped;
-  return std::tuple(size.origin != Origin::Nothing, weight, isRawClientText, !size.isPart, size.origin, -size.doubt);
+  return std::tuple(size.origin != Origin::Nothing, weight, isRawClientText, !size.isPart, size.origin, size.judged(),
+                    size.allPages, size.isCut);
 }
 
 }  // namespace
@@ -32,9 +34,10 @@ void Size::join(const Size& other) {
 
 void Size::cap(const Size& limit, NodeId at) {
   if (origin == Origin::Nothing || limit.origin == Origin::Nothing) return;
+  if (limit.grows() && isProven()) expected = std::min(expected, limit.expected);
   if (std::isinf(limit.max)) {
     // A limit that the client or the data sets is none. One that we cannot read takes away the proof.
-    if (!limit.isProven() && isProven() && max > kWeightOfDoubt) {
+    if (!limit.isProven() && isProven() && max > kWeightOfUnknown) {
       origin = Origin::Unknown;
       bound = at;
     } else if (limit.isClients() && origin == Origin::Rows && std::isinf(max)) {
@@ -47,14 +50,13 @@ void Size::cap(const Size& limit, NodeId at) {
   }
 }
 
-void Size::blur(uint8_t amount) {
-  if (origin < Origin::Presumed) return;
-  doubt += amount;
-  if (doubt >= kMaxDoubt) *this = {.shape = shape, .selectedAt = selectedAt};
+void Size::mix(NodeId at) {
+  if (origin >= Origin::Presumed && mixedAt == kNone) mixedAt = at;
 }
 
 Size& Size::scale(double factor) {
   if (max > 0) max *= factor;
+  if (factor > 0) expected *= factor;
   return *this;
 }
 
@@ -100,8 +102,10 @@ std::string describe(const Program& program, const Size& size, Measure measure) 
       return "declared to be at most " + amount;
     case Origin::Capped:
       return "at most " + amount;
-    case Origin::Remote:
-      return "another service's answer, of unknown size";
+    case Origin::Outside:
+      return "data from outside the process, " + upTo;
+    case Origin::Connections:
+      return isBounded ? "live connections, " + upTo : "all live connections";
     case Origin::Presumed:
       return fmt::format("a list that {} fetches, taken to be a query {} since it is awaited and handled as a list",
                          quoted(program, size.source, "a data layer"), isBounded ? "of " + upTo : upTo);
@@ -124,6 +128,7 @@ std::string describe(const Program& program, const Size& size, Measure measure) 
     case Origin::Unknown:
       break;
   }
+  if (size.isCut) return "of unknown size, since the analysis met its limit on the way";
   return size.bound != kNone ? "limited by a value that is not known here" : "of unknown size";
 }
 

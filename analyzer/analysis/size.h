@@ -1,11 +1,13 @@
 // How large a value can get, and why.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <string>
 
 #include "analysis/contexts.h"
+#include "models/assumptions.h"
 
 namespace stallcheck::analysis {
 
@@ -14,13 +16,13 @@ inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 inline constexpr double kBytesPerRecord = 100;
 inline constexpr double kBytesPerClientItem = 6;
 
-// Past this much doubt, an origin is no proof; see Size::blur.
-inline constexpr uint8_t kMaxDoubt = 8;
+inline const models::Assumptions& assumed() { return models::Assumptions::shipped(); }
 
 enum class Measure : uint8_t {
-  Items,  // of a collection; the characters of a text
-  Bytes,  // of all of it, written out
-  Value,  // of a number
+  Items,      // of a collection; the characters of a text
+  Bytes,      // of all of it, written out
+  Value,      // of a number
+  Selection,  // of a query's text or filter: `max` rows at most, and the share `expected` of the table
 };
 
 enum class Origin : uint8_t {
@@ -29,11 +31,12 @@ enum class Origin : uint8_t {
   Config,
   Declared,
   Capped,  // unknown, but no more than `max`
-  Remote,  // one page of another service's answer
   Unknown,
   // From here on, `max` can really be reached.
   Presumed,  // a list from a data layer that no model describes
+  Outside,   // another service's answer, or a child's output
   Rows,
+  Connections,
   State,
   File,
   Folder,
@@ -45,15 +48,21 @@ struct Size {
   Origin origin = Origin::Unknown;
   Shape shape = Shape::Unknown;
   double max = kUnbounded;
-  NodeId source = kNone;      // where the data comes from
-  NodeId bound = kNone;       // the guard or limit that gives `max`
-  NodeId selectedAt = kNone;  // the last step that picks it from something larger, or fetches it anew
-  uint32_t entry = kNone;     // the entry point whose client chose it
-  uint32_t calls = kNone;     // the callers that it came through; see Sizes::chain
-  uint8_t doubt = 0;          // for each step on the way that may have joined what never meets at run time
-  bool isPart = false;        // one element of the data that `source` gives
-  bool isCount = false;       // a number that was sent as one, and not the length of anything
-  bool isEscaped = false;     // it holds no pattern syntax
+  double expected = kUnbounded;  // what a large real installation meets, where that is less than `max`
+  double allPages = 0;           // for one page of a longer list, the items that the whole list is expected to have
+  NodeId source = kNone;         // where the data comes from
+  NodeId bound = kNone;          // the guard or limit that gives `max`
+  NodeId selectedAt = kNone;     // the last step that picks it from something larger, or fetches it anew
+  NodeId mixedAt = kNone;        // a field or call where it may have met data that it never meets at run time
+  uint32_t entry = kNone;        // the entry point whose client chose it
+  uint32_t calls = kNone;        // the callers that it came through; see Sizes::chain
+  uint32_t table = kNone;        // see Tables
+  bool isPart = false;           // one element of the data that `source` gives
+  bool isGroup = false;          // one bucket of a table that a loop fills by key
+  bool isFiltered = false;       // rows that a condition picks
+  bool isCount = false;          // a number that was sent as one, and not the length of anything
+  bool isEscaped = false;        // it holds no pattern syntax
+  bool isCut = false;            // unknown because the analysis met a limit of its own
 
   static Size nothing() { return {.origin = Origin::Nothing, .max = 0}; }
   static Size constant(double value, Shape shape, NodeId source) {
@@ -66,7 +75,9 @@ struct Size {
   [[nodiscard]] bool isProven() const {
     return origin == Origin::Constant || origin == Origin::Declared || origin >= Origin::Presumed;
   }
-  [[nodiscard]] bool reaches(double amount) const { return isProven() && max >= amount; }
+  // A client's choice is judged at its maximum, and other data at its expected size.
+  [[nodiscard]] double judged() const { return std::min(expected, max); }
+  [[nodiscard]] bool reaches(double amount) const { return isProven() && judged() >= amount; }
   [[nodiscard]] bool mayReach(double amount) const { return origin != Origin::Config && max >= amount; }
 
   // Keeps whichever of the two is the greater concern.
@@ -74,14 +85,14 @@ struct Size {
   // Applies an upper bound that `at` sets.
   void cap(const Size& limit, NodeId at);
   Size& scale(double factor);
-  // Adds to the doubt. With too much of it, the origin no longer counts as proof.
-  void blur(uint8_t amount);
+  void mix(NodeId at);
 };
 
 // The fields and elements still to be taken from an expression's value. The top is taken first.
 class Steps {
  public:
   static constexpr uint32_t kElement = kNone - 1;
+  static constexpr uint32_t kResult = kNone - 2;  // of calling it
   static constexpr uint32_t kFirstPosition = kNone - 1024;
 
   static bool isField(uint32_t step) { return step < kFirstPosition || step == kNone; }
@@ -100,7 +111,7 @@ class Steps {
   bool operator==(const Steps&) const = default;
 
  private:
-  std::array<uint32_t, 6> steps_{};
+  std::array<uint32_t, 5> steps_{};
   uint8_t count_ = 0;
 };
 

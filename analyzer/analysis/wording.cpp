@@ -101,6 +101,11 @@ std::string bytesText(double bytes) {
   return fmt::format("{:g} {}", bytes == std::floor(bytes) ? bytes : rounded(bytes), units[unit]);
 }
 
+std::string nanosecondsText(double ns) {
+  if (ns >= 1e6) return durationText(ns / 1e6);
+  return ns >= 1000 ? fmt::format("{:g} µs", rounded(ns) / 1000) : fmt::format("{:g} ns", rounded(ns));
+}
+
 std::string durationText(double milliseconds) {
   if (milliseconds >= 3.6e6) return "over an hour";
   if (milliseconds < 0.01) return "0.01 ms";

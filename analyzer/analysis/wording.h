@@ -24,5 +24,7 @@ std::string countText(double number);
 std::string bytesText(double bytes);
 // "0.5 ms", "2.3 s".
 std::string durationText(double milliseconds);
+// "1.5 ns", "20 µs".
+std::string nanosecondsText(double ns);
 
 }  // namespace stallcheck::analysis

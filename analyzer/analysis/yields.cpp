@@ -32,6 +32,36 @@ bool Yields::within(NodeId root) {
   return result;
 }
 
+// `index % 100 === 0`, `batch.length >= 500`, `++count > 1000` or a look at the clock.
+bool Yields::isRegular(NodeId test) const {
+  return program_.anyOwn(code_.values.resolve(test), [&](NodeId node) {
+    const Node& part = program_[node];
+    const bool isThreshold = part.kind == Kind::Binary && part.op >= Op::Less && part.op <= Op::GreaterEqual &&
+                             code_.values.number(program_.second(node)).value_or(2) > 1;
+    return isThreshold || part.op == Op::Remainder || part.op == Op::BitAnd || code_.graph.hasTrait(node, Trait::Clock);
+  });
+}
+
+// Whether code under `root` can run `beside` and still pass `point` by.
+bool Yields::isSkippable(NodeId point, NodeId root, NodeId beside) {
+  for (NodeId node = point; node != root && !program_.contains(node, beside); node = program_[node].parent) {
+    const NodeId parent = program_[node].parent;
+    if (program_.is(parent, Kind::Try) && node == program_.second(parent)) return true;
+    const bool shortCircuits = program_.is(parent, Kind::Binary) && program_[parent].op >= Op::And && program_[parent].op <= Op::Nullish;
+    if (node == parent + 1 || (!program_.is(parent, Kind::If) && !shortCircuits) || isRegular(parent + 1)) continue;
+    const NodeId other = shortCircuits ? kNone : program_.child(parent, node == program_.second(parent) ? 2 : 1);
+    if (other == kNone || !within(other)) return true;
+  }
+  return false;
+}
+
+bool Yields::onEachTurn(NodeId loop, NodeId node) {
+  if (!within(loop)) return false;
+  if (program_.languageOf(loop) == ir::Language::Cxx || at(loop)) return true;
+  const NodeId root = program_.is(loop, Kind::ForEach) ? program_.children(loop).last() : loop;
+  return program_.anyOwn(root, [&](NodeId point) { return at(point) && !isSkippable(point, root, node); });
+}
+
 bool Yields::before(NodeId node) {
   if ((program_.functionAt(node).flags & ir::kAsync) == 0) return false;
   size_t seen = 0;

@@ -16,6 +16,9 @@ class Yields {
   bool awaiting(NodeId node);
   // Whether the code of a subtree, functions inside it apart, can let the loop poll. For a loop, whether a turn can.
   bool within(NodeId root);
+  // Whether every turn of a loop that runs `node`, which may be kNone, does so. An await behind a condition does not
+  // count, unless a counter or a clock makes it regular.
+  bool onEachTurn(NodeId loop, NodeId node);
   // Whether that always happens between the start of its function and this node.
   bool before(NodeId node);
 
@@ -24,6 +27,8 @@ class Yields {
 
   bool at(NodeId node);
   bool anywhereIn(NodeId root);
+  bool isSkippable(NodeId point, NodeId root, NodeId beside);
+  [[nodiscard]] bool isRegular(NodeId test) const;
   bool evaluate(NodeId node);
   bool calling(NodeId site);
   bool running(FunctionId function);

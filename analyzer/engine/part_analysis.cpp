@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "analysis/traces.h"
+#include "costs/routes.h"
 #include "engine/why.h"
 #include "regex/verdict.h"
 #include "support/parallel.h"
@@ -90,9 +91,11 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   graph.emplace(*values, linked);
   endStage("call graph");
   code.emplace(analysis::Code{*program, *values, linked, *graph});
+  analysis::Tables::Declared tables;
+  for (const TableSize& table : options.tables) tables.emplace_back(table.name, table.rows);
   analysis.emplace(*code, options.focus,
                    analysis::ExposureOptions{options.exposures, options.quietEntryKinds, options.isDevelopmentTool},
-                   declaredMax());
+                   declaredMax(), tables);
   settings.emplace(
       rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
   endStage("contexts");
@@ -137,6 +140,12 @@ Outcome PartAnalysis::runRules() const {
           {{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
   });
   state_->endStage("rules");
+  if (options.listsCosts) {
+    rules::Check check("", *state_->analysis, *state_->settings);
+    outcome.routeCosts = costs::costsOfRoutes(*state_->analysis, check.stalls(), check.prices, options.budgetMs,
+                                               outcome.findings);
+    state_->endStage("costs");
+  }
   return outcome;
 }
 

@@ -3,12 +3,11 @@
 #include <cmath>
 
 #include "analysis/traces.h"
-#include "analysis/work.h"
 
 namespace stallcheck {
 namespace {
 
-using namespace analysis;
+using namespace costs;
 
 constexpr size_t kMaxValues = 8;
 
@@ -39,24 +38,23 @@ std::string sizeText(const rules::Check& check, const Size& size, Measure measur
   const auto place = [&](NodeId node) { return check.program.units()[check.program.fileOf(node)].path; };
   if (size.source != kNone && size.origin > Origin::Constant)
     text += fmt::format(", from {} in {}", check.name(size.source, "an expression"), place(size.source));
+  if (const std::string assumed = check.assumption(size, measure); !assumed.empty()) text += "; assumed: " + assumed;
   if (size.bound != kNone) text += fmt::format(", limited in {}", place(size.bound));
   return text;
 }
 
 Step workStep(rules::Check& check, const Work& work) {
-  const bool isJson = work.kind == models::Work::Kind::Json;
-  const Size size = work.size(check.sizes, check.program);
-  const double unit = check.unitMs(work.node, work.cost) *
-                      (work.kind == models::Work::Kind::Sort ? std::log2(std::clamp(size.max, 2.0, 1e6)) : 1);
-  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"),
-                                 sizeText(check, size, isJson ? Measure::Bytes : Measure::Items));
-  if (work.model == nullptr && check.yields.within(work.node)) {
+  const Measure measure = check.prices.measureOf(work);
+  const Size size = work.size(check.sizes, check.program, measure);
+  Curve curve = check.prices.ofWork(work, size);
+  if (work.kind == models::Work::Kind::Sort) curve.ns *= std::log2(std::clamp(size.judged(), 2.0, 1e6));
+  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"), sizeText(check, size, measure));
+  if (work.isLoop() && check.yields.onEachTurn(work.node, kNone)) {
     text += "; it yields to the event loop as it goes";
   } else if (!std::isinf(size.max)) {
-    text += fmt::format("; one pass takes about {} at most", durationText(size.max * unit));
-  } else if (unit > 0) {
-    text += "; one pass " +
-            check.reaches({"n", rounded(check.budgetMs / unit), isJson ? "bytes" : std::string(unitOf(size))});
+    text += fmt::format("; one pass takes about {} at most", durationText(curve.msAt(size.max)));
+  } else if (curve.ns > 0) {
+    text += "; one pass " + check.reaches({"n", rounded(curve.sizeAt(check.budgetMs)), measure == Measure::Bytes ? "bytes" : std::string(unitOf(size))});
   }
   return {check.locate(work.node), std::move(text)};
 }

@@ -43,6 +43,8 @@ struct Callback {
   std::string name;
   std::vector<Operands> params;
   Operands schema;
+  bool answers = false;  // the framework writes what it returns as JSON
+  bool chains = false;   // each function gets what the one before it passed to its last parameter
 };
 
 struct Makes {
@@ -65,7 +67,7 @@ struct Flow {
 };
 
 struct Data {
-  enum class Origin : uint8_t { Client, Rows, File, Folder, Inflated, Config, Remote };
+  enum class Origin : uint8_t { Client, Rows, File, Folder, Inflated, Config, Remote, Connections };
   Origin origin = Origin::Client;
   Shape type = Shape::Unknown;
   std::vector<Access> at;

@@ -39,10 +39,11 @@ class Loader {
 
   void load(std::string_view text) {
     const toml::table document = parseToml(file_, text);
-    const Table top(file_, document, {"version", "library", "api", "exports", "shape", "setting"});
+    const Table top(file_, document, {"version", "library", "answers", "api", "exports", "shape", "setting"});
     if (top.number("version").value_or(1) != 1)
       top.fail("this model needs a newer stallcheck; only version 1 is known");
     name_ = top.text("library");
+    answers_ = top.flag("answers");
     if (name_.empty()) top.fail("`library` must name the library");
     for (const toml::node* node : top.each("api")) readEntry(*node);
     for (const toml::node* node : top.each("exports")) library_.exports_.push_back(convention(*node));
@@ -92,6 +93,8 @@ class Loader {
         .entry = table.text("entry"),
         .name = table.text("name"),
         .schema = operands(table, "schema"),
+        .answers = answers_ && (table.text("entry") == "http" || table.text("entry") == "rpc"),
+        .chains = table.flag("chains"),
     };
     if (result.when == When::Each && result.over.empty()) result.over.emplace_back();
     if (!result.entry.empty() && result.when == When::Now) result.when = When::Later;
@@ -193,7 +196,7 @@ class Loader {
     if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from"})) {
       const std::string at = data->text("at");
       api.data = {
-          data->choice<Data::Origin>("origin", {"client", "rows", "file", "folder", "inflated", "config", "remote"}),
+          data->choice<Data::Origin>("origin", {"client", "rows", "file", "folder", "inflated", "config", "remote", "connections"}),
           shapeOf(*data),
           parsed(*data, at, [&] { return parseSteps(at); }),
           data->number("bytes"),
@@ -206,7 +209,7 @@ class Loader {
   void readControl(const Table& table, Api& api) {
     for (const toml::node* node : table.each("calls")) {
       api.calls.push_back(
-          callback(Table(file_, *node, {"function", "when", "over", "entry", "name", "params", "schema"})));
+          callback(Table(file_, *node, {"function", "when", "over", "entry", "name", "params", "schema", "chains"})));
     }
     api.emits = operands(table, "emits");
     api.wrapsOnce = table.choice<bool>("wraps", {"", "once"});
@@ -281,6 +284,7 @@ class Loader {
   Library& library_;
   std::string_view file_;
   std::string name_;
+  bool answers_ = false;
 };
 
 void Library::load(std::string_view file, std::string_view text) { Loader(*this, file).load(text); }

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "analysis/repeats.h"
-#include "analysis/work.h"
 #include "rules/check.h"
 
 namespace stallcheck::rules {

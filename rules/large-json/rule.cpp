@@ -1,15 +1,14 @@
 #include <cmath>
 
-#include "analysis/work.h"
 #include "rules/check.h"
 
 namespace stallcheck::rules {
 namespace {
 
+using Does = models::Work::Does;
+
 // Frameworks accept this much by default, so it is never a finding.
 constexpr double kUsualLimit = 1024 * 1024;
-constexpr uint8_t kMostDoubt = 2;
-constexpr uint8_t kMostClientDoubt = 4;
 
 void liftedLimits(Check& check) {
   for (const BodyLimit& limit : check.analysis.bodyLimits.all()) {
@@ -27,6 +26,7 @@ void liftedLimits(Check& check) {
                   std::min(limit.bytes, 1e9) * unit,
                   cost};
     report.entry = check.analysis.bodyLimits.anyEntryUnder(limit);
+    report.sizeEvidence = "client";
     report.whenUnknown = Severity::Error;
     report.anywhere = Severity::Error;
     check.report(std::move(report));
@@ -44,18 +44,16 @@ bool isParsedBody(const Check& check, const Work& work, const Size& size) {
          std::ranges::none_of(check.contexts.entriesOf(check.program[size.source].function), isNamedByUser);
 }
 
-Severity severity(const Check& check, const Work& work, const Size& size) {
-  if (size.origin == Origin::Inflated) return Severity::Error;
-  // It takes some 200,000 records to matter, so the data has to be plainly the bulk of the value.
-  if (size.doubt > (size.isClients() ? kMostClientDoubt : kMostDoubt) || isParsedBody(check, work, size))
-    return Severity::Note;
-  // File names are short. What was read from a file cost more to parse than it does to send on.
-  const bool isSentOn = size.origin == Origin::File && work.cost == "json-stringify" &&
-                        (size.shape == Shape::Text || check.graph.apiAt(work.node)->library != "javascript");
-  return size.origin == Origin::Folder || isSentOn ? Severity::Note : severityOf(size);
+void lowerIfSecondary(const Check& check, const Work& work, const Size& size, Report& report) {
+  if (isParsedBody(check, work, size)) report.lower("parsing this body cost more already, so its limit is what to mend");
+  if (size.origin == Origin::Folder) report.lower("file names are short");
+  const models::Api* api = check.graph.apiAt(work.node);
+  if (size.origin == Origin::File && work.cost == "json-stringify" && (size.shape == Shape::Text || work.isAnswer || api->library != "javascript"))
+    report.lower("what was read from a file cost more to parse than it does to send on");
 }
 
-std::string remedy(const Size& size, bool parses) {
+std::string remedy(const Work& work, const Size& size, bool parses) {
+  if (work.model != nullptr && !work.model->instead.empty()) return work.model->instead;
   if (size.origin == Origin::Inflated) return "set `maxOutputLength`, or check the inflated length before parsing";
   if (size.isClients()) return "check the length before this call and refuse large input";
   if (size.origin == Origin::Rows || size.origin == Origin::Presumed)
@@ -65,30 +63,31 @@ std::string remedy(const Size& size, bool parses) {
 }
 
 void examine(Check& check, const Work& work) {
-  const Size size = work.size(check.sizes, check.program);
-  const bool parses = work.model->does == models::Work::Does::Parses;
-  const double unit = check.unitMs(
-      work.node, work.cost == "json-parse" && (size.isClients() || size.origin == Origin::Inflated) ? "json-parse-worst"
-                                                                                                    : work.cost);
-  if (size.isPart || size.max <= kUsualLimit || !size.reaches(check.budgetMs / unit)) return;
-  const Cost cost{"n", rounded(check.budgetMs / unit), "bytes"};
-  const bool countsRecords =
-      size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State;
-  Report report{work.node,
-                severity(check, work, size),
-                fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
-                            parses                                           ? "parsed"
-                            : work.model->does == models::Work::Does::Copies ? "copied"
-                                                                             : "serialised",
-                            check.origin(size, Measure::Bytes), check.reaches(cost),
-                            countsRecords ? fmt::format(", or {} small records",
-                                                        countText(rounded(check.budgetMs / unit / kBytesPerRecord)))
-                                          : ""),
-                remedy(size, parses),
-                std::min(size.max, 2e7) * unit,
-                cost,
-                check.sizes.chain(size)};
-  check.explain(report, size, Measure::Bytes);
+  const Measure measure = check.prices.measureOf(work);
+  const Size size = work.size(check.sizes, check.program, measure);
+  const Does does = work.isAnswer ? Does::Serialises : work.model->does;
+  const Curve curve = check.prices.ofWork(work, size);
+  // What the language itself does with a usual body is what every server pays.
+  const bool isBuiltIn = work.cost.starts_with("json-") || work.cost == "clone";
+  if (!size.isProven() || curve.ns == 0 || (isBuiltIn && (size.isPart || size.max <= kUsualLimit))) return;
+  // A framework sends text as it is.
+  if (work.isAnswer && size.shape == Shape::Text) return;
+  const Cost cost{curve.exponent == 1 ? "n" : fmt::format("n^{:g}", curve.exponent), rounded(curve.sizeAt(check.budgetMs)),
+                  std::string(measure == Measure::Bytes ? "bytes" : unitOf(size))};
+  const bool countsRecords = measure == Measure::Bytes && (size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State);
+  Report report{.node = work.node,
+                .message = fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
+                                       does == Does::Parses ? "parsed" : does == Does::Copies ? "copied" : work.isAnswer ? "serialised by the framework" : "serialised",
+                                       check.origin(size, measure), check.reaches(cost),
+                                       countsRecords ? fmt::format(", or {} small records", countText(rounded(*cost.budgetReachedAt / kBytesPerRecord))) : ""),
+                .help = remedy(work, size, does == Does::Parses),
+                .cost = cost,
+                .chain = check.sizes.chain(size)};
+  check.weigh(report, curve.msAt(pricedAmount(size, measure)), {size}, measure);
+  // A part of a table, or another service's answer, seldom gets a hundred times as large as it is expected to be.
+  const bool mayGrowEnough = size.max >= *cost.budgetReachedAt && !size.isFiltered && size.origin != Origin::Outside;
+  if (report.stallMs < check.budgetMs && !mayGrowEnough) return;
+  if (isBuiltIn) lowerIfSecondary(check, work, size, report);
   check.report(std::move(report));
 }
 

@@ -2,8 +2,7 @@
 #include <ranges>
 
 #include "analysis/per_item.h"
-#include "analysis/work.h"
-#include "rules/check.h"
+#include "rules/nested-loop/growing.h"
 
 namespace stallcheck::rules {
 namespace {
@@ -12,9 +11,9 @@ using Does = models::Work::Kind;
 
 // Below this, one side is a short list and the work is in effect linear in the other.
 constexpr double kShortList = 600;
+// Three loops over shorter lists than this cost little, whatever they do.
+constexpr double kShortThirdList = 50;
 constexpr size_t kNearCalls = 2;
-constexpr double kBytesPerChunk = 1024;  // as costs.toml counts them
-constexpr uint8_t kMostDoubt = 5;
 
 struct Pair {
   const Work& work;
@@ -38,16 +37,21 @@ bool accumulates(const Check& check, const Work& work, const Repeat& repeat) {
     return false;  // a copy of one collection adds nothing
   }
   return std::ranges::any_of(sources, [&](NodeId source) {
+    source = program.unwrap(source);
+    if (program.is(source, Kind::Binary)) ++source;  // `bucket ?? []`
+    const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
+    const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
+    const auto isAccumulator = [&](NodeId node) {
+      const NodeId parameter = program.parameterRead(node);
+      return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
+    };
     if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
       const NodeId root = program.rootOf(source);
-      return program.is(root, Kind::This) ||
+      return program.is(root, Kind::This) || isAccumulator(root) ||
              (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
               !runsEachTurn(check.code, repeat, program.definitions(program[root].value)[0]));
     }
-    const NodeId parameter = program.parameterRead(program.unwrap(source));
-    const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
-    const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
-    return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
+    return isAccumulator(source);
   });
 }
 
@@ -66,10 +70,7 @@ bool resumes(const Check& check, const Work& work, const Repeat& repeat) {
 
 std::string headline(const Check& check, const Pair& pair) {
   const NodeId subject = pair.work.subject(check.program);
-  const models::Api* api = check.graph.apiAt(pair.repeat.loop);
-  const NodeId driver =
-      Work{pair.repeat.loop, Does::Pass, "", api != nullptr && api->work ? &*api->work : nullptr}.subject(
-          check.program);
+  const NodeId driver = subjectOfLoop(check.code, pair.repeat.loop);
   const bool isSelf = check.program.samePlace(subject, driver);
   const std::string each = isSelf ? "each of its own items"
                            : driver == kNone || spell(check.program, driver).empty()
@@ -85,6 +86,18 @@ std::string headline(const Check& check, const Pair& pair) {
                      each);
 }
 
+// Whether the work searches for an equal item, so that an index would replace it.
+bool looksUp(const Check& check, const Work& work) {
+  if (work.cost == "scan-value") return true;
+  if (work.kind != Does::Scan && !work.isLoop()) return false;
+  const NodeId callback = check.program.isCall(work.node) ? check.program.children(work.node).last() : work.node;
+  for (NodeId part = callback; part < check.program[callback].after; ++part) {
+    const bool comparesTwo = check.program[part].op == Op::Equal && check.program[check.program.second(part)].kind > Kind::Regex;
+    if (comparesTwo) return true;
+  }
+  return false;
+}
+
 std::string remedy(const Check& check, const Pair& pair) {
   const std::string what = check.name(pair.work.subject(check.program), "the collection");
   if (pair.accumulates)
@@ -92,48 +105,34 @@ std::string remedy(const Check& check, const Pair& pair) {
   if (pair.work.kind == Does::Move)
     return "walk by index and remove the items in one step afterwards, or keep them in a map or set";
   if (pair.work.kind == Does::Copy || pair.work.kind == Does::Sort) return "do this once, before the loop";
+  const bool isIndexable = looksUp(check, pair.work);
   if (pair.inner.isClients() && pair.outer.isClients())
-    return fmt::format("refuse requests above a fixed length, or index {} in a Map or Set before the loop", what);
-  const bool looksUp = pair.work.cost == "scan-value" || check.program.anyOwn(pair.work.node, [&](NodeId node) {
-    for (NodeId part = node; part < check.program[node].after && check.program.is(node, Kind::Function); ++part) {
-      if (check.program[part].op == Op::Equal) return true;
-    }
-    return check.program[node].op == Op::Equal;
-  });
-  if (looksUp) return fmt::format("index {} in a Map or Set before the loop, then look each item up", what);
+    return "refuse requests above a fixed length" + (isIndexable ? fmt::format(", or index {} in a Map or Set before the loop", what) : "");
+  if (isIndexable) return fmt::format("index {} in a Map or Set before the loop, then look each item up", what);
   return "cap or paginate the data; if every pair is needed, work in slices that yield to the loop (`setImmediate`), "
          "or in a worker pool";
 }
 
-// Whether both sides can be large, but hardly at the same time.
-bool isUnlikely(const Check& check, const Pair& pair) {
+// Why both sides can be large and yet not at the same time; or "".
+std::string_view whyApart(const Check& check, const Pair& pair) {
   const Size& inner = pair.inner;
   const Size& outer = pair.outer;
-  // Far apart or behind a test, a loop over one registry and a scan of another seldom meet on every turn.
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
-  if (isDistant(check.code, pair.repeat) ||
-      (areRegistries && (pair.repeat.chain.size() > kNearCalls || isConditional(check.code, pair.repeat))))
-    return true;
-  // In a helper, a bare count that comes from state, or one object's own list, says little about how long it runs.
+  const bool isFar = isDistant(check.code, pair.repeat);
+  if (((isFar || areRegistries) && isConditional(check.code, pair.repeat)) || (areRegistries && pair.repeat.chain.size() > kNearCalls))
+    return "tests and calls between the two may spare most turns";
   const NodeId subject = pair.work.subject(check.program);
-  const bool isOwnList =
-      isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
-  if (areRegistries && !pair.repeat.chain.empty() && (isOwnList || subject == kNone)) return true;
-  // An accumulator needs only one size to be right.
-  if (std::max(inner.doubt, outer.doubt) > kMostDoubt && !pair.accumulates) return true;
-  // One group out of many is as large as all of them only when the data is lopsided.
-  if ((inner.isPart && !inner.isClients()) || (outer.isPart && !outer.isClients())) return true;
-  if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone &&
-      outer.entry != kNone)
-    return true;
-  // The parts of one body, met on a walk through it, add up to that body.
-  if (inner.isPart && outer.isPart && inner.source == outer.source && pair.repeat.chain.size() > 1) return true;
-  if (inner.isClients() && pair.repeat.loop == pair.work.node && !pair.repeat.chain.empty()) return true;
-  // A list kept under a key grows only with that key's items.
-  if (pair.accumulates && !outer.isClients() && check.program.is(pair.work.subject(check.program), Kind::Index))
-    return true;
-  // Anything can be copied, so a copy is no sign that the client's value is a collection.
-  return pair.work.kind == Does::Copy && !pair.accumulates && inner.isClients() && inner.shape == Shape::Unknown;
+  const bool isOwnList = isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
+  if (areRegistries && !pair.repeat.chain.empty() && (isOwnList || subject == kNone))
+    return "it goes through one object's own list, or a bare count";
+  if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone && outer.entry != kNone)
+    return "the two lists come from different requests";
+  if ((inner.isPart && outer.isPart && inner.source == outer.source && pair.repeat.chain.size() > 1) ||
+      (inner.isClients() && pair.repeat.loop == pair.work.node && !pair.repeat.chain.empty()))
+    return "the parts of one body, met on a walk through it, add up to that body";
+  if (pair.work.kind == Does::Copy && !pair.accumulates && inner.isClients() && inner.shape == Shape::Unknown)
+    return "anything can be copied, so this may be no collection";
+  return "";
 }
 
 // `list.splice(at, 1, item)` moves nothing.
@@ -142,102 +141,135 @@ bool replacesInPlace(const Check& check, const Work& work) {
          check.program.child(work.node, 4) == kNone && check.values.number(check.program.child(work.node, 2)) == 1.0;
 }
 
+// Of one item of the inner work, in milliseconds.
+double unitOfPair(Check& check, const Pair& pair) {
+  const double ns = check.prices.ofWork(pair.work, pair.inner).ns;
+  // On average a growing accumulator or a shrinking queue is half its greatest size.
+  if (pair.accumulates || pair.work.kind == Does::Move) return ns / 2e6;
+  return ns / 1e6 * (pair.work.kind == Does::Sort ? std::log2(std::clamp(pair.inner.judged(), 2.0, 1e4)) : 1);
+}
+
 void judge(Check& check, const Pair& pair) {
   const Size& inner = pair.inner;
   const Size& outer = pair.outer;
-  // On average a growing accumulator is half its final size, and a search stops halfway.
-  const double unit =
-      check.unitMs(pair.work.node, pair.work.cost) * (pair.accumulates || pair.work.kind == Does::Move ? 0.5 : 1);
+  if (!inner.mayReach(kShortList) || !outer.mayReach(kShortList)) return;
+  const double unit = unitOfPair(check, pair);
   const double pairs = check.budgetMs / unit;
-  if (!inner.mayReach(kShortList) || !outer.mayReach(kShortList) || inner.max * outer.max < pairs) return;
   const bool isProven = inner.isProven() && outer.isProven();
-  // Sorting the same list on each turn is worth a note whatever its size.
-  const bool isPlainWaste = pair.work.kind == Does::Sort && pair.repeat.chain.size() <= 1;
-  if (!isProven && !isPlainWaste && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
+  // An index, or one sort before the loop, would remove this work whatever its size.
+  const bool isAvoidable = (pair.work.kind == Does::Sort || looksUp(check, pair.work) || pair.accumulates) &&
+                           pair.repeat.chain.size() <= kNearCalls + 1 && check.contexts.serves(pair.work.node);
+  if (!isProven && !isAvoidable && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
 
   const Size& known = inner.isProven() ? inner : outer;
-  const bool isClients = isProven && (inner.isClients() || outer.isClients()) && !inner.grows() && !outer.grows();
   const double smaller = std::min(inner.max, outer.max);
-  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller),
-                  std::string(unitOf(known))};
+  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller), std::string(unitOf(known))};
   std::string origins = check.origin(known, Measure::Items);
   if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins)
     origins += ", against " + (isProven ? other : "data " + other);
-  Report report{pair.work.node,
-                !isProven || isUnlikely(check, pair) ? Severity::Note
-                : isClients                          ? Severity::Error
-                                                     : Severity::Warning,
-                fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
-                remedy(check, pair),
-                std::min(inner.max, 50'000.0) * std::min(outer.max, 50'000.0) * unit,
-                cost,
-                pair.chain,
-                {{pair.repeat.loop, "the outer loop"}}};
-  check.explain(report, inner, Measure::Items);
-  check.explain(report, outer, Measure::Items);
-  check.report(std::move(report));
+  Report report{.node = pair.work.node,
+                .message = fmt::format("{}: {}; {}", headline(check, pair), origins, check.reaches(cost)),
+                .help = remedy(check, pair),
+                .cost = cost,
+                .chain = pair.chain,
+                .labels = {{pair.repeat.loop, "the outer loop"}}};
+  check.weigh(report, pricedAmount(inner, Measure::Items) * pricedAmount(outer, Measure::Items) * unit, {inner, outer}, Measure::Items);
+  if (report.severity == Severity::Note && inner.max * outer.max < pairs) return;
+  if (std::min(inner.judged(), outer.judged()) < kShortList && !pair.accumulates) report.lower("one of the two lists is expected to be short");
+  if (const std::string_view reason = whyApart(check, pair); !reason.empty()) report.lower(std::string(reason));
+  if (Finding* finding = check.report(std::move(report))) finding->scansArray = inner.shape == Shape::List;
 }
 
-// `stream.on("data", (chunk) => { all = Buffer.concat([all, chunk]); })`. A reader that also cuts `all` keeps it short.
-void examineUpload(Check& check, const Work& work) {
+// Lists that are each too short for two loops can be long enough for three.
+void judgeThirdLoop(Check& check, const Pair& pair, std::span<const Repeat> further) {
+  const auto counts = [](const Size& size) { return size.reaches(kShortThirdList) && !size.isPart && size.judged() == size.max; };
+  if (!counts(pair.inner) || !counts(pair.outer) || pair.accumulates) return;
+  for (const Repeat& repeat : further) {
+    const size_t shared = pair.repeat.chain.size();
+    if (repeat.chain.size() < shared || !std::ranges::equal(pair.repeat.chain, std::span(repeat.chain).first(shared))) continue;
+    const Repeat around{repeat.loop, {repeat.chain.begin() + static_cast<ptrdiff_t>(shared), repeat.chain.end()}};
+    const Size third = check.sizes.turns(repeat.loop);
+    const double unit = unitOfPair(check, pair);
+    const double ms = pair.inner.max * pair.outer.max * pricedAmount(third, Measure::Items) * unit;
+    if (!counts(third) || ms < check.budgetMs || pair.inner.max * pair.outer.max * unit >= check.budgetMs ||
+        belongsToItem(check.code, around, subjectOfLoop(check.code, pair.repeat.loop)) ||
+        std::ranges::all_of(std::array{pair.inner, pair.outer, third}, [](const Size& size) { return size.origin == Origin::Constant; }))
+      continue;
+    const Cost cost{"n^3", rounded(std::cbrt(check.budgetMs / unit)), std::string(unitOf(pair.inner))};
+    Report report{.node = pair.work.node,
+                  .message = fmt::format("{}, inside a third loop: {}; {}", headline(check, pair), check.origin(pair.inner, Measure::Items), check.reaches(cost)),
+                  .help = "lower the limits on these lists, or replace one loop by a lookup in a Map or Set",
+                  .cost = cost,
+                  .chain = check.sizes.chain(third, repeat.chain),
+                  .labels = {{pair.repeat.loop, "the middle loop"}, {repeat.loop, "the outer loop"}}};
+    check.weigh(report, ms, {pair.inner, pair.outer, third}, Measure::Items);
+    if (isDistant(check.code, repeat)) report.lower("tests and calls between the loops may spare most turns");
+    check.report(std::move(report));
+  }
+}
+
+// `by[key].find(…)` in the loop that pushes to `by[key]`: the bucket is the item's, and still grows with the loop.
+bool fillsBucket(const Check& check, const Work& work, const Repeat& repeat) {
   const Program& program = check.program;
-  const NodeId listener = program.functionAt(work.node).node;
-  const NodeId registration = program[listener].parent;
-  const NodeId assign = program.consumer(work.node);
-  if (!program.is(registration, Kind::Call) || check.values.text(program.child(registration, 1)) != "data" ||
-      !program.is(assign, Kind::Assign) || !program.is(assign + 1, Kind::Variable) ||
-      !program.samePlace(assign + 1, work.subject(program)) ||
-      program.definitions(program[assign + 1].value).size() > 2)
-    return;
-  const Size size = check.sizes.of(Call(program, work.node), work.model->over, Measure::Bytes);
-  const Cost cost{"n^2", rounded(check.budgetMs / check.unitMs(work.node, work.cost) * kBytesPerChunk), "bytes"};
-  if (!size.isClients() || !size.reaches(*cost.budgetReachedAt)) return;
-  Report report{
-      work.node,
-      Severity::Warning,
-      fmt::format("all of {} so far is copied for each chunk that arrives: {}; one copy {}",
-                  check.name(assign + 1, "the upload"), check.origin(size, Measure::Bytes), check.reaches(cost)),
-      "collect the chunks in a list, and join them once at the end",
-      check.budgetMs,
-      cost,
-      check.sizes.chain(size)};
-  check.explain(report, size, Measure::Bytes);
-  check.report(std::move(report));
+  const NodeId bucket = work.subject(program);
+  if (work.kind != Does::Scan || repeat.chain.size() > 1 || bucket == kNone) return false;
+  return program.anyOwn(repeat.chain.empty() ? repeat.loop : program.functionAt(work.node).body, [&](NodeId node) {
+    const models::Api* api = check.graph.apiAt(node);
+    return api != nullptr && api->adds && program.isCall(node) && program.samePlace(Call(program, node).receiver, bucket);
+  });
+}
+
+// Each side is taken at its worst in turn, with the other as the same callers give it.
+void judgeRepeat(Check& check, const Work& work, const Repeat& repeat, const Size& inner, std::span<const Repeat> further) {
+  const auto beyond = [&](const CallChain& chain) { return CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end()); };
+  const CallChain chain = check.sizes.chain(inner, repeat.chain);
+  const Size outer = check.sizes.turns(repeat.loop, beyond(chain));
+  const Pair pair{work, repeat, inner, outer, check.sizes.chain(outer, chain), false};
+  judge(check, pair);
+  judgeThirdLoop(check, pair, further);
+  const Size longest = beyond(chain).empty() ? outer : check.sizes.turns(repeat.loop);
+  if (!longest.isProven() || outer.reaches(longest.judged())) return;
+  const CallChain other = check.sizes.chain(longest, repeat.chain);
+  const Size beside = work.size(check.sizes, check.program, Measure::Items, other);
+  judge(check, {work, repeat, beside, longest, check.sizes.chain(beside, other), false});
+}
+
+void judgeAccumulator(Check& check, const Work& work, const Repeat& repeat) {
+  const Size turns = check.sizes.turns(repeat.loop);
+  Size copied = turns;
+  NodeId place = check.program.unwrap(work.subject(check.program));
+  if (check.program.is(place, Kind::Binary)) ++place;
+  // A client can put every item under one key; stored data spreads over many.
+  if (check.program.is(place, Kind::Index) && turns.grows()) copied.expected = turns.judged() / assumed().groups;
+  judge(check, {work, repeat, copied, turns, check.sizes.chain(turns, repeat.chain), true});
 }
 
 void examine(Check& check, const Work& work) {
   const Program& program = check.program;
-  const bool isLoop = work.model == nullptr && work.kind == Does::Pass;
-  if ((isLoop && check.yields.within(work.node)) || replacesInPlace(check, work)) return;
+  if ((work.isLoop() && check.yields.within(work.node)) || replacesInPlace(check, work)) return;
   std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch);
   // Each turn has a collection of its own, such as an order's lines: together they are one pass.
   std::erase_if(repeats, [&](const Repeat& repeat) {
-    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check, work, repeat);
+    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check, work, repeat) && !fillsBucket(check, work, repeat);
   });
   if (work.model != nullptr && work.model->pairwise) repeats.push_back({work.node});
   if (repeats.empty()) return;
   const Size anywhere = work.size(check.sizes, program);
-  if (!anywhere.mayReach(kShortList) && work.kind != Does::Copy) return;
+  if (!anywhere.mayReach(kShortThirdList) && work.kind != Does::Copy) return;
   const bool mayBeText = work.model != nullptr && work.model->listsOnly;
-  if (mayBeText && (anywhere.shape == Shape::Text ||
-                    (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
+  if (mayBeText && (anywhere.shape == Shape::Text || (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
     return;
-  for (const Repeat& repeat : repeats) {
-    const bool grows = accumulates(check, work, repeat);
-    if (!grows && (!anywhere.mayReach(kShortList) || resumes(check, work, repeat))) continue;
-    const Size inner = grows                  ? check.sizes.turns(repeat.loop, repeat.chain)
-                       : repeat.chain.empty() ? anywhere
-                                              : work.size(check.sizes, program, repeat.chain);
-    const bool isOtherShape =
-        (inner.shape == Shape::Text && !isLoop) || (inner.shape == Shape::List && work.cost == "copy-key");
-    if (!grows && (!inner.mayReach(kShortList) || isOtherShape || runsEachTurn(check.code, repeat, inner.selectedAt)))
+  for (size_t index = 0; index < repeats.size(); ++index) {
+    const Repeat& repeat = repeats[index];
+    if (accumulates(check, work, repeat)) {
+      judgeAccumulator(check, work, repeat);
       continue;
-    const CallChain chain = check.sizes.chain(inner, repeat.chain);
-    const Size outer =
-        grows ? inner
-              : check.sizes.turns(repeat.loop,
-                                  CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end()));
-    judge(check, {work, repeat, inner, outer, check.sizes.chain(outer, chain), grows});
+    }
+    if (!anywhere.mayReach(kShortThirdList) || resumes(check, work, repeat)) continue;
+    const Size inner = repeat.chain.empty() ? anywhere : work.size(check.sizes, program, Measure::Items, repeat.chain);
+    const bool isOtherShape = (inner.shape == Shape::Text && !work.isLoop()) || (inner.shape == Shape::List && work.cost == "copy-key");
+    const bool isOwn = runsEachTurn(check.code, repeat, inner.selectedAt) && !(inner.isGroup && fillsBucket(check, work, repeat));
+    if (inner.mayReach(kShortThirdList) && !isOtherShape && !isOwn) judgeRepeat(check, work, repeat, inner, std::span(repeats).subspan(index + 1));
   }
 }
 
@@ -251,12 +283,13 @@ void nestedLoop(Check& check) {
     const bool holdsLast = reported != kNone && check.program.isCall(work.node) &&
                            check.program.contains(work.node, reported) &&
                            check.program[reported].function == check.program[work.node].function;
-    if (work.kind == Does::Json || holdsLast || !check.matters(work.node)) continue;
+    if (work.kind == Does::Json || work.kind == Does::Heavy || holdsLast || !check.matters(work.node)) continue;
     examine(check, work);
-    if (work.cost == "copy-chunk") examineUpload(check, work);
+    examineProduct(check, work);
     const auto found = check.findings.find(work.node);
     if (found != check.findings.end() && found->second.severity != Severity::Note) reported = work.node;
   }
+  examineListeners(check);
 }
 
 }  // namespace stallcheck::rules

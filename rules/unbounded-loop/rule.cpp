@@ -1,21 +1,12 @@
 #include <cmath>
 
-#include "analysis/work.h"
 #include "rules/check.h"
 
 namespace stallcheck::rules {
 namespace {
 
-// A turn that only does arithmetic is far cheaper than one that calls or builds something.
-std::string_view costOfTurn(const Check& check, const Work& work) {
-  if (work.model != nullptr) return work.cost;
-  const Program& program = check.program;
-  const bool builds = program.anyOwn(program.children(work.node).last(), [&](NodeId node) {
-    return program.isCall(node) || program.is(node, Kind::Object) || program.is(node, Kind::Array) ||
-           program.is(node, Kind::Template) || program.is(node, Kind::String);
-  });
-  return builds ? "visit-item" : program.is(work.node, Kind::Loop) ? "loop-turn" : "pair";
-}
+// What a count with no limit is priced at.
+constexpr double kLargestCount = 1e12;
 
 // Loops of fixed length multiply: 1,000 turns inside 1,000,000 are as many as one loop of 10^9.
 double fixedRepeats(Check& check, NodeId node) {
@@ -49,39 +40,27 @@ bool walksBuiltList(const Check& check, const Work& work) {
 void examine(Check& check, const Work& work) {
   const Size size = work.size(check.sizes, check.program);
   if (!size.isProven() || size.max < 100 || (work.model == nullptr && check.yields.within(work.node))) return;
-  const double unit = check.unitMs(work.node, costOfTurn(check, work));
-  const bool isCount = (size.isCount && !walksBuiltList(check, work)) || size.origin == Origin::Constant;
-  const double turns =
-      size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
-  if (turns * unit < check.budgetMs || (!isCount && !check.contexts.serves(work.node))) return;
+  // A plain pass over data is never a finding, and one with costly turns is heavy-call's.
+  if ((!size.isCount || walksBuiltList(check, work)) && size.origin != Origin::Constant) return;
+  const double unit = check.prices.ofWork(work, size).ns / 1e6;
+  const double turns = size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
+  if (turns * unit < check.budgetMs) return;
   // A loop that awaits is recursive-tick's.
   const auto pauses = [&](NodeId node) {
     return check.program.is(node, Kind::Yield) || check.program.is(node, Kind::Await);
   };
   if (work.model == nullptr && check.program.anyOwn(check.program.children(work.node).last(), pauses)) return;
 
-  const Cost cost{"n", rounded(check.budgetMs / unit), isCount ? "turns" : std::string(unitOf(size))};
-  Report report{work.node,
-                isCount ? severityOf(size) : Severity::Note,
-                "",
-                "",
-                std::min(turns, isCount ? 1e10 : 1e6) * unit,
-                cost,
-                check.sizes.chain(size)};
+  const Cost cost{"n", rounded(check.budgetMs / unit), "turns"};
+  Report report{.node = work.node, .cost = cost, .chain = check.sizes.chain(size)};
   if (size.origin == Origin::Constant) {
-    report.message =
-        fmt::format("this loop runs {} times without a yield, about {}", countText(turns), durationText(turns * unit));
+    report.message = fmt::format("this loop runs {} times without a yield, about {}", countText(turns), durationText(turns * unit));
     report.help = "run it in slices that yield to the loop, in a worker pool, or once at start-up";
-  } else if (isCount) {
-    report.message =
-        fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
-    report.help = "refuse or clamp counts above a fixed maximum before the loop";
   } else {
-    report.message = fmt::format("one pass over {}: {}; {}", check.name(work.subject(check.program), "a collection"),
-                                 check.origin(size, Measure::Items), check.reaches(cost));
-    report.help = "cap or paginate the data, or work through it in slices that yield to the loop";
+    report.message = fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
+    report.help = "refuse or clamp counts above a fixed maximum before the loop";
   }
-  check.explain(report, size, isCount ? Measure::Value : Measure::Items);
+  check.weigh(report, std::min(turns, kLargestCount) * unit, {size}, Measure::Value);
   check.report(std::move(report));
 }
 

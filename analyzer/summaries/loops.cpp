@@ -1,15 +1,17 @@
+// How often loops go round.
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/progress.h"
-#include "analysis/sizes.h"
+#include "summaries/interpreter.h"
 
-namespace stallcheck::analysis {
+namespace stallcheck::summaries {
 namespace {
 
 // A counter that doubles or halves runs out of bits.
 constexpr double kLogarithmicTurns = 64;
 constexpr double kBytesPerChunk = 65536;
+constexpr double kMillisecondsPerDay = 86'400'000;
 
 // The value that a counter is given before its loop, or kNone.
 NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
@@ -70,35 +72,36 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
   return step;
 }
 
-Size Sizes::turnsOf(NodeId loop, const Query& query) {
-  const uint64_t key = link::pairKey(loop, 512);
-  if (timesActive(key) > 0) return Size::nothing();
-  active_.push_back(key);
-  Size size;
-  if (program_.is(loop, Kind::ForEach)) {
-    size = measure(program_.second(loop), query.whole(Measure::Items));
-    // A stream comes in chunks, which are far fewer than its bytes.
-    if ((program_[loop].flags & ir::kAwaits) != 0 && size.shape == Shape::Text) {
+Bound Interpreter::turns(NodeId loop) {
+  return memo_.ask(Memo::Topic::Turns, loop, {}, [&]() -> Bound {
+    if (program_.is(loop, Kind::ForEach)) {
+      const Bound items = measure(program_.second(loop), {Measure::Items});
+      if ((program_[loop].flags & ir::kAwaits) == 0) return items;
       std::vector<const Guard*> counted;
       analysis_.guards.at(loop + 1, {}, Measure::Bytes, counted);
-      if (!counted.empty()) size = {};
-      size.scale(1 / kBytesPerChunk).shape = Shape::List;
+      // A stream comes in chunks, which are far fewer than its bytes.
+      return items.map([isCounted = !counted.empty()](Size& size) {
+        if (size.shape != Shape::Text) return;
+        if (isCounted) size = {};
+        size.scale(1 / kBytesPerChunk).shape = Shape::List;
+      });
     }
-  } else if (program_.is(loop, Kind::Loop)) {
-    size = turnsWhile(loop, loop + 1, query);
-    // With another way out, a fixed count is only a safety limit.
-    if (size.origin == Origin::Constant &&
-        (program_[loop + 1].op == Op::And || std::isinf(size.max) || exitTests(program_, loop).size() > 1))
-      size.origin = std::isinf(size.max) ? Origin::Unknown : Origin::Capped;
-  } else if (const models::Api* api = code_.graph.apiAt(loop)) {
+    if (program_.is(loop, Kind::Loop)) {
+      // With another way out, a fixed count is only a safety limit.
+      const bool mayLeave = program_[loop + 1].op == Op::And || exitTests(program_, loop).size() > 1;
+      return turnsWhile(loop, loop + 1).map([mayLeave](Size& size) {
+        if (size.origin == Origin::Constant && (mayLeave || std::isinf(size.max)))
+          size.origin = std::isinf(size.max) ? Origin::Unknown : Origin::Capped;
+      });
+    }
+    const models::Api* api = code_.graph.apiAt(loop);
+    if (api == nullptr) return {};
     const auto each = std::ranges::find(api->calls, models::When::Each, &models::Callback::when);
-    if (each != api->calls.end()) size = operands(Call(program_, loop), each->over, query.whole(Measure::Items));
-  }
-  active_.pop_back();
-  return size;
+    return each == api->calls.end() ? Bound() : operands(Call(program_, loop), each->over, {Measure::Items});
+  });
 }
 
-Size Sizes::turnsUpTo(NodeId loop, NodeId counter, NodeId limit, const Query& query) {
+Bound Interpreter::turnsUpTo(NodeId loop, NodeId counter, NodeId limit) {
   const NodeId step = stepOf(program_, loop, counter);
   const Op op = step == kNone ? Op::Add : program_[step].op;
   if (op == Op::Multiply || op == Op::Divide || op == Op::ShiftLeft || op == Op::ShiftRight)
@@ -106,63 +109,59 @@ Size Sizes::turnsUpTo(NodeId loop, NodeId counter, NodeId limit, const Query& qu
   if (op != Op::Add && op != Op::Subtract) return {};
   const NodeId start = step == kNone ? kNone : startOf(program_, loop, step + 1);
   const NodeId length = start == kNone || op != Op::Add ? kNone : lengthAfter(code_, limit, start);
-  Size size = measure(length != kNone ? length : limit, query.whole(Measure::Value));
-  if (step == kNone) return size;
+  const Bound range = measure(length != kNone ? length : limit, {Measure::Value});
+  if (step == kNone) return range;
   const std::optional<double> stride = code_.values.number(program_.second(step));
-  if (stride && *stride > 0) return size.scale(1 / *stride);
-  size.cap(Size(), step);
-  return size;
+  return stride && *stride > 0 ? range.scaled(1 / *stride) : range.capped(Size(), step);
 }
 
-Size Sizes::turnsWhile(NodeId loop, NodeId condition, const Query& query) {
+Bound Interpreter::turnsWhile(NodeId loop, NodeId condition) {
   condition = program_.unwrap(condition);
   const Node& test = program_[condition];
   if (test.kind == Kind::Binary && (test.op == Op::And || test.op == Op::Or)) {
-    Size left = turnsWhile(loop, condition + 1, query);
-    Size right = turnsWhile(loop, program_.second(condition), query);
-    if (test.op == Op::Or || !left.isProven() || !right.isProven()) {
-      // One side counts and the other is a search that may stop early, or a clock.
-      const bool isTimed =
-          program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
-      if (isTimed) return {};
-      if (test.op == Op::Or) left.join(right);
-      return test.op == Op::Or || !std::isinf(left.max) || left.isProven() ? left : right;
-    }
-    return right.max < left.max ? right : left;
+    const bool isTimed = program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
+    const Bound first = turnsWhile(loop, condition + 1);
+    return widened(first.with(turnsWhile(loop, program_.second(condition)), [isTimed, op = test.op](Size& left, const Size& right) {
+      if (op == Op::And && left.isProven() && right.isProven()) {
+        if (right.judged() < left.judged()) left = right;
+      } else if (isTimed) {
+        left = {};
+      } else if (op == Op::Or) {
+        left.join(right);
+      } else if (std::isinf(left.max) && !left.isProven()) {
+        left = right;  // one side counts, and the other is a search that may stop early
+      }
+    }));
   }
   if (test.kind == Kind::Unary && test.op == Op::Not && program_.isCall(condition + 1)) {
-    return measure(Call(program_, condition + 1).receiver, query.whole(Measure::Items));  // `!queue.empty()`
+    return measure(Call(program_, condition + 1).receiver, {Measure::Items});  // `!queue.empty()`
   }
-  if (const NodeId collection = measured(code_, condition); collection != kNone)
-    return measure(collection, query.whole(Measure::Items));
+  if (const NodeId collection = measured(code_, condition); collection != kNone) return measure(collection, {Measure::Items});
   if (!isComparison(test)) {
-    if (test.kind == Kind::Assign && test.op == Op::Subtract)
-      return measure(condition + 1, query.whole(Measure::Value));
+    if (test.kind == Kind::Assign && test.op == Op::Subtract) return measure(condition + 1, {Measure::Value});
     // A read that takes the next piece of some input on each turn.
     const NodeId read = test.kind == Kind::Assign ? program_.unwrap(program_.second(condition)) : condition;
     const models::Api* api = code_.graph.apiAt(read);
     if (api == nullptr || (!api->data && !api->writes)) return {};
-    const Size input = api->writes ? operands(Call(program_, read), api->writes->from, query.whole(Measure::Bytes))
-                                   : measure(read, query.whole(Measure::Bytes));
-    return fromBytes(input, Shape::Unknown, query.whole(Measure::Items));
+    const Bound input = api->writes ? operands(Call(program_, read), api->writes->from, {Measure::Bytes}) : measure(read, {Measure::Bytes});
+    return fromBytes(input, Shape::Unknown, {Measure::Items});
   }
   NodeId low = condition + 1;
   NodeId high = program_.second(condition);
-  if (test.op == Op::Greater || test.op == Op::GreaterEqual ||
-      (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
+  if (test.op == Op::Greater || test.op == Op::GreaterEqual || (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
     std::swap(low, high);
   if (test.op == Op::Equal) return {};
-  if (advancesDate(program_, loop, low)) return measure(high, query.whole(Measure::Value));
+  if (advancesDate(program_, loop, low)) return measure(high, {Measure::Value}).scaled(1 / kMillisecondsPerDay);
   if (stepOf(program_, loop, low) != kNone || measured(code_, low) != kNone) {
     const NodeId step = stepOf(program_, loop, low);
     const bool countsDown = step != kNone && program_[step].op == Op::Subtract;
-    return countsDown ? turnsUpTo(loop, low, step + 1, query) : turnsUpTo(loop, low, high, query);
+    return turnsUpTo(loop, low, countsDown ? step + 1 : high);
   }
   const NodeId step = stepOf(program_, loop, high);
-  if (step != kNone) return turnsUpTo(loop, high, step + 1, query);
+  if (step != kNone) return turnsUpTo(loop, high, step + 1);
   // `while (queue.length > 0)` drains it; `while (queue.length > max)` only trims it.
   const bool drains = measured(code_, high) != kNone && code_.values.number(low).value_or(2) <= 1;
-  return drains ? measure(high, query.whole(Measure::Value)) : Size();
+  return drains ? measure(high, {Measure::Value}) : Bound();
 }
 
-}  // namespace stallcheck::analysis
+}  // namespace stallcheck::summaries

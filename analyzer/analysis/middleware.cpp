@@ -1,0 +1,39 @@
+#include "analysis/middleware.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+// The `/chat` of `POST /chat` or `middleware /chat limit`; or "".
+std::string_view urlIn(std::string_view name) {
+  name.remove_prefix(std::min(name.find('/'), name.size()));
+  return name.substr(0, name.find_first_of(" *"));
+}
+
+}  // namespace
+
+std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& contexts, uint32_t index) {
+  std::vector<FunctionId> functions;
+  if (index == kNone) return functions;
+  const Program& program = code.program;
+  const Entry& entry = code.graph.entries()[index];
+  const auto packageOf = [&](NodeId node) -> const std::string& { return program.units()[program.fileOf(node)].packageFolder; };
+  for (const uint32_t other : contexts.entries()) {
+    const Entry& earlier = code.graph.entries()[other];
+    if (earlier.function == kNone || earlier.site == entry.site || !earlier.name.starts_with("middleware")) continue;
+    // With no prefix, it covers only the routes that are added later to the same router.
+    const std::string_view prefix = urlIn(earlier.name);
+    const bool sharesRouter = earlier.site < entry.site && program.isCall(earlier.site) && program.isCall(entry.site) &&
+                              program.samePlace(Call(program, earlier.site).receiver, Call(program, entry.site).receiver);
+    if (prefix.size() <= 1 ? sharesRouter : urlIn(entry.name).starts_with(prefix) && packageOf(earlier.site) == packageOf(entry.site))
+      functions.push_back(earlier.function);
+  }
+  if (!program.isCall(entry.site)) return functions;
+  for (const NodeId argument : Call(program, entry.site).arguments) {
+    const std::vector<FunctionId> given = code.values.functions(argument);
+    if (std::ranges::binary_search(given, entry.function)) break;
+    functions.insert(functions.end(), given.begin(), given.end());
+  }
+  return functions;
+}
+
+}  // namespace stallcheck::analysis

@@ -1,0 +1,186 @@
+#include "analysis/tables.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "analysis/query_text.h"
+
+namespace stallcheck::analysis {
+namespace {
+
+constexpr int kMaxIndirections = 4;
+constexpr NodeId kNearbyNodes = 400;
+
+std::string keyOf(std::string_view name) {
+  std::string key;
+  for (const std::string& word : wordsOf(name.substr(name.rfind('.') + 1))) key += word;
+  // Models are named in the singular and tables in the plural, so both lose their ending.
+  if (key.ends_with("ies")) key.replace(key.size() - 3, 3, "y");
+  while (key.size() > 2 && (key.ends_with('s') || key.ends_with('e'))) key.pop_back();
+  return key;
+}
+
+std::string withoutHolderWords(std::string_view name) {
+  Words words = wordsOf(name);
+  const size_t count = words.size();
+  while (!words.empty() && hasWord(words.back(), assumed().holder)) words.pop_back();
+  if (words.size() == count) return std::string(name);
+  std::string rest;
+  for (const std::string& word : words) rest += (rest.empty() ? "" : "_") + word;
+  return rest;
+}
+
+bool isInLoop(const Code& code, NodeId node) {
+  const Program& program = code.program;
+  for (; !program.is(node, Kind::Function); node = program[node].parent) {
+    if (program.is(node, Kind::Loop) || program.is(node, Kind::ForEach)) return true;
+  }
+  return std::ranges::any_of(code.graph.into(program[node].value), [&](EdgeId edge) { return code.graph[edge].when == When::Each; });
+}
+
+}  // namespace
+
+NodeId endOfChain(const Program& program, NodeId call) {
+  while (program.is(program[call].parent, Kind::Member) && program.isCall(program[program[call].parent].parent) &&
+         program[call].parent == program[program[call].parent].parent + 1)
+    call = program[program[call].parent].parent;
+  return call;
+}
+
+Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact> facts, const Declared& declared)
+    : code_(code), program_(code.program), contexts_(contexts) {
+  tsl::robin_map<Name, bool> inserts;
+  for (NodeId node = 0; node < program_.nodeCount(); ++node) {
+    if (program_.is(node, Kind::String)) {
+      const std::string_view text = program_.textOf(node);
+      const size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+      if (!text.substr(start).starts_with("INSERT ") && !text.substr(start).starts_with("insert ")) continue;
+      const NodeId whole = program_.is(program_[node].parent, Kind::Template) ? program_[node].parent : node;
+      const std::string sql = textWithGaps(code.values, whole);
+      addWriter(node, tableAfter(sql, "into"), hasWord(sql, {"select", "unnest"}), facts);
+    } else if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Member)) {
+      const std::string_view method = program_.textOf(node + 1);
+      const auto [known, isNew] = inserts.try_emplace(program_[node + 1].value);
+      if (isNew) known.value() = hasWord(method, assumed().insert);
+      // A project's own method is looked into instead.
+      const auto isOwn = [&](EdgeId edge) { return code.graph[edge].passesArguments && !code.graph[edge].guessed; };
+      if (known->second && std::ranges::none_of(code.graph.at(node), isOwn))
+        addWriter(node, nameAt(node), hasWord(method, assumed().bulk), facts);
+    }
+  }
+  for (const auto& [name, rows] : declared) tables_[keyOf(name)] = {name, Table::Writer::Declared, rows};
+}
+
+void Tables::addWriter(NodeId site, const std::string& name, bool isBulk, std::span<const Fact> facts) {
+  if (name.empty() || contexts_.roleOf(site) == Role::Test) return;
+  Table table{name, Table::Writer::Handlers, assumed().rowsFromHandlers};
+  const Phase phase = contexts_.phaseOf(site);
+  const uint32_t entry = phase == Phase::Serving ? contexts_.routeTo(site).entry : kNone;
+  const std::string_view kind = entry == kNone ? "" : std::string_view(code_.graph.entries()[entry].kind);
+  if (phase == Phase::StartUp || phase == Phase::NotServer) {
+    table = {name, Table::Writer::Seeds, assumed().rowsFromSeeds};
+  } else if (const std::optional<double> most = mostRowsAt(site, facts)) {
+    table = {name, Table::Writer::Counted, *most};
+  } else if (kind == "timer" || kind == "queue" || (entry != kNone && (isBulk || isInLoop(code_, site)))) {
+    table = {name, Table::Writer::Jobs, assumed().rowsFromJobs};
+  }
+  Table& known = tables_[keyOf(name)];
+  if (std::pair(table.writer, table.rows) > std::pair(known.writer, known.rows)) known = std::move(table);
+}
+
+// `if (rows.length >= 2) return;` before an insert, where `rows` is all that a query gave.
+std::optional<double> Tables::mostRowsAt(NodeId insert, std::span<const Fact> facts) const {
+  const NodeId body = program_.functionAt(insert).body;
+  NodeId statement = insert;
+  while (program_[statement].parent != body && program_[statement].parent != kNone && !program_.is(statement, Kind::Function))
+    statement = program_[statement].parent;
+  for (NodeId test = statement; test > body && statement - test < kNearbyNodes; --test) {
+    const Op op = program_[test].op;
+    if (!program_.is(test, Kind::Binary) || (op != Op::Greater && op != Op::GreaterEqual)) continue;
+    const std::optional<double> most = code_.values.number(program_.second(test));
+    NodeId rows = measured(code_, test + 1);
+    for (int step = 0; step < kMaxIndirections && rows != kNone && !program_.isCall(rows); ++step)
+      rows = program_.unwrap(program_.is(rows, Kind::Member) ? rows + 1 : program_.soleValue(rows));
+    const models::Api* api = code_.graph.apiAt(rows);
+    if (!most || *most < 1 || api == nullptr || !api->data || api->data->origin != models::Data::Origin::Rows) continue;
+    const NodeId filter = code_.values.expression(Call(program_, rows), api->data->from);
+    if (filter != kNone && (!looksLikeSql(textWithGaps(code_.values, filter)) || countSqlFilters(textWithGaps(code_.values, filter)) > 0))
+      continue;
+    if (std::ranges::any_of(facts, [&](const Fact& fact) { return fact.test == test && !fact.holds && fact.covers(insert); }))
+      return *most + (op == Op::Greater ? 1 : 0);
+  }
+  return std::nullopt;
+}
+
+std::string Tables::nameOfArgument(NodeId argument, int depth) const {
+  argument = program_.unwrap(argument);
+  if (argument == kNone) return "";
+  if (const std::optional<std::string> text = code_.values.text(argument)) {
+    if (looksLikeSql(*text)) return tableAfter(*text, "from");
+    return text->substr(0, text->find(' '));  // `orders as o`
+  }
+  const NodeId value = code_.values.resolve(argument);
+  if (program_.is(value, Kind::Class)) return withoutHolderWords(program_.textOf(value));
+  for (const FunctionId constructor : code_.values.functions(argument)) {
+    const NodeId member = program_[program_.function(constructor).node].parent;
+    if (program_.is(program_[member].parent, Kind::Class)) return withoutHolderWords(program_.textOf(program_[member].parent));
+  }
+  // `pgTable("orders", …)`
+  const bool definesTable = program_.is(value, Kind::Call) && program_.functionAt(value).parent == kNone && depth < kMaxIndirections;
+  return definesTable ? nameOfArgument(program_.child(value, 1), depth + 1) : "";
+}
+
+std::string Tables::nameOfHolder(NodeId holder, int depth) const {
+  holder = program_.unwrap(holder);
+  if (holder == kNone) return "";
+  const NodeId value = program_.unwrap(code_.values.resolve(holder));
+  if (program_.is(value, Kind::New) && value != holder) {
+    if (std::string name = nameOfArgument(value + 1, depth + 1); !name.empty()) return name;
+  } else if (program_.is(value, Kind::Call) && depth < kMaxIndirections && program_.is(value + 1, Kind::Member) &&
+             hasWord(program_.textOf(value + 1), assumed().table)) {
+    if (std::string name = nameOfArgument(program_.child(value, 1), depth + 1); !name.empty()) return name;
+  }
+  if (program_.is(holder, Kind::Member)) return withoutHolderWords(program_.textOf(holder));
+  if (!program_.is(holder, Kind::Variable)) return "";
+  // A local's name counts for nothing, since renaming one must change no finding.
+  const link::Variable& variable = program_.variable(program_[holder].value);
+  const std::string_view name = program_.text(variable.name);
+  const bool isModel = variable.function != kNone && program_.function(variable.function).parent == kNone && !name.empty() &&
+                       std::isupper(static_cast<unsigned char>(name[0])) != 0;
+  return isModel ? withoutHolderWords(name) : "";
+}
+
+std::string Tables::nameAt(NodeId call, int depth) const {
+  if (!program_.isCall(call)) return "";
+  NodeId first = endOfChain(program_, call);
+  for (; program_.is(first + 1, Kind::Member); first += 2) {
+    if (hasWord(program_.textOf(first + 1), assumed().table)) {
+      if (std::string name = nameOfArgument(program_.child(first, 1), depth); !name.empty()) return name;
+    }
+    if (!program_.isCall(first + 2)) break;
+  }
+  if (program_.is(first, Kind::New)) return nameOfArgument(first + 1, depth);
+  if (program_.is(first + 1, Kind::Member)) {
+    if (std::string name = nameOfHolder(first + 2, depth); !name.empty()) return name;
+  }
+  return nameOfArgument(program_.child(first, 1), depth);
+}
+
+Table Tables::find(std::string_view name) const {
+  const auto found = tables_.find(keyOf(name));
+  if (found == tables_.end()) return {std::string(name), Table::Writer::Unseen, assumed().rowsFromUnseen};
+  return {std::string(name), found->second.writer, found->second.rows};
+}
+
+std::string describeWriter(const Table& table) {
+  constexpr std::string_view kSentences[] = {"nothing is seen to write `{}`",
+                                             "only start-up code and seeds write `{}`",
+                                             "an insert into `{}` is refused above that count",
+                                             "handlers add to `{}` one row at a time",
+                                             "a job or a bulk insert adds to `{}`",
+                                             "the settings give the size of `{}`"};
+  return fmt::format(fmt::runtime(kSentences[static_cast<size_t>(table.writer)]), table.name);
+}
+
+}  // namespace stallcheck::analysis

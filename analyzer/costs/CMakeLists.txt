@@ -1,0 +1,1 @@
+stallcheck_stage(costs DEPENDS stallcheck_summaries)

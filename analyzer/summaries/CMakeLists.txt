@@ -1,0 +1,1 @@
+stallcheck_stage(summaries DEPENDS stallcheck_analysis)

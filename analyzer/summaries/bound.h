@@ -1,0 +1,79 @@
+// A size in terms of a function's inputs. It is a plain Size as soon as it depends on none.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "analysis/size.h"
+
+namespace stallcheck::summaries {
+
+using namespace analysis;  // this stage is written in its terms
+
+// What is asked of a value: a measure of the part that `steps` lead to.
+struct Query {
+  Measure measure = Measure::Items;
+  Steps steps;
+  bool awaited = false;
+  bool listTyped = false;
+
+  [[nodiscard]] Query then(Steps other) const { return {measure, other, awaited, listTyped}; }
+  [[nodiscard]] uint64_t hash() const {
+    return steps.hash() * 16 + static_cast<uint64_t>(measure) * 4 + (awaited ? 2 : 0) + (listTyped ? 1 : 0);
+  }
+};
+
+// A query about one input of a function.
+struct Symbol {
+  FunctionId function = kNone;
+  NodeId parameter = kNone;  // kNone for `this`
+  Query query;
+};
+
+class Bound {
+ public:
+  using Transfer = std::function<void(Size& result, const Size& other)>;
+  using Substitution = std::function<std::optional<Bound>(const Symbol&)>;
+
+  Bound(const Size& size = {}) : size_(size) {}
+  explicit Bound(const Symbol& symbol);
+
+  [[nodiscard]] bool isKnown() const { return !open_; }
+  // Only of a known bound.
+  [[nodiscard]] const Size& size() const { return size_; }
+  // The number of operations in it, were it written out as a tree.
+  [[nodiscard]] uint32_t weight() const;
+
+  // The bound that `transfer` makes of this one and another. It runs once both are known, so it must own what it uses.
+  template <typename Change>
+  [[nodiscard]] Bound with(const Bound& other, Change transfer) const {
+    if (open_ || other.open_) return {*this, other, std::move(transfer)};
+    Size result = size_;
+    transfer(result, other.size_);
+    return result;
+  }
+  template <typename Change>
+  [[nodiscard]] Bound map(Change change) const {
+    return with(Size::nothing(), [change = std::move(change)](Size& result, const Size&) { change(result); });
+  }
+  [[nodiscard]] Bound scaled(double factor) const;
+  [[nodiscard]] Bound capped(const Bound& limit, NodeId at) const;
+  [[nodiscard]] Bound shaped(Shape shape) const;
+  void join(const Bound& other);
+
+  // Replaces the symbols that `substitution` answers for, all at once.
+  [[nodiscard]] Bound substitute(const Substitution& substitution) const;
+
+ private:
+  struct Open;
+  using Rewritten = std::vector<std::pair<const Open*, Bound>>;
+
+  Bound(const Bound& left, const Bound& right, Transfer transfer);
+  [[nodiscard]] Bound substitute(const Substitution& substitution, Rewritten& rewritten) const;
+
+  Size size_;
+  std::shared_ptr<const Open> open_;
+};
+
+}  // namespace stallcheck::summaries

@@ -1,0 +1,194 @@
+// What callers give a function's symbols.
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "summaries/interpreter.h"
+
+namespace stallcheck::summaries {
+namespace {
+
+// Code that nothing is known to run gives notes at most, which are not worth a search through a whole library.
+constexpr size_t kMaxUnknownCallers = 3;
+// A heavier bound is widened to what all callers together give.
+constexpr uint32_t kMaxWeight = 300;
+constexpr int kMaxFlagDepth = 3;
+
+std::optional<bool> truthOf(const Program& program, NodeId node) {
+  node = program.unwrap(node);
+  if (node == kNone || program.is(node, Kind::Null)) return false;
+  if (program.is(node, Kind::Boolean)) return program[node].value != 0;
+  if (program.is(node, Kind::Number)) return program.number(node) != 0;
+  if (program.is(node, Kind::String)) return !program.textOf(node).empty();
+  const bool isObject = program.is(node, Kind::Object) || program.is(node, Kind::Array) || program.is(node, Kind::Function);
+  return isObject ? std::optional(true) : std::nullopt;
+}
+
+NodeId defaultOf(const Program& program, NodeId parameter) {
+  const NodeId last = program.children(parameter).last();
+  return program.is(last, Kind::Type) ? kNone : last;
+}
+
+bool isWorstPossible(const Size& size) {
+  return size.isClients() && std::isinf(size.max) && !size.isPart && !size.isEscaped && size.mixedAt == kNone;
+}
+
+}  // namespace
+
+Bound Interpreter::parameter(NodeId node, const Query& query) {
+  const auto value = [&](const Query& inner) {
+    Bound bound(Symbol{program_[node].function, node, {inner.measure, inner.steps, false, inner.listTyped}});
+    bound.join(measure(defaultOf(program_, node), inner));
+    return bound;
+  };
+  return program_.is(program_.child(node, 0), Kind::Type) ? typed(node + 1, query, value) : value(query);
+}
+
+Bound Interpreter::widened(const Bound& bound) { return bound.weight() > kMaxWeight ? inAnyCaller(bound, kNone) : bound; }
+
+Bound Interpreter::instantiate(const Bound& bound, EdgeId id) {
+  if (bound.isKnown()) return bound;
+  const Edge& edge = code_.graph[id];
+  Bound result = bound.substitute([&](const Symbol& symbol) {
+    return symbol.function == edge.callee ? std::optional(passed(edge, symbol)) : std::nullopt;
+  });
+  // A helper calls a callback only for whoever passed it.
+  for (const EdgeId pin : std::views::reverse(edge.pins)) result = instantiate(result, pin);
+  return result;
+}
+
+Bound Interpreter::passed(const Edge& edge, const Symbol& symbol) {
+  const Query& query = symbol.query;
+  if (symbol.parameter == kNone) {
+    const NodeId receiver = edge.passesArguments && program_.isCall(edge.site) ? Call(program_, edge.site).receiver : kNone;
+    return receiver == kNone ? Bound() : measure(receiver, query);
+  }
+  if (!program_.isCall(edge.site)) return {};
+  size_t position = program_.positionOf(symbol.parameter);
+  if ((program_[symbol.parameter].flags & ir::kRest) != 0) {
+    const NodeId argument = code_.graph.argument(edge, position);
+    if (program_.is(argument, Kind::Spread)) return measure(argument + 1, query);
+    return query.steps.empty() ? Size::constant(1, Shape::List, edge.site) : measure(argument, query.then(query.steps.pop()));
+  }
+  const Call call(program_, edge.site);
+  if (edge.passesArguments) return call.spreads ? Bound() : measure(code_.graph.argument(edge, position), query);
+  if (edge.model == nullptr) return {};
+  if (edge.model->chains) return passedDownChain(edge, position, query);
+  position -= call.boundCount(program_, edge.model->function);
+  if (position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
+  Query inner = query;
+  inner.awaited |= edge.when == When::Microtask;
+  const Bound bound = operands(call, edge.model->params[position], inner);
+  if (edge.when != When::Each || edge.model->params[position][0].steps.empty()) return bound;
+  return bound.map([item = symbol.parameter](Size& size) { size.selectedAt = item; });
+}
+
+// In a waterfall, a step gets what the one before passed to `done(error, …)`, and the last callback gets the error too.
+Bound Interpreter::passedDownChain(const Edge& edge, size_t position, const Query& query) {
+  const NodeId steps = code_.values.resolve(Call(program_, edge.site).arguments.at(0));
+  if (!program_.is(steps, Kind::Array)) return {};
+  NodeId earlier = kNone;
+  bool isStep = false;
+  for (const NodeId step : program_.children(steps)) {
+    if (isStep |= std::ranges::count(code_.values.functions(step), edge.callee) > 0; isStep) break;
+    earlier = step;
+  }
+  Bound bound;
+  for (const FunctionId function : code_.values.functions(earlier)) {
+    const link::Function& step = program_.function(function);
+    NodeId done = kNone;
+    for (NodeId node = step.node + 1; program_.is(node, Kind::Parameter); node = program_[node].after) done = node;
+    Bound given = Size::nothing();
+    for (NodeId node = step.body; done != kNone && node < program_[step.body].after; ++node) {
+      if (program_.is(node, Kind::Call) && program_.parameterRead(node + 1) == done)
+        given.join(measure(Call(program_, node).arguments.at(position + (isStep ? 1 : 0)), query));
+    }
+    if (!given.isKnown() || given.size().origin != Origin::Nothing) bound = given;
+  }
+  return bound;
+}
+
+const std::vector<EdgeId>& Interpreter::callersOf(FunctionId function) {
+  const auto [entry, added] = callers_.try_emplace(function);
+  std::vector<EdgeId>& callers = entry->second;
+  if (!added) return callers;
+  const Contexts& contexts = analysis_.contexts;
+  const bool serves = contexts.serves(program_.function(function).body);
+  for (const EdgeId id : code_.graph.into(function)) {
+    const Edge& edge = code_.graph[id];
+    // A constructor or a factory that ran at start-up still gave what is now in use.
+    if (serves ? contexts.serves(edge) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
+  }
+  if (callers.size() > kMaxUnknownCallers && contexts.phaseOf(program_.function(function).body) >= Phase::Unknown)
+    callers.clear();
+  std::ranges::stable_sort(callers, {}, [&](EdgeId id) { return contexts.distance(code_.graph[id]); });
+  return callers;
+}
+
+Size Interpreter::input(const Symbol& symbol) {
+  const NodeId subject = symbol.parameter != kNone ? symbol.parameter : program_.function(symbol.function).node;
+  const auto overCallers = [&]() -> Bound {
+    const std::vector<EdgeId>& callers = callersOf(symbol.function);
+    Size size = Size::nothing();
+    if (const auto received = code_.linked.receives.find(subject); received != code_.linked.receives.end()) {
+      size = inAnyCaller(ofLibraryValue(received->second, subject, symbol.query), kNone);
+    } else if (callers.empty() || !analysis_.contexts.entriesOf(symbol.function).empty()) {
+      size = {};
+    }
+    for (const EdgeId id : callers) {
+      if (isWorstPossible(size)) break;
+      Size one = inAnyCaller(instantiate(Bound(symbol), id), code_.graph[id].origin);
+      edges_.push(one.calls, id);
+      size.join(one);
+    }
+    return size;
+  };
+  return memo_.ask(Memo::Topic::Input, subject, symbol.query, overCallers).size();
+}
+
+Size Interpreter::inAnyCaller(const Bound& bound, NodeId at, int depth) {
+  if (bound.isKnown()) return bound.size();
+  for (FunctionId function = at == kNone || depth == kMaxFlagDepth ? kNone : program_[at].function; function != kNone;
+       function = program_.function(function).parent) {
+    const auto misses = [&](EdgeId edge) { return rulesOut(edge, at); };
+    const auto decides = [&](const Fact& flag) { return flag.covers(at); };
+    if (std::ranges::none_of(flagsOf(function), decides) || std::ranges::none_of(callersOf(function), misses)) continue;
+    Size size = Size::nothing();
+    for (const EdgeId id : callersOf(function)) {
+      if (misses(id)) continue;
+      Size one = inAnyCaller(instantiate(bound, id), code_.graph[id].origin, depth + 1);
+      edges_.push(one.calls, id);
+      size.join(one);
+    }
+    return size;
+  }
+  return bound.substitute([&](const Symbol& symbol) { return std::optional<Bound>(input(symbol)); }).size();
+}
+
+std::span<const Fact> Interpreter::flagsOf(FunctionId function) {
+  const auto ownerOf = [&](const Fact& fact) { return program_[program_.parameterRead(fact.test)].function; };
+  if (!flags_) {
+    flags_.emplace();
+    for (const Fact& fact : analysis_.facts) {
+      const bool isFlag = program_.parameterRead(fact.test) != kNone && program_.definitions(program_[fact.test].value).size() == 1;
+      if (isFlag) flags_->push_back(fact);
+    }
+    std::ranges::stable_sort(*flags_, {}, ownerOf);
+  }
+  return std::ranges::equal_range(*flags_, function, {}, ownerOf);
+}
+
+bool Interpreter::rulesOut(EdgeId id, NodeId at) {
+  const Edge& edge = code_.graph[id];
+  if (!edge.passesArguments || !program_.isCall(edge.site)) return false;
+  return std::ranges::any_of(flagsOf(edge.callee), [&](const Fact& flag) {
+    const NodeId parameter = program_.parameterRead(flag.test);
+    const Call call(program_, edge.site);
+    if (!flag.covers(at) || call.spreads || program_.is(call.arguments.last(), Kind::Spread) || (program_[parameter].flags & ir::kRest) != 0)
+      return false;
+    const NodeId argument = code_.graph.argument(edge, program_.positionOf(parameter));
+    return truthOf(program_, argument != kNone ? argument : defaultOf(program_, parameter)) == !flag.holds;
+  });
+}
+
+}  // namespace stallcheck::summaries

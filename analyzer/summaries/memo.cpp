@@ -1,0 +1,43 @@
+#include "summaries/memo.h"
+
+namespace stallcheck::summaries {
+namespace {
+
+// `node = node.next` asks about ever longer paths, so a subject may be open with only this many queries at once.
+constexpr uint32_t kMaxNesting = 2;
+
+}  // namespace
+
+std::optional<Bound> Memo::recall(uint64_t subject, uint64_t key) {
+  if (const auto known = answers_.find(key); known != answers_.end()) {
+    restsOn_ = std::min(restsOn_, known->second.restsOn);
+    return known->second.bound;
+  }
+  const auto open = open_.find(subject);
+  if (open == open_.end() || open->second.count < kMaxNesting) return std::nullopt;
+  restsOn_ = std::min(restsOn_, open->second.first);
+  return Size::nothing();
+}
+
+Memo::Frame Memo::enter(uint64_t subject, uint64_t key) {
+  const Frame frame{subject, key, ++asked_, std::exchange(restsOn_, kSettled), provisional_.size()};
+  answers_.insert({key, {Size::nothing(), frame.number}});
+  Nesting& nesting = open_[subject];
+  if (nesting.count++ == 0) nesting.first = frame.number;
+  return frame;
+}
+
+void Memo::leave(const Frame& frame, const Bound& bound) {
+  if (--open_[frame.subject].count == 0) open_.erase(frame.subject);
+  if (restsOn_ >= frame.number) {
+    for (const uint64_t key : std::span(provisional_).subspan(frame.firstProvisional)) answers_.erase(key);
+    provisional_.resize(frame.firstProvisional);
+    restsOn_ = kSettled;
+  } else {
+    provisional_.push_back(frame.key);
+  }
+  answers_.insert_or_assign(frame.key, Answer{bound, restsOn_});
+  restsOn_ = std::min(restsOn_, frame.outerRestsOn);
+}
+
+}  // namespace stallcheck::summaries

@@ -1,0 +1,244 @@
+// Rows from a database: which table a query reads, and how much of it the query selects.
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/query_text.h"
+#include "summaries/interpreter.h"
+
+namespace stallcheck::summaries {
+namespace {
+
+Size selection(int filters, double most = kUnbounded, NodeId bound = kNone) {
+  return {.origin = Origin::Rows, .max = most, .expected = std::pow(assumed().groups, -filters), .bound = bound};
+}
+
+// Both conditions hold. One that cannot be read is taken for a filter.
+Bound both(const Bound& first, const Bound& second) {
+  return first.with(second, [](Size& size, Size other) {
+    for (Size* one : {&size, &other}) {
+      if (one->origin != Origin::Rows && one->bound == kNone) *one = selection(one->origin == Origin::Nothing ? 0 : 1);
+    }
+    if (other.origin != Origin::Rows) std::swap(size, other);
+    size.expected *= other.expected;
+    if (size.table == kNone) size.table = other.table;
+    if (other.max < size.max) std::tie(size.max, size.bound) = std::pair(other.max, other.bound);
+  });
+}
+
+// Whether the receiver's interface says that the method gives a list.
+bool isDeclaredAsList(const Code& code, const Call& call) {
+  const Name result = code.program.find(std::string(code.program.textOf(call.callee)) + "()");
+  for (const ObjectId object : code.values.objects(result == kNone ? kNone : call.receiver)) {
+    const link::Object& value = code.values.heap[object];
+    if (!value.isInterface || !code.program.is(value.site, Kind::Class)) continue;
+    for (const NodeId member : code.program.children(value.site)) {
+      if (code.program.is(member, Kind::Property) && code.program[member].value == result) return true;
+    }
+  }
+  return false;
+}
+
+// The `find` methods of document stores and ORMs take a filter where the others take SQL.
+bool takesSql(const Code& code, NodeId call) {
+  const link::ApiUse* use = code.graph.useAt(call);
+  return use != nullptr && use->api->data &&
+         std::ranges::any_of(use->api->data->from, [](const auto& from) { return from.steps.empty(); }) &&
+         code.values.library[use->path].name.find("find") == std::string::npos;
+}
+
+bool mentionsLimit(const Program& program, NodeId options) {
+  return program.anyOwn(options, [&](NodeId part) {
+    if (program.is(part, Kind::Variable)) return hasWord(program.text(program.variable(program[part].value).name), assumed().limit);
+    return (program.is(part, Kind::Property) || program.is(part, Kind::Member)) && hasWord(program.textOf(part), assumed().limit);
+  });
+}
+
+bool isConstant(const Code& code, NodeId value) {
+  value = code.values.resolve(value);
+  return value == kNone || code.program[value].kind <= Kind::String;
+}
+
+}  // namespace
+
+uint32_t Interpreter::tableNamed(const std::string& name) {
+  if (name.empty()) return kNone;
+  const auto known = std::ranges::find(tables_, name, &Table::name);
+  if (known != tables_.end()) return static_cast<uint32_t>(known - tables_.begin());
+  tables_.push_back(analysis_.tables.find(name));
+  return static_cast<uint32_t>(tables_.size() - 1);
+}
+
+Bound Interpreter::selectionOfText(NodeId node) {
+  const std::string text = textWithGaps(code_.values, node);
+  const SqlRows sql = readSql(text);
+  if (!looksLikeSql(text) && sql.kind == SqlRows::Kind::Few) {
+    return selection(countFilters(text));  // a bare condition
+  }
+  Size size = sql.kind == SqlRows::Kind::Fixed || sql.kind == SqlRows::Kind::Few
+                  ? selection(countSqlFilters(text), std::max(sql.limit, 1.0), node)
+                  : selection(countSqlFilters(text));
+  if (sql.kind == SqlRows::Kind::Parameter) std::tie(size.origin, size.bound) = std::pair(Origin::Unknown, node);
+  size.table = tableNamed(tableAfter(text, "from"));
+  return size;
+}
+
+Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool isList) {
+  if (!namesKey(column)) return selection(isConstant(code_, value) ? 0 : 1);
+  if (!isList && column != "id" && column != "_id") return selection(1);
+  // Rows picked by their keys are no more than the keys.
+  return measure(value, {Measure::Items}).map([value, isList](Size& keys) {
+    if (!isList && keys.shape != Shape::List) {
+      keys = selection(0, 1, value);
+    } else if (keys.isProven() || !std::isinf(keys.max)) {
+      keys = selection(0, keys.judged(), value);
+    } else {
+      keys = {.expected = 1, .bound = value};
+    }
+  });
+}
+
+Bound Interpreter::selectionOfFilter(NodeId object) {
+  if (const NodeId text = code_.values.property(object, "text"); text != kNone && (looksLikeSql(textWithGaps(code_.values, text)) || program_.parameterRead(text) != kNone))
+    return measure(text, {Measure::Selection});
+  Bound bound = selection(0);
+  for (const NodeId member : program_.children(object)) {
+    // What is spread under a condition is an optional filter.
+    if (program_.is(member, Kind::Spread) && program_[member + 1].kind != Kind::Binary && program_[member + 1].kind != Kind::If)
+      bound = both(bound, measure(member + 1, {Measure::Selection}));
+    if (!program_.is(member, Kind::Property) || hasWord(program_.textOf(member), assumed().loose)) continue;
+    const std::string_view column = program_.textOf(member);
+    const NodeId value = program_.unwrap(member + 1);
+    if (column == "where" || column == "$match") {
+      bound = both(bound, measure(value, {Measure::Selection}));
+    } else if (program_.is(value, Kind::Object)) {
+      // An operator, or a condition on a relation.
+      const NodeId operation = program_.child(value, 0);
+      const bool isList = program_.is(operation, Kind::Computed) ? program_.is(operation + 1, Kind::Member) && hasWord(program_.textOf(operation + 1), assumed().list)
+                                                                 : program_.is(operation, Kind::Property) && hasWord(program_.textOf(operation), assumed().list);
+      bound = both(bound, isList ? selectionOfColumn(column, program_.children(operation).last(), true)
+                                 : selectionOfFilter(value).map([](Size& size) { size = selection(size.judged() < 1 || size.bound != kNone ? 1 : 0); }));
+    } else if (program_.is(value, Kind::Call) && program_.is(value + 1, Kind::Variable) &&
+               hasWord(program_.text(program_.variable(program_[value + 1].value).name), assumed().list)) {
+      bound = both(bound, selectionOfColumn(column, program_.child(value, 1), true));
+    } else {
+      bound = both(bound, selectionOfColumn(column, value, false));
+    }
+  }
+  return bound;
+}
+
+// `.where("owner", id)`, `.whereIn("id", ids)`, `eq(orders.owner, id)`, `and(…)` or a tagged template.
+Bound Interpreter::selectionOfCondition(NodeId node) {
+  const Call call(program_, node);
+  const NodeId first = program_.unwrap(call.arguments.at(0));
+  const NodeId last = call.arguments.last();
+  const std::string_view name = program_.is(call.callee, Kind::Member)     ? program_.textOf(call.callee)
+                                : program_.is(call.callee, Kind::Variable) ? program_.text(program_.variable(program_[call.callee].value).name)
+                                                                           : "";
+  if (first == kNone) return {};
+  if (hasWord(name, assumed().loose)) return selection(0);
+  if (name == "and") {
+    Bound bound = selection(0);
+    for (const NodeId part : call.arguments) bound = both(bound, measure(part, {Measure::Selection}));
+    return bound;
+  }
+  const std::optional<std::string> text = code_.values.text(first);
+  if (text && text->find(' ') != std::string::npos && !looksLikeSql(*text)) return selection(countFilters(*text));
+  if (last == call.arguments.at(0) || (!text && !program_.is(first, Kind::Member))) return measure(first, {Measure::Selection});
+  const std::string operation = call.arguments.at(2) == kNone ? "=" : code_.values.text(call.arguments.at(1)).value_or("=");
+  const bool isList = hasWord(name, assumed().list) || hasWord(operation, assumed().list);
+  if (operation != "=" && !isList) return selection(0);
+  return selectionOfColumn(text ? *text : program_.textOf(first), last, isList);
+}
+
+Bound Interpreter::selectedRows(const Bound& selected, Size rows, const std::string& table) {
+  rows.table = tableNamed(table);
+  return both(selection(0), selected).map([this, rows](Size& size) {
+    const Size part = std::exchange(size, rows);
+    if (part.table != kNone) size.table = part.table;
+    // A second filter mostly repeats the first, as a tenant's key does beside a parent's.
+    size.isFiltered = part.expected < 1;
+    size.allPages = size.expected = size.table == kNone ? assumed().outsideItems : std::ceil(tables_[size.table].rows / (size.isFiltered ? assumed().groups : 1));
+    size.cap(part.origin == Origin::Rows ? Size::constant(part.max, Shape::Number, part.bound) : Size(), part.bound);
+  });
+}
+
+Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& query) {
+  if (!query.steps.empty() || query.measure == Measure::Value) return Size{.isPart = true};
+  const Size all{.origin = Origin::Rows, .shape = Shape::List, .source = node};
+  if (!program_.isCall(node)) return selectedRows(selection(0), all, "");
+  const Call call(program_, node);
+  Bound selected = operands(call, model.from, {Measure::Selection});
+  if (takesSql(code_, node)) {
+    // A statement that cannot be read may have any limit.
+    selected = selected.map([node](Size& size) {
+      if (size.origin == Origin::Unknown && size.bound == kNone) std::tie(size.expected, size.bound) = std::pair(1, node);
+    });
+  }
+  for (NodeId link = endOfChain(program_, node); program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member); link += 2) {
+    const std::string_view method = program_.textOf(link + 1);
+    if (hasWord(method, assumed().merge)) selected = both(selected, selection(1));
+    // A list's own `filter` comes after the rows have arrived.
+    if (link != node && hasWord(method, assumed().condition) && !code_.graph.hasTrait(link, Trait::List))
+      selected = both(selected, selectionOfCondition(link));
+  }
+  return selectedRows(selected, all, takesSql(code_, node) ? "" : analysis_.tables.nameAt(node))
+      .scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
+}
+
+// `const query = db("orders"); query.limit(50); await query`
+Bound Interpreter::withLaterClauses(Bound bound, NodeId use, const Query& query) {
+  if (!program_.isCall(program_.soleValue(use)) || (bound.isKnown() && bound.size().origin != Origin::Rows)) return bound;
+  program_.anyOwn(program_.functionAt(use).body, [&](NodeId node) {
+    const models::Api* api = program_.is(program_[node].parent, Kind::Block) ? code_.graph.apiAt(node) : nullptr;
+    NodeId builder = node;
+    while (api != nullptr && program_.is(builder, Kind::Call)) builder = Call(program_, builder).receiver;
+    for (NodeId link = node; api != nullptr && link != builder && program_.samePlace(builder, use); link = Call(program_, link).receiver) {
+      if (const models::Api* step = code_.graph.apiAt(link)) bound = withMax(bound, Call(program_, link), *step, query);
+      if (!program_.is(link + 1, Kind::Member) || !hasWord(program_.textOf(link + 1), assumed().condition)) continue;
+      bound = bound.with(both(selection(0), selectionOfCondition(link)), [](Size& size, const Size& part) {
+        if (size.origin != Origin::Rows || size.isFiltered || part.expected >= 1) return;
+        if (size.table != kNone) size.expected /= assumed().groups;
+        size.isFiltered = true;
+      });
+    }
+    return node >= use;
+  });
+  return bound;
+}
+
+// A project's data layer can hide the driver. An awaited result that is typed or named as a list is then the evidence.
+Bound Interpreter::presumed(const Call& call, const Query& query) {
+  const bool isWrapped = !query.steps.empty() && query.steps.pop().empty() &&
+                         namesManyResults(program_.text(Steps::isField(query.steps.top()) ? query.steps.top() : kNone));
+  if (!query.awaited || query.measure >= Measure::Value || (!query.steps.empty() && !isWrapped) || !program_.is(call.callee, Kind::Member))
+    return {};
+  const std::string_view method = program_.textOf(call.callee);
+  if (!query.listTyped && !isWrapped && !namesManyResults(method) && !isDeclaredAsList(code_, call)) return {};
+  // What is kept in a variable without an `await`, as from a cache, is no query's promise.
+  const bool isKeptAsItIs = program_.is(program_[call.node].parent, Kind::Assign) && method == "get";
+  if (isKeptAsItIs || hasWord(method, assumed().write)) return {};
+  for (NodeId link = call.node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member); link = program_.unwrap(link + 2)) {
+    if (hasWord(program_.textOf(link + 1), assumed().limit) || program_.textOf(link + 1) == "json") return {};
+    for (const NodeId argument : Call(program_, link).arguments) {
+      if (mentionsLimit(program_, code_.values.resolve(argument)))
+        return Size{.allPages = assumed().outsideItems, .source = call.node, .bound = argument};
+    }
+  }
+  const NodeId first = call.arguments.at(0);
+  const bool isSql = first != kNone && looksLikeSql(textWithGaps(code_.values, first));
+  const Bound selected = isSql || program_.is(code_.values.resolve(first), Kind::Object) ? measure(first, {Measure::Selection})
+                                                                                          : selection(isConstant(code_, first) ? 0 : 1);
+  // The name of what holds a method is a weak sign of a table, so it counts only for one that is seen to be written.
+  std::string table = analysis_.tables.nameAt(call.node);
+  if (analysis_.tables.find(table).writer == Table::Writer::Unseen) table.clear();
+  const Bound rows = selectedRows(selected, {.origin = Origin::Presumed, .shape = Shape::List, .source = call.node, .selectedAt = call.node}, table);
+  // Given a list of keys, it fetches as many rows as those.
+  return rows.with(measure(first, {Measure::Items}), [first](Size& size, const Size& keys) {
+    if (keys.shape != Shape::List) return;
+    if (keys.isProven()) size.expected = std::min(keys.judged(), size.expected);
+    size.cap(keys, first);
+  }).scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
+}
+
+}  // namespace stallcheck::summaries

@@ -1,0 +1,36 @@
+#include "summaries/sizes.h"
+
+namespace stallcheck::summaries {
+
+Interpreter& Sizes::symbolic() {
+  interpreter_.startQuestion();
+  return interpreter_;
+}
+
+Size Sizes::of(NodeId node, Measure measure, const CallChain& chain) {
+  return resolve(symbolic().measure(node, {measure}), node, chain);
+}
+
+Size Sizes::of(const Call& call, const models::Operands& operands, Measure measure, const CallChain& chain) {
+  return resolve(symbolic().operands(call, operands, {measure}), call.node, chain);
+}
+
+Size Sizes::turns(NodeId loop, const CallChain& chain) { return resolve(symbolic().turns(loop), loop, chain); }
+
+Size Sizes::resolve(Bound bound, NodeId at, const CallChain& chain) {
+  Interpreter& interpreter = symbolic();
+  for (const EdgeId edge : chain) {
+    if (at != kNone && interpreter.rulesOut(edge, at)) return Size::constant(0, Shape::Unknown, graph_[edge].site);
+    bound = interpreter.instantiate(bound, edge);
+    at = graph_[edge].site;
+  }
+  const Size size = interpreter.inAnyCaller(bound, at);
+  return size.origin == Origin::Nothing ? Size{.shape = size.shape} : size;
+}
+
+CallChain Sizes::chain(const Size& size, CallChain chain) const {
+  for (const EdgeId edge : interpreter_.callsOf(size)) chain.push_back(edge);
+  return chain;
+}
+
+}  // namespace stallcheck::summaries

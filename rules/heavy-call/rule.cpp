@@ -1,0 +1,112 @@
+#include <cmath>
+
+#include "rules/check.h"
+
+namespace stallcheck::rules {
+namespace {
+
+// Below this, a loop is a plain pass over its data.
+constexpr double kHeavyTurnNs = 1000;
+// A client's list is counted as if each item were a few bytes, which holds only for items that are cheap to handle.
+constexpr double kHeavyClientTurnNs = 5000;
+// A call that takes this share of the budget on any input holds up every request of a busy route.
+constexpr double kCostlyShare = 0.05;
+// A library that passes the budget on less than this is worth a note even when its input is not known.
+constexpr double kUsualBytes = 1 << 20;
+// What one item's own data is priced at.
+constexpr double kItemBytes = 100;
+
+std::string remedy(const Work& work) {
+  return work.model->instead.empty() ? "limit the size of the input, or make the call in a worker pool" : work.model->instead;
+}
+
+std::string nameOf(const Check& check, const Work& work) { return check.apiName(*check.graph.useAt(work.node)); }
+
+void examineInput(Check& check, const Work& work) {
+  const Measure measure = check.prices.measureOf(work);
+  const Size size = work.model->over.empty() ? Size::constant(0, Shape::Unknown, kNone) : work.size(check.sizes, check.program, measure);
+  const Curve curve = check.prices.ofWork(work, size);
+  if (curve.fixedNs / 1e6 >= check.budgetMs * kCostlyShare) {
+    check.report({.node = work.node,
+                  .severity = curve.fixedNs / 1e6 >= check.budgetMs ? Severity::Error : Severity::Warning,
+                  .message = fmt::format("`{}` computes on the event loop, at least {} a call", nameOf(check, work), durationText(curve.fixedNs / 1e6)),
+                  .help = remedy(work),
+                  .weightMs = curve.fixedNs / 1e6,
+                  .cost = Cost{"1"}});
+  }
+  if (curve.ns == 0 || curve.fixedNs / 1e6 >= check.budgetMs) return;
+  const double limit = curve.sizeAt(check.budgetMs);
+  const Cost cost{curve.exponent == 1 ? "n" : fmt::format("n^{:g}", curve.exponent), rounded(limit),
+                  std::string(measure == Measure::Bytes ? "bytes" : unitOf(size))};
+  Report report{.node = work.node,
+                .message = fmt::format("`{}` works through {} in one go: {}; {}", nameOf(check, work),
+                                       check.name(work.subject(check.program), "its input"), check.origin(size, measure), check.reaches(cost)),
+                .help = remedy(work),
+                .cost = cost,
+                .chain = check.sizes.chain(size)};
+  check.weigh(report, curve.msAt(pricedAmount(size, measure)), {size}, measure);
+  const bool isSlow = limit <= kUsualBytes;
+  // Hashing or encoding a body costs less than receiving and parsing it did.
+  if (!isSlow && size.isClients() && curve.ns < check.prices.of(work.node, "json-parse").ns) return;
+  if (report.stallMs >= check.budgetMs || (isSlow && size.mayReach(limit))) check.report(std::move(report));
+}
+
+void examineRepeats(Check& check, const Work& work) {
+  const double each = check.prices.ofWork(work, Size()).msAt(check.prices.measureOf(work) == Measure::Bytes ? kItemBytes : 1);
+  if (each * 1e6 < kHeavyTurnNs) return;
+  for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch)) {
+    const Size turns = check.sizes.turns(repeat.loop);
+    const Measure measure = turns.isCount ? Measure::Value : Measure::Items;
+    const Cost cost{"n", rounded(check.budgetMs / each), std::string(unitOf(turns))};
+    const bool isSlow = each >= check.budgetMs / 1000;
+    if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow) || (turns.isClients() && each * 1e6 < kHeavyClientTurnNs)) continue;
+    Report report{.node = work.node,
+                  .message = fmt::format("`{}` takes about {} for each item of {}: {}; {}", nameOf(check, work), nanosecondsText(each * 1e6),
+                                         check.name(subjectOfLoop(check.code, repeat.loop), "a loop"), check.origin(turns, measure), check.reaches(cost)),
+                  .help = "cap or paginate the items, or work in slices that yield to the loop; or " + remedy(work),
+                  .cost = cost,
+                  .chain = check.sizes.chain(turns, repeat.chain),
+                  .labels = {{repeat.loop, "repeated by this loop"}}};
+    check.weigh(report, pricedAmount(turns, measure) * each, {turns}, measure);
+    if (isDistant(check.code, repeat) && isConditional(check.code, repeat)) report.lower("tests on the way may spare most turns");
+    check.report(std::move(report));
+  }
+}
+
+void examineLoop(Check& check, const Work& work) {
+  const TurnPrice turn = check.prices.ofTurn(work.node);
+  // Heavy library calls are reported where they stand.
+  const double ns = turn.ns - turn.libraryNs;
+  if (ns < kHeavyTurnNs || !check.contexts.serves(work.node) || (work.isLoop() && check.yields.onEachTurn(work.node, kNone))) return;
+  const Size size = work.size(check.sizes, check.program);
+  const Cost cost{"n", rounded(check.budgetMs * 1e6 / ns), std::string(unitOf(size))};
+  // A count is unbounded-loop's.
+  if (!size.isProven() || size.isCount || size.origin == Origin::Constant || size.max < *cost.budgetReachedAt) return;
+  Report report{.node = work.node,
+                .message = fmt::format("each item of {} takes about {}, with no yield in between: {}; {}",
+                                       check.name(work.subject(check.program), "this loop"), nanosecondsText(ns),
+                                       check.origin(size, Measure::Items), check.reaches(cost)),
+                .help = size.isClients() ? "refuse lists above a fixed length"
+                                         : "cap or paginate the data, or work through it in slices that yield to the loop (`setImmediate`)",
+                .cost = cost,
+                .chain = check.sizes.chain(size)};
+  check.weigh(report, pricedAmount(size, Measure::Items) * ns / 1e6, {size}, Measure::Items);
+  if (size.isClients() && ns < kHeavyClientTurnNs) report.lower("items that are worth this work are larger, so fewer fit in a request");
+  check.report(std::move(report));
+}
+
+}  // namespace
+
+void heavyCall(Check& check) {
+  for (const Work& work : findWork(check.code)) {
+    if (!check.matters(work.node)) continue;
+    if (work.kind == models::Work::Kind::Heavy) {
+      examineInput(check, work);
+      examineRepeats(check, work);
+    } else if (work.kind == models::Work::Kind::Pass || work.kind == models::Work::Kind::Scan) {
+      examineLoop(check, work);
+    }
+  }
+}
+
+}  // namespace stallcheck::rules
