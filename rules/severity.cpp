@@ -41,7 +41,7 @@ std::string Check::assumption(const Size& size, Measure measure) const {
   const std::string amount = inBytes ? bytesText(size.expected)
                                      : fmt::format("{} {}", countText(rounded(size.expected / (measure == Measure::Bytes ? kBytesPerRecord : 1))), unitOf(size));
   const Table* table = sizes.tableOf(size);
-  if (table == nullptr) return fmt::format("{} (`[[size]]` corrects this)", amount);
+  if (table == nullptr) return fmt::format("{} (`[sizes]` corrects this)", amount);
   return fmt::format("{}, as {}{}{}", amount, describeWriter(*table), size.isFiltered ? " and the query picks a part" : "",
                      table->writer == Table::Writer::Declared ? "" : " (`[tables]` corrects this)");
 }

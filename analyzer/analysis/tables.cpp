@@ -99,7 +99,7 @@ std::optional<double> Tables::mostRowsAt(NodeId insert, std::span<const Fact> fa
     const Op op = program_[test].op;
     if (!program_.is(test, Kind::Binary) || (op != Op::Greater && op != Op::GreaterEqual)) continue;
     const std::optional<double> most = code_.values.number(program_.second(test));
-    NodeId rows = measured(code_, test + 1);
+    NodeId rows = program_.unwrap(measured(code_, test + 1));
     for (int step = 0; step < kMaxIndirections && rows != kNone && !program_.isCall(rows); ++step)
       rows = program_.unwrap(program_.is(rows, Kind::Member) ? rows + 1 : program_.soleValue(rows));
     const models::Api* api = code_.graph.apiAt(rows);

@@ -11,7 +11,7 @@ namespace {
 // Code that nothing is known to run gives notes at most, which are not worth a search through a whole library.
 constexpr size_t kMaxUnknownCallers = 3;
 // A heavier bound is widened to what all callers together give.
-constexpr uint32_t kMaxWeight = 300;
+constexpr uint32_t kMaxWeight = 1000;
 constexpr int kMaxFlagDepth = 3;
 
 std::optional<bool> truthOf(const Program& program, NodeId node) {

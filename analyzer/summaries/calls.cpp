@@ -59,6 +59,7 @@ Bound Interpreter::resultOfValue(NodeId node, const Query& query) {
   node = program_.unwrap(node);
   if (const NodeId parameter = program_.parameterRead(node); parameter != kNone)
     return Bound(Symbol{program_[parameter].function, parameter, query});
+  if (program_.is(node, Kind::Array) || program_.is(node, Kind::Object)) return Size::nothing();
   const std::vector<FunctionId> functions = code_.values.functions(node);
   if (functions.empty() || functions.size() > kMaxTargets) return {};
   Bound bound = Size::nothing();

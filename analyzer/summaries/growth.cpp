@@ -267,8 +267,16 @@ Bound Interpreter::repetitions(NodeId node, NodeId since, int depth) {
 
 // What an assignment that extends its own target adds up to.
 Bound Interpreter::accumulated(NodeId assign, const Query& query) {
-  const NodeId place = assign + 1;
   const NodeId value = program_.unwrap(program_.second(assign));
+  const models::Api* api = code_.graph.apiAt(value);
+  // `latest = [one, ...latest].slice(0, 50)`
+  if (api != nullptr && !api->max.empty() && program_.isCall(value) && Call(program_, value).receiver != kNone)
+    return withMax(accumulatedFrom(assign, program_.unwrap(Call(program_, value).receiver), query), Call(program_, value), *api, query);
+  return accumulatedFrom(assign, value, query);
+}
+
+Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& query) {
+  const NodeId place = assign + 1;
   if (query.measure == Measure::Selection || (program_[assign].op == Op::None && !extends(code_, value, place))) return Size::nothing();
   // A counter grows in value alone.
   const std::span<const NodeId> definitions =

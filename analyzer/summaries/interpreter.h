@@ -115,6 +115,7 @@ class Interpreter {
   Bound stateGrowth(ObjectId object, NodeId addition, NodeId key);
   Bound gathered(const Bound& page, const Bound& turns, NodeId addition, Measure measure);
   Bound accumulated(NodeId assign, const Query& query);
+  Bound accumulatedFrom(NodeId assign, NodeId value, const Query& query);
   Bound repetitions(NodeId node, NodeId since, int depth = 0);
   [[nodiscard]] bool outlivesRequests(NodeId allocation, NodeId addition) const;
 

@@ -124,7 +124,9 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
     if (counter != nullptr && !program_.contains(program_.function(function).node, node))
       size.cap(inAnyCaller(measure(counter->limit, {Measure::Value}), counter->test), counter->test);
   }
-  Bound bound = fromBytes(size, model.type, query);
+  // Each field of a URL or of the headers is a text too, whose items are its characters.
+  const bool countsCharacters = model.type == Shape::Text && query.measure == Measure::Items;
+  Bound bound = fromBytes(size, model.type, countsCharacters ? Query{Measure::Bytes, query.steps} : query);
   if (model.type == Shape::Text) bound = bound.shaped(Shape::Text);
   if (program_.is(node, Kind::Member)) bound = afterMiddleware(bound, middleware, node, query);
   if (size.entry == kNone) return bound;

@@ -109,6 +109,8 @@ void examineProduct(Check& check, const Work& work) {
                   .cost = cost,
                   .chain = check.sizes.chain(turns, repeat.chain),
                   .labels = {{repeat.loop, "the outer loop"}}};
+    // The loops of its callback are the same fault.
+    check.findings.erase(check.findings.upper_bound(work.node), check.findings.lower_bound(program[work.node].after));
     check.weigh(report, std::exp2(std::min(turns.judged(), kMostDoublings)) * unit, {turns}, Measure::Items);
     check.report(std::move(report));
   }

@@ -97,8 +97,8 @@ checkCases({
     },
   ),
   "HTTP clients": queries(`const axios = require("axios"), hub = new (require("octokit").Octokit)();`, {
-    unlimited: ["await hub.paginate('GET /a')"],
-    limited: ["(await axios.get('/a')).data.rows", "(await hub.request('GET /a')).data"],
+    unlimited: ["await hub.paginate('GET /a')", "(await axios.get('/a')).data.rows"],
+    limited: ["(await hub.request('GET /a')).data"],
   }),
   "rows in a callback": {
     files: `

@@ -100,8 +100,25 @@ const cases = {
     app.use(express.json({ limit: "50mb" })); // error large-json
     app.post("/", (req, res) => fetch("/next", { body: JSON.stringify(req.body) })); // note large-json`,
   "rows deep inside a record": route(
-    `res.json({ page: { owner: { profile: { badges: await db.badge.findMany() } } } }); // note large-json`,
+    `res.json({ page: { owner: { profile: { badges: await db.badge.findMany() } } } }); // warning large-json`,
   ),
+  "a table that handlers fill is too small to matter": route(`
+    await db.badge.create({ data: req.body });
+    res.json(await db.badge.findMany()); // note large-json "assumed: 20,000 rows"`),
+  "what a framework writes for a handler": `
+    import { Controller, Get } from "@nestjs/common"; import Koa from "koa"; import { PrismaClient } from "@prisma/client";
+    const db = new PrismaClient();
+    @Controller() class Sales {
+      @Get() all() { return db.sale.findMany(); } // warning large-json "by the framework"
+      @Get("page") page() { return db.sale.findMany({ take: 50 }); } // why "up to 5 kB"
+    }
+    new Koa().use(async (ctx) => {
+      const sales = await db.sale.findMany();
+      let total = 0;
+      for (const sale of sales) total += sale.cents;
+      ctx.body = { total }; // why "a fixed"
+      ctx.body = { sales }; // warning large-json
+    });`,
 };
 
 checkCases(cases, "large-json");

@@ -20,7 +20,7 @@ const cases = {
     });`,
   "the comparator sets the price": route(
     `const { names } = req.body;
-     names.sort((a, b) => a.localeCompare(b, "de", { numeric: true })); // error large-sort "by locale" at 1800 help "Intl.Collator"
+     names.sort((a, b) => a.localeCompare(b, "de", { numeric: true })); // error large-sort "costly comparison" at 1800 help "Intl.Collator"
      names.sort(byName); // error large-sort "the client's data"
      names.sort(collator.compare);
      names.sort();`,
@@ -44,12 +44,13 @@ const cases = {
     `res.json(await Player.find().sort({ score: -1 }));`,
     `import mongoose from "mongoose"; const Player = mongoose.model("Player");`,
   ),
-  "a catalogue is taken to be short": route(`
+  "a table that handlers fill is too short to matter": route(`
+    await db.role.create({ data: req.body });
     const roles = await db.role.findMany();
     res.json(roles.sort()); // note large-sort`),
-  "one record's children are few, and a tenant's are not": route(`
-    (await db.session.findMany({ where: { userId: req.user.id } })).sort(); // note large-sort
-    (await db.session.findMany({ where: { tenantId: req.user.tenant }, select: { userId: true } })).sort(); // warning large-sort`),
+  "the rows under one key are a part of the table": route(`
+    (await db.session.findMany({ where: { userId: req.user.id } })).sort(); // note large-sort "picks a part"
+    (await db.session.findMany({ where: { open: true }, select: { userId: true } })).sort(); // warning large-sort`),
 };
 
 checkCases(cases, "large-sort");

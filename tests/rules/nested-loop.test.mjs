@@ -114,9 +114,43 @@ const cases = {
      }`,
     `async function label(user) { return user.name.trim(); }`,
   ),
+  "a search in a loop is a note when no size is known": route(
+    `req.team.members.map((member) => req.team.roles.find((role) => role.id === member.role)); // note nested-loop`,
+  ),
+  "an await behind a condition ends no stall, unless a counter makes it regular": route(`
+    const users = await db.user.findMany();
+    for (const user of users) if (users.some((other) => other.boss === user.id)) await db.user.update({}); // warning nested-loop
+    for (const [at, user] of users.entries()) { // why "it yields"
+      users.some((other) => other.boss === user.id);
+      if (at % 100 === 0) await db.user.count();
+    }`),
+  "three loops over capped lists": route(`
+    const { a, b, c } = req.body;
+    if (a.length > 550 || b.length > 550 || c.length > 550) return;
+    for (const x of a) for (const y of b) c.some((z) => z.n === x.n + y.n); // error nested-loop grows "n^3"`),
+  "a product that each turn multiplies": route(`
+    let rows = [[]];
+    for (const choices of req.body.options) rows = rows.flatMap((row) => choices.map((one) => [row, one])); // error nested-loop grows "2^n"`),
+  "a bucket that is searched by the loop that fills it": route(`
+    const byKey = {};
+    for (const item of req.body.items) {
+      byKey[item.key] ??= [];
+      if (!byKey[item.key].includes(item.id)) byKey[item.key].push(item.id); // error nested-loop
+    }`),
+  "steps that pass the budget only together give one finding": route(`
+    const { a, b } = req.body;
+    if (a.length > 7000 || b.length > 7000) return;
+    a.filter((x) => b.some((y) => y.m === x.m)); // error nested-loop "with the other steps"
+    a.filter((x) => b.some((y) => y.n === x.n));
+    a.filter((x) => b.some((y) => y.o === x.o));`),
+  "a buffer that is joined or split for each chunk": route(`
+    const parts = [];
+    let pending = "";
+    req.on("data", (chunk) => { parts.push(chunk); res.write(String(Buffer.concat(parts).length)); }); // warning nested-loop "copied for each chunk"
+    req.on("data", (chunk) => { pending += chunk; pending = pending.split("\\n").pop(); }); // warning nested-loop "split for each chunk"`),
   "one side of unknown size": route(`
     const users = await db.user.findMany();
-    const members = await (await fetch("https://chat.example/members")).json();
+    const members = req.team.members;
     users.map((user) => members.find((member) => member.email === user.email)); // note nested-loop "unknown size"`),
   "parents and their children": route(`
     const orders = await db.order.findMany({ include: { lines: true } });
@@ -189,7 +223,7 @@ const cases = {
   ),
   "lists kept by key, and a replacement in place": route(`
     const byTeam = {}, users = await db.user.findMany();
-    for (const user of users) byTeam[user.team] = [...(byTeam[user.team] ?? []), user];
+    for (const user of users) byTeam[user.team] = [...(byTeam[user.team] ?? []), user]; // warning nested-loop "copied"
     for (let at = 0; at < users.length; at++) users.splice(at, 1, { id: at });`),
   "a sort on each turn, whatever the size": route(
     `for (const file of listing) if (_.sortBy(listing, "date").pop() === file) res.write(file.name); // note nested-loop "is sorted once"`,

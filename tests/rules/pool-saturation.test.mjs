@@ -35,7 +35,7 @@ const cases = {
     `import { readFile } from "node:fs/promises";`,
   ),
   "a count that is unknown": route(
-    `const users = await (await fetch("https://staff.example/")).json();
+    `const users = req.team.members;
      await Promise.all(users.map((user) => argon2.hash(user.pin))); // note pool-saturation "unknown size"`,
     `import argon2 from "argon2";`,
   ),

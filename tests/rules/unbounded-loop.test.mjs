@@ -55,9 +55,9 @@ const cases = {
     for (let size = 1; size < req.body.capacity; size *= 2) digits++;`),
   "a loop that yields": route(`
     for (let i = 0; i < req.body.count; i++) await db.coupon.create({ data: { i } });`),
-  "one pass over all rows": route(`
+  "a plain pass over all rows is no finding": route(`
     const rows = await db.sale.findMany();
-    for (const row of rows) res.write(String(row.id)); // note unbounded-loop "one pass" "query with no limit" grows "n" at 600000`),
+    for (const row of rows) res.write(String(row.id)); // why "query with no limit" "assumed: 1 million rows"`),
   "a huge count at start-up": `${express}
     let sum = 0;
     for (let i = 0; i < 5e9; i++) sum += i;
@@ -65,7 +65,7 @@ const cases = {
   "only the loop that builds a list to the client's count": route(`
     const hours = [];
     for (let hour = 0; hour < Number(req.query.hours); hour++) hours.push(hour); // error unbounded-loop
-    res.json(hours.map(String)); // note unbounded-loop
+    res.json(hours.map(String));
     for (const step of [...Array(Number(req.query.steps))]) res.write(step); // error unbounded-loop`),
   "a safety limit is no count": route(`
     for (let depth = 1; depth < Infinity; depth++) if (res.write("a")) break;

@@ -1,5 +1,5 @@
 import { checkCases, express, route } from "../support/cases.mjs";
-import { clients, grows, rows, small, state } from "./square.mjs";
+import { clients, grows, rows, small, square, state, unknown } from "./square.mjs";
 
 const cases = {
   "module state that handlers add to": route(
@@ -45,7 +45,10 @@ const cases = {
     `const local = [];
      local.push(req.ip); counts[req.method === "GET" ? "reads" : "writes"] = 1; ring[next++ % 100] = req.ip;
      const cart = new Cart(); cart.add(req.body);
-     ${["local", "plugins", "Object.keys(counts)", "ring", "cart.lines"].map(small).join("\n")}`,
+     ${["local", "plugins"].map((list) => small(list, 1)).join("\n")}
+     ${unknown("cart.lines")}
+     ${unknown("Object.keys(counts)")}
+     ${small("ring", 0)}`,
     `const plugins = [], counts = {}, ring = [];
      let next = 0;
      plugins.push("search");
@@ -53,7 +56,7 @@ const cases = {
   ),
   "a query with no limit": route(`
     ${rows("await db.user.findMany({ where: { active: true } })")}
-    ${small("await db.user.findMany({ where: { id: { in: [1, 2, 3] } } })")}`),
+    ${small("await db.user.findMany({ where: { id: { in: [1, 2, 3] } } })", 3)}`),
   "a folder and a file that handlers write": `${express}
     import fs from "node:fs/promises"; import path from "node:path";
     const UPLOADS = path.join(__dirname, "uploads"), LOG = path.join(__dirname, "visits.log"), STORE = "notes.json";
@@ -74,15 +77,22 @@ const cases = {
      ${grows(`JSON.parse(await fs.readFile("/srv/share/" + req.query.file, "utf8"))`, "a file that grows")}`,
     `import fs from "node:fs/promises";`,
   ),
-  "shipped files and one page of a remote API": route(
+  "shipped files": route(
     `const countries = JSON.parse(await fs.readFile(__dirname + "/countries.json", "utf8"));
-     ${small("countries")} // why "of unknown size"
-     ${small(`await fs.readdir(__dirname + "/themes")`)}
-     ${small(`(await axios.get("https://crm.example/contacts")).data`)} // why "another service's answer"`,
-    `import fs from "node:fs/promises"; import axios from "axios";`,
+     ${unknown("countries")}
+     ${unknown(`await fs.readdir(__dirname + "/themes")`)}`,
+    `import fs from "node:fs/promises";`,
+  ),
+  "data from outside has an expected size": route(
+    `${grows(`(await axios.get("https://crm.example/contacts")).data`, "assumed: 20,000 items")}
+     ${grows(`(await (await fetch("https://crm.example/")).json()).contacts`, "from outside")}
+     ${grows(`execSync("ls").toString().split("\\n")`, "from outside")}
+     ${grows("[...sockets.clients]", "all live connections")}`,
+    `import axios from "axios"; import { execSync } from "node:child_process"; import { WebSocketServer } from "ws";
+     const sockets = new WebSocketServer({ port: 1 });`,
   ),
   "an inflated upload": route(
-    grows(`zlib.gunzipSync(Buffer.from(req.body.data, "base64")).toString().split(",")`, "inflated"),
+    `${square(`zlib.gunzipSync(Buffer.from(req.body.data, "base64")).toString().split(",")`)} // error nested-loop "inflated"`,
     `import zlib from "node:zlib";`,
   ),
   "a body is capped by the limit of its own route": `${express}
@@ -91,7 +101,7 @@ const cases = {
       ${clients("req.body.ids", "up to 17,066 items")}
     });
     tiny.post("/tiny", express.json({ limit: "2kb" }), (req, res) => {
-      ${small("req.body.ids")}
+      ${small("req.body.ids", 341)}
     });
     bulk.use(express.json({ limit: 600_000 }));
     bulk.post("/bulk", (req, res) => {
@@ -99,9 +109,9 @@ const cases = {
     });
     tiny.use(bulk);`,
   "a URL and headers are short": route(`
-    ${small(`req.query.ids.split(",")`)} // why "the client's data"
-    ${small(`req.params.ids.split(",")`)} // why "the client's data"
-    ${small(`req.headers.accept.split(",")`)} // why "the client's data"`),
+    ${small(`req.query.ids.split(",")`, 2730)} // why "the client's data"
+    ${small(`req.params.ids.split(",")`, 2730)} // why "the client's data"
+    ${small(`req.headers.accept.split(",")`, 2730)} // why "the client's data"`),
   "socket and queue messages": `
     import { Server } from "socket.io"; import { Worker } from "bullmq";
     new Server(3000).on("connection", (socket) => socket.on("draw", ({ points }) => {
@@ -116,8 +126,8 @@ const cases = {
       const members: Member[] = await store.members.load({ active: true });
       ${grows("members", "awaited and handled as a list")}
       ${grows("await store.invoices.findAll()", "taken to be a query")}
-      ${small("await store.invoices.findAll({ limit: 50 })")}
-      ${small("store.currencies.list()")}
+      ${unknown("await store.invoices.findAll({ limit: 50 })")}
+      ${unknown("store.currencies.list()")}
     });`,
   "a repository behind an interface": `${express}
     interface Accounts { byRegion(region: string): Promise<Account[]> }
@@ -127,7 +137,7 @@ const cases = {
       });
     }`,
   "a cache's answer is no query": route(
-    small("await regions()"),
+    unknown("await regions()"),
     `import { cache } from "some-cache";
      async function regions(): Promise<Region[]> { const known = cache.get("regions"); return known; }`,
   ),

@@ -8,7 +8,9 @@
 //        grows "n^2"                    the cost's growth
 //        at 8000                        about where the budget is passed
 //   // why "text"...                    in what `stallcheck why` says about the line
+//   // cost "formula"                   the route that is registered here has exactly this formula, less its figures
 //
+// `/* size 50 */` or `/* size unknown */` says exactly how many items the line's variable `probe` can have.
 // Several expectations of one line are joined by " // ".
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -20,7 +22,7 @@ const tolerance = 5;
 function marksOf(files) {
   return Object.entries(files).flatMap(([file, text]) =>
     text.split("\n").flatMap((source, index) =>
-      source.split(/\/\/ (?=(?:finds|error|warning|note|why) )/).slice(1).flatMap((mark) => {
+      source.split(/\/\/ (?=(?:finds|error|warning|note|why|cost) )/).slice(1).flatMap((mark) => {
         const [kind, ...words] = mark.trim().split(" ");
         const details = [...mark.matchAll(/ (?:(help|via|grows) )?"([^"]*)"| at ([\d.e]+)/g)].map(
           ([, key = "message", text, size]) => (size ? ["at", Number(size)] : [key, text]),
@@ -61,6 +63,31 @@ function checkFindings(findings, marks) {
   for (const finding of counted) checkDetails(markOf(finding), finding);
 }
 
+function checkSizes(folder, files) {
+  let count = 0;
+  for (const [file, text] of Object.entries(files)) {
+    for (const [index, source] of text.split("\n").entries()) {
+      const wanted = /\/\* size (\w+) \*\//.exec(source)?.[1];
+      if (wanted === undefined) continue;
+      const place = `${file}:${index + 1}`;
+      const said = folder.json("why", place, "--no-cache").sizes.find(({ message }) => message.startsWith("goes through `probe`"));
+      const most = /(?:up to|at most|a fixed) ([\d,]*\d)/.exec(said.message)?.[1].replaceAll(",", "");
+      const isUnknown = /of unknown size[,;]|not known here/.test(said.message) && !said.message.includes("met its limit");
+      assert.equal(most ?? (isUnknown ? "unknown" : "unbounded"), wanted, `${place}: ${said.message}`);
+      count++;
+    }
+  }
+  return count;
+}
+
+function checkCosts(folder, marks) {
+  const { routes } = marks.length > 0 ? folder.json("costs", "--no-cache") : {};
+  for (const { place, details } of marks) {
+    const { formula } = routes.find(({ entry }) => `${entry.file}:${entry.line}` === place);
+    assert.equal(formula.replaceAll(/[\d.e+]+ (?:ns|µs|ms|s)\b( × )?/g, (_, times) => (times ? "" : "1")), details[0][1], `${place}: ${formula}`);
+  }
+}
+
 function checkCase({ files: given, entries, needs = [], options = [] }, rule) {
   const files = typeof given === "string" ? { "server.ts": given } : given;
   const dependencies = Object.fromEntries(needs.map((name) => [name, "1"]));
@@ -69,16 +96,18 @@ function checkCase({ files: given, entries, needs = [], options = [] }, rule) {
   const only = rule ? ["--rule", rule] : [];
   const { findings, problems, summary } = folder.json("check", "--no-cache", ...only, ...options);
   assert.deepEqual(problems, []);
-  checkFindings(findings, marks.filter(({ kind }) => kind !== "why"));
+  checkFindings(findings, marks.filter(({ kind }) => kind !== "why" && kind !== "cost"));
   for (const { place, details } of marks.filter(({ kind }) => kind === "why")) {
     const { when, entry, sizes } = folder.json("why", place, "--no-cache");
     const answer = [when, entry?.name, ...sizes.map((step) => step.message)].join("\n");
     for (const [, text] of details) assertHas(place, answer, text);
   }
+  checkCosts(folder, marks.filter(({ kind }) => kind === "cost"));
+  const sizeMarks = checkSizes(folder, files);
   if (entries !== undefined) {
     const names = folder.json("entries", "--no-cache", ...options).entries.map(({ name }) => name);
     assert.deepEqual([...new Set(names)].sort(), [...entries].sort());
-  } else if (marks.length === 0) {
+  } else if (marks.length + sizeMarks === 0) {
     assert.ok(summary.entryPoints > 0, "a clean case proves nothing when no handler was seen");
   }
 }

@@ -1,0 +1,37 @@
+import { checkCases, route } from "../support/cases.mjs";
+
+const markdown = `import MarkdownIt from "markdown-it"; const markdown = new MarkdownIt();`;
+const describe = `const describe = (sale) => ({
+  ${Array.from({ length: 12 }, (_, at) => `field${at}: sale.text.trim().toLowerCase()`).join(", ")} });`;
+
+checkCases(
+  {
+    "a costly library on a fetched page": route(
+      `const page = await (await fetch(req.body.url)).text();
+       markdown.render(page); // warning heavy-call "from outside" "assumed: 2 MB"
+       markdown.render(page.slice(0, 2000)); // why "up to 2 kB"`,
+      markdown,
+    ),
+    "a client's text, with and without a limit": route(
+      `req.on("data", (text) => {
+         markdown.render(text); // error heavy-call "the client's data"
+       });
+       if (req.body.text.length > 500) return;
+       markdown.render(req.body.text); // why "up to 500 bytes"`,
+      markdown,
+    ),
+    "input of unknown size is a note": route(`markdown.render(req.post.text); // note heavy-call "unknown size"`, markdown),
+    "a small call for each row": route(
+      `for (const post of await db.post.findMany()) markdown.renderInline(post.title); // warning heavy-call "for each item"
+       for (const post of await db.post.findMany()) await db.post.update({ data: markdown.renderInline(post.title) }); // why "it yields"`,
+      markdown,
+    ),
+    "costly work for each row, and a plain pass": route(
+      `const sales = await db.sale.findMany();
+       sales.map(describe); // warning heavy-call "each item of" grows "n"
+       sales.map((sale) => sale.id); // why "one pass reaches"`,
+      describe,
+    ),
+  },
+  "heavy-call",
+);
