@@ -45,6 +45,7 @@ void Size::cap(const Size& limit, NodeId at) {
     }
   } else if (limit.max < max) {
     max = std::max(limit.max, 0.0);
+    isByBytes = false;
     bound = at;
     if (!isProven() && origin != Origin::Config) origin = Origin::Capped;
   }
@@ -55,7 +56,7 @@ void Size::mix(NodeId at) {
 }
 
 Size& Size::scale(double factor) {
-  if (max > 0) max *= factor;
+  if (max > 0) max = factor > 0 ? max * factor : 0;
   if (factor > 0) expected *= factor;
   return *this;
 }

@@ -10,6 +10,8 @@ namespace stallcheck::analysis {
 namespace {
 
 constexpr int kMaxIndirections = 4;
+// Where the writers of so many tables are seen, a name with none is a view or a subquery, and no other program's table.
+constexpr size_t kOwnSchemaTables = 8;
 constexpr NodeId kNearbyNodes = 400;
 
 std::string keyOf(std::string_view name) {
@@ -29,14 +31,6 @@ std::string withoutHolderWords(std::string_view name) {
   std::string rest;
   for (const std::string& word : words) rest += (rest.empty() ? "" : "_") + word;
   return rest;
-}
-
-bool isInLoop(const Code& code, NodeId node) {
-  const Program& program = code.program;
-  for (; !program.is(node, Kind::Function); node = program[node].parent) {
-    if (program.is(node, Kind::Loop) || program.is(node, Kind::ForEach)) return true;
-  }
-  return std::ranges::any_of(code.graph.into(program[node].value), [&](EdgeId edge) { return code.graph[edge].when == When::Each; });
 }
 
 }  // namespace
@@ -78,12 +72,14 @@ void Tables::addWriter(NodeId site, const std::string& name, bool isBulk, std::s
   const Phase phase = contexts_.phaseOf(site);
   const uint32_t entry = phase == Phase::Serving ? contexts_.routeTo(site).entry : kNone;
   const std::string_view kind = entry == kNone ? "" : std::string_view(code_.graph.entries()[entry].kind);
-  if (phase == Phase::StartUp || phase == Phase::NotServer) {
+  if (phase == Phase::StartUp || phase == Phase::NotServer || (entry != kNone && contexts_.exposures().at(site).exposure <= Exposure::Operator)) {
     table = {name, Table::Writer::Seeds, assumed().rowsFromSeeds};
   } else if (const std::optional<double> most = mostRowsAt(site, facts)) {
     table = {name, Table::Writer::Counted, *most};
-  } else if (kind == "timer" || kind == "queue" || (entry != kNone && (isBulk || isInLoop(code_, site)))) {
+  } else if (kind == "timer" || kind == "queue") {
     table = {name, Table::Writer::Jobs, assumed().rowsFromJobs};
+  } else if (isBulk && entry != kNone) {
+    table = {name, Table::Writer::Bulk, assumed().rowsFromBulk};
   }
   Table& known = tables_[keyOf(name)];
   if (std::pair(table.writer, table.rows) > std::pair(known.writer, known.rows)) known = std::move(table);
@@ -169,16 +165,17 @@ std::string Tables::nameAt(NodeId call, int depth) const {
 
 Table Tables::find(std::string_view name) const {
   const auto found = tables_.find(keyOf(name));
-  if (found == tables_.end()) return {std::string(name), Table::Writer::Unseen, assumed().rowsFromUnseen};
+  if (found == tables_.end()) return {std::string(name), Table::Writer::Unseen, tables_.size() < kOwnSchemaTables ? assumed().rowsFromUnseen : assumed().rowsFromHandlers};
   return {std::string(name), found->second.writer, found->second.rows};
 }
 
 std::string describeWriter(const Table& table) {
   constexpr std::string_view kSentences[] = {"nothing is seen to write `{}`",
-                                             "only start-up code and seeds write `{}`",
+                                             "only seeds and operators write `{}`",
                                              "an insert into `{}` is refused above that count",
                                              "handlers add to `{}` one row at a time",
-                                             "a job or a bulk insert adds to `{}`",
+                                             "handlers add many rows to `{}` at once",
+"a job adds to `{}`",
                                              "the settings give the size of `{}`"};
   return fmt::format(fmt::runtime(kSentences[static_cast<size_t>(table.writer)]), table.name);
 }

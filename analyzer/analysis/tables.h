@@ -11,7 +11,7 @@ namespace stallcheck::analysis {
 
 struct Table {
   // In rising order of the rows that they bring.
-  enum class Writer : uint8_t { Unseen, Seeds, Counted, Handlers, Jobs, Declared };
+  enum class Writer : uint8_t { Unseen, Seeds, Counted, Handlers, Bulk, Jobs, Declared };
 
   std::string name;
   Writer writer = Writer::Unseen;

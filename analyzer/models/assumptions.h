@@ -9,7 +9,7 @@ namespace stallcheck::models {
 struct Assumptions {
   static const Assumptions& shipped();
 
-  double rowsFromJobs, rowsFromHandlers, rowsFromSeeds, rowsFromUnseen, groups;
+  double rowsFromJobs, rowsFromBulk, rowsFromHandlers, rowsFromSeeds, rowsFromUnseen, groups;
   double state, registry, connections, outsideBytes, outsideItems, unlimitedBytes;
   std::vector<std::string> many, one, write, insert, bulk, limit, condition, merge, table, list, loose, holder, key;
 };

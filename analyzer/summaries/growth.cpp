@@ -10,6 +10,7 @@ namespace {
 constexpr size_t kMaxAdditions = 16;
 constexpr size_t kMaxMembers = 64;
 constexpr int kMaxCallsToLoop = 4;
+constexpr size_t kNearCalls = 2;
 
 double perItem(Measure measure) { return measure == Measure::Bytes ? kBytesPerRecord : 1; }
 
@@ -170,13 +171,21 @@ bool Interpreter::outlivesRequests(NodeId allocation, NodeId addition) const {
   return (function.flags & ir::kConstructor) != 0 && contexts.startsUp(owner);
 }
 
+// Far from any entry point, an addition is more often one for each plug-in or worker than one for each request.
+Size Interpreter::stateAt(NodeId addition) const {
+  const bool isNear = analysis_.contexts.routeTo(addition).edges.size() <= kNearCalls;
+  return {.origin = Origin::State, .expected = isNear ? assumed().state : assumed().registry, .source = addition};
+}
+
 Bound Interpreter::stateGrowth(ObjectId object, NodeId addition, NodeId key) {
-  Size size{.origin = Origin::State, .expected = assumed().state, .source = addition};
+  Size size = stateAt(addition);
+  if (key == kNone && size.expected < assumed().state && inAnyCaller(addedItems(addition, {Measure::Bytes}), addition).isClients())
+    size.expected = assumed().state;
   if (key != kNone) {
     // Keys that come from constants or settings are few, and those from other data as many as its items.
     const Size keys = inAnyCaller(measure(key, {Measure::Bytes}), addition);
     if (keys.origin <= Origin::Config) return {};
-    if (!keys.isClients()) size.expected = assumed().registry;
+    if (keys.isClients() && keys.mixedAt == kNone) size.expected = assumed().state;
   }
   if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
     size.cap(inAnyCaller(measure(limit, {Measure::Value}), limit), limit);
@@ -234,7 +243,7 @@ Bound Interpreter::gathered(const Bound& page, const Bound& turns, NodeId additi
     if (!isFetchedEachTurn) return;
     size.expected = size.allPages * perItem(what);
     if (size.origin < Origin::Presumed) size.origin = Origin::Rows;
-    size.max *= times.max;
+    size.max = times.max > 0 && size.max > 0 ? size.max * times.max : size.max;
     size.shape = Shape::List;
     size.bound = std::isinf(size.max) ? kNone : loop;
   });
@@ -300,7 +309,7 @@ Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& que
                                         !analysis_.contexts.serves(program_.functionAt(assign).node));
   const bool isCollection = program_[assign].op == Op::None && !program_.is(value, Kind::Binary);
   if (!lasts || !isCollection || !analysis_.contexts.serves(assign)) return {};
-  return Size{.origin = Origin::State, .expected = assumed().state * perItem(query.measure), .source = assign};
+  return stateAt(assign).scale(perItem(query.measure));
 }
 
 }  // namespace stallcheck::summaries

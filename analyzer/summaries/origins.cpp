@@ -46,6 +46,7 @@ Bound fromBytes(const Bound& bytes, Shape shape, const Query& query) {
     } else if (query.measure == Measure::Items && size.shape != Shape::Text) {
       size.scale(1 / (size.isClients() ? kBytesPerClientItem : kBytesPerRecord));
       size.max = std::floor(size.max);
+      size.isByBytes = size.isClients();
     }
   });
 }
@@ -177,6 +178,8 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
     Size size{.origin = isFolder ? Origin::Folder : Origin::File,
               .expected = isFolder ? assumed().outsideItems : assumed().state * kBytesPerRecord,
               .source = node};
+    // A file that a request only names is one upload or asset, and not a log that grows.
+    if (match.writes.empty() && !isFolder) size.expected = assumed().outsideBytes;
     if (match.namedByRequest || (isFolder && !match.writes.empty())) return size;
     Size largest = Size::nothing();
     for (const StoredFiles::Write* write : match.writes) {

@@ -20,6 +20,7 @@ Bound both(const Bound& first, const Bound& second) {
     }
     if (other.origin != Origin::Rows) std::swap(size, other);
     size.expected *= other.expected;
+    size.allPages = std::max(size.allPages, other.allPages);
     if (size.table == kNone) size.table = other.table;
     if (other.max < size.max) std::tie(size.max, size.bound) = std::pair(other.max, other.bound);
   });
@@ -83,7 +84,15 @@ Bound Interpreter::selectionOfText(NodeId node) {
 }
 
 Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool isList) {
-  if (!namesKey(column)) return selection(isConstant(code_, value) ? 0 : 1);
+  if (!namesKey(column) && !isList) return selection(isConstant(code_, value) ? 0 : 1);
+  if (!namesKey(column)) {
+    // Each value of the list picks a row or more, which `allPages` carries.
+    return measure(value, {Measure::Items}).map([](Size& values) {
+      const double least = values.isProven() && values.mixedAt == kNone ? values.judged() : 0;
+      values = selection(values.origin == Origin::Constant ? 0 : 1);
+      values.allPages = least;
+    });
+  }
   if (!isList && column != "id" && column != "_id") return selection(1);
   // Rows picked by their keys are no more than the keys.
   return measure(value, {Measure::Items}).map([value, isList](Size& keys) {
@@ -158,7 +167,9 @@ Bound Interpreter::selectedRows(const Bound& selected, Size rows, const std::str
     if (part.table != kNone) size.table = part.table;
     // A second filter mostly repeats the first, as a tenant's key does beside a parent's.
     size.isFiltered = part.expected < 1;
-    size.allPages = size.expected = size.table == kNone ? assumed().outsideItems : std::ceil(tables_[size.table].rows / (size.isFiltered ? assumed().groups : 1));
+    const double all = size.table == kNone ? assumed().outsideItems : tables_[size.table].rows;
+    const double group = size.isFiltered && size.table != kNone ? std::ceil(all / assumed().groups) : all;
+    size.allPages = size.expected = std::clamp(part.allPages, group, all);
     size.cap(part.origin == Origin::Rows ? Size::constant(part.max, Shape::Number, part.bound) : Size(), part.bound);
   });
 }

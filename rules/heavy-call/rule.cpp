@@ -7,8 +7,8 @@ namespace {
 
 // Below this, a loop is a plain pass over its data.
 constexpr double kHeavyTurnNs = 1000;
-// A client's list is counted as if each item were a few bytes, which holds only for items that are cheap to handle.
-constexpr double kHeavyClientTurnNs = 5000;
+// An expected size is a guess, and a linear stall is only as wrong as the guess, so it must pass the budget clearly.
+constexpr double kMargin = 3;
 // A call that takes this share of the budget on any input holds up every request of a busy route.
 constexpr double kCostlyShare = 0.05;
 // A library that passes the budget on less than this is worth a note even when its input is not known.
@@ -51,6 +51,15 @@ void examineInput(Check& check, const Work& work) {
   if (report.stallMs >= check.budgetMs || (isSlow && size.mayReach(limit))) check.report(std::move(report));
 }
 
+// Items that are worth costly work are records, so fewer fit in a request than of the shortest kind.
+void weighItems(Check& check, Report& report, const Size& items, double eachMs) {
+  const Measure measure = items.isCount ? Measure::Value : Measure::Items;
+  const double ms = pricedAmount(items, measure) * eachMs * (items.isByBytes ? kBytesPerClientItem / kBytesPerRecord : 1);
+  check.weigh(report, ms, {items}, measure);
+  if ((items.isByBytes || items.expected < items.max) && ms < kMargin * check.budgetMs)
+    report.lower(fmt::format("it takes about {} at the assumed size, which is near the budget", durationText(ms)));
+}
+
 void examineRepeats(Check& check, const Work& work) {
   const double each = check.prices.ofWork(work, Size()).msAt(check.prices.measureOf(work) == Measure::Bytes ? kItemBytes : 1);
   if (each * 1e6 < kHeavyTurnNs) return;
@@ -59,7 +68,7 @@ void examineRepeats(Check& check, const Work& work) {
     const Measure measure = turns.isCount ? Measure::Value : Measure::Items;
     const Cost cost{"n", rounded(check.budgetMs / each), std::string(unitOf(turns))};
     const bool isSlow = each >= check.budgetMs / 1000;
-    if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow) || (turns.isClients() && each * 1e6 < kHeavyClientTurnNs)) continue;
+    if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow)) continue;
     Report report{.node = work.node,
                   .message = fmt::format("`{}` takes about {} for each item of {}: {}; {}", nameOf(check, work), nanosecondsText(each * 1e6),
                                          check.name(subjectOfLoop(check.code, repeat.loop), "a loop"), check.origin(turns, measure), check.reaches(cost)),
@@ -67,7 +76,7 @@ void examineRepeats(Check& check, const Work& work) {
                   .cost = cost,
                   .chain = check.sizes.chain(turns, repeat.chain),
                   .labels = {{repeat.loop, "repeated by this loop"}}};
-    check.weigh(report, pricedAmount(turns, measure) * each, {turns}, measure);
+    weighItems(check, report, turns, each);
     if (isDistant(check.code, repeat) && isConditional(check.code, repeat)) report.lower("tests on the way may spare most turns");
     check.report(std::move(report));
   }
@@ -90,8 +99,7 @@ void examineLoop(Check& check, const Work& work) {
                                          : "cap or paginate the data, or work through it in slices that yield to the loop (`setImmediate`)",
                 .cost = cost,
                 .chain = check.sizes.chain(size)};
-  check.weigh(report, pricedAmount(size, Measure::Items) * ns / 1e6, {size}, Measure::Items);
-  if (size.isClients() && ns < kHeavyClientTurnNs) report.lower("items that are worth this work are larger, so fewer fit in a request");
+  weighItems(check, report, size, ns / 1e6);
   check.report(std::move(report));
 }
 

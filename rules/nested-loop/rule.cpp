@@ -130,7 +130,7 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
   if ((inner.isPart && outer.isPart && inner.source == outer.source && pair.repeat.chain.size() > 1) ||
       (inner.isClients() && pair.repeat.loop == pair.work.node && !pair.repeat.chain.empty()))
     return "the parts of one body, met on a walk through it, add up to that body";
-  if (pair.work.kind == Does::Copy && !pair.accumulates && inner.isClients() && inner.shape == Shape::Unknown)
+  if (pair.work.kind == Does::Copy && !pair.accumulates && (inner.isClients() || inner.origin == Origin::Outside) && inner.shape == Shape::Unknown)
     return "anything can be copied, so this may be no collection";
   return "";
 }
@@ -280,8 +280,8 @@ void nestedLoop(Check& check) {
   const std::vector<Work> works = findWork(check.code);
   for (const Work& work : std::views::reverse(works)) {
     // `list.splice(list.indexOf(x), 1)` and `list.filter(…).map(…)` are one fault each.
-    const bool holdsLast = reported != kNone && check.program.isCall(work.node) &&
-                           check.program.contains(work.node, reported) &&
+    const NodeId head = check.program.is(work.node, Kind::ForEach) ? check.program.second(work.node) : work.node;
+    const bool holdsLast = reported != kNone && !check.program.is(work.node, Kind::Loop) && check.program.contains(head, reported) &&
                            check.program[reported].function == check.program[work.node].function;
     if (work.kind == Does::Json || work.kind == Does::Heavy || holdsLast || !check.matters(work.node)) continue;
     examine(check, work);

@@ -80,6 +80,12 @@ const hazards = [
     slow: `const $thread = new Worker("./task.js"); $thread.postMessage($data);`,
     harmless: `const $channel = new MessageChannel(); $channel.port1.postMessage($data);`,
   },
+  {
+    rule: "heavy-call",
+    input: "$req.body.password",
+    slow: `return require("zxcvbn")($data);`,
+    harmless: `return require("zxcvbn")($data.slice(0, 10));`,
+  },
 ];
 
 export const rules = [...new Set(hazards.map(({ rule }) => rule))].sort();

@@ -10,7 +10,7 @@ checkCases(
       `await db.invoice.create({ data: req.body });
        await db.orderLine.createMany({ data: req.body.lines });
        ${assumes("await db.invoice.findMany()", "20,000", "handlers add to")} // finds nested-loop
-       ${assumes("await db.orderLine.findMany()", "1 million", "bulk insert")} // finds nested-loop
+       ${assumes("await db.orderLine.findMany()", "300,000", "many rows")} // finds nested-loop
        ${assumes("await db.sample.findMany()", "1 million", "a job")} // finds nested-loop
        ${assumes("await db.mirror.findMany()", "1 million", "nothing is seen to write")} // finds nested-loop
        ${assumes("await db.colour.findMany()", "100", "seeds")} // note nested-loop`,
@@ -33,6 +33,14 @@ checkCases(
        ${assumes("await notesOf({ open: true })", "20,000", "handlers")} // finds nested-loop
        ${small(`await knex("notes").whereIn("id", [1, 2])`, 2)}`,
       `${sql} import Knex from "knex"; const knex = Knex({}), notesOf = (where) => db.note.findMany({ where });`,
+    ),
+    "in a schema that the project writes itself, a name with no writer is no larger than the rest": route(
+      `${[..."abcdefgh"].map((letter) => `await db.${letter}Log.create({});`).join(" ")}
+       ${assumes("await db.summary.findMany()", "20,000", "nothing is seen to write")} // finds nested-loop`,
+    ),
+    "a filter on a list picks at least as many rows as the list has": route(
+      `await db.note.create({ data: req.body });
+       ${assumes("await db.note.findMany({ where: { slug: { in: req.body.slugs } } })", "17,000", "picks a part")} // finds nested-loop`,
     ),
     "an insert that is refused above a count": `${express}
       app.post("/", async (req, res) => {
