@@ -102,6 +102,7 @@ class Steps {
   }
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
+  [[nodiscard]] size_t size() const { return count_; }
   [[nodiscard]] bool full() const { return count_ == steps_.size(); }
   [[nodiscard]] uint32_t top() const { return steps_[count_ - 1]; }
   [[nodiscard]] bool hasElement() const;

@@ -13,6 +13,9 @@ constexpr size_t kMaxUnknownCallers = 3;
 // A heavier bound is widened to what all callers together give.
 constexpr uint32_t kMaxWeight = 1000;
 constexpr int kMaxFlagDepth = 3;
+// By the length of the path that is asked about. A helper that everything calls would be asked about every field of every
+// record in the program.
+constexpr size_t kMaxCallers[] = {5000, 64, 16, 6, 3, 2};
 
 std::optional<bool> truthOf(const Program& program, NodeId node) {
   node = program.unwrap(node);
@@ -129,6 +132,7 @@ Size Interpreter::input(const Symbol& symbol) {
   const NodeId subject = symbol.parameter != kNone ? symbol.parameter : program_.function(symbol.function).node;
   const auto overCallers = [&]() -> Bound {
     const std::vector<EdgeId>& callers = callersOf(symbol.function);
+    if (callers.size() > kMaxCallers[symbol.query.steps.size()]) return Size{.isCut = true};
     Size size = Size::nothing();
     if (const auto received = code_.linked.receives.find(subject); received != code_.linked.receives.end()) {
       size = inAnyCaller(ofLibraryValue(received->second, subject, symbol.query), kNone);

@@ -7,6 +7,7 @@ namespace stallcheck::summaries {
 namespace {
 
 constexpr size_t kMaxTargets = 8;
+constexpr size_t kMaxResultPath = 3;
 // An interface with a few implementations is usual; a call with more targets is seldom to all of them.
 constexpr size_t kFewTargets = 3;
 
@@ -82,7 +83,7 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   if (!constructs && program_.parameterRead(program_.unwrap(call.callee)) != kNone && !query.steps.full())
     return measure(call.callee, query.then(query.steps.push(Steps::kResult)));
   if (targets == 0) return constructs ? Bound() : unmodelled(call, query);
-  if (targets > kMaxTargets) return Size{.isCut = true};
+  if (targets > kMaxTargets || query.steps.size() > kMaxResultPath) return Size{.isCut = true};
 
   Bound bound = Size::nothing();
   for (const EdgeId id : edges) {

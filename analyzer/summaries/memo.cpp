@@ -6,6 +6,9 @@ namespace {
 // `node = node.next` asks about ever longer paths, so a subject may be open with only this many queries at once.
 constexpr uint32_t kMaxNesting = 2;
 
+// Asking again takes time in the square of a cycle's size, so a larger cycle keeps the answers of its first round.
+constexpr size_t kMaxCycle = 48;
+
 }  // namespace
 
 std::optional<Bound> Memo::recall(uint64_t subject, uint64_t key) {
@@ -30,7 +33,8 @@ Memo::Frame Memo::enter(uint64_t subject, uint64_t key) {
 void Memo::leave(const Frame& frame, const Bound& bound) {
   if (--open_[frame.subject].count == 0) open_.erase(frame.subject);
   if (restsOn_ >= frame.number) {
-    for (const uint64_t key : std::span(provisional_).subspan(frame.firstProvisional)) answers_.erase(key);
+    const std::span cycle = std::span(provisional_).subspan(frame.firstProvisional);
+    for (const uint64_t key : cycle) cycle.size() > kMaxCycle ? void(answers_.at(key).restsOn = kSettled) : void(answers_.erase(key));
     provisional_.resize(frame.firstProvisional);
     restsOn_ = kSettled;
   } else {
