@@ -17,7 +17,8 @@ std::string whyLowered(const Report& report, Phase phase, Severity severity) {
     if (phase != Phase::Serving) return "it is not seen to run while serving";
   }
   if (!report.lowered.empty() || severity != Severity::Note) return report.lowered;
-  return report.sizeEvidence == "unknown" ? "the size of its data is not known" : "nothing shows that it passes the budget";
+  return report.sizeEvidence == "unknown" ? "the size of its data is not known"
+                                          : "nothing shows that it passes the budget";
 }
 
 // Rules word their remedies in JavaScript's terms.
@@ -84,12 +85,17 @@ void Check::explain(Report& report, const Size& size, Measure measure) const {
   label(size.bound, "the limit is set here");
   label(size.mixedAt, "other data may be mixed up with it here");
   const Table* table = sizes.tableOf(size);
-  const bool isDeclared = size.origin == Origin::Declared || (table != nullptr && table->writer == Table::Writer::Declared);
-  const std::string_view evidence = !size.isProven() ? "unknown" : size.isClients() || size.origin == Origin::Inflated ? "client"
-                                    : isDeclared ? "declared" : size.grows() ? "expected" : "constant";
+  const bool isDeclared =
+      size.origin == Origin::Declared || (table != nullptr && table->writer == Table::Writer::Declared);
+  const std::string_view evidence = !size.isProven()                                      ? "unknown"
+                                    : size.isClients() || size.origin == Origin::Inflated ? "client"
+                                    : isDeclared                                          ? "declared"
+                                    : size.grows()                                        ? "expected"
+                                                                                          : "constant";
   // Of several sizes, the least certain one counts.
   constexpr std::string_view kByCertainty[] = {"", "constant", "client", "declared", "expected", "unknown"};
-  if (std::ranges::find(kByCertainty, evidence) > std::ranges::find(kByCertainty, report.sizeEvidence)) report.sizeEvidence = evidence;
+  if (std::ranges::find(kByCertainty, evidence) > std::ranges::find(kByCertainty, report.sizeEvidence))
+    report.sizeEvidence = evidence;
   // One limit on a query or a collection clears all that is done with it. A client's fields each need their own.
   if (report.cause == kNone && size.grows()) report.cause = size.source;
 }

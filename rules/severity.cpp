@@ -38,35 +38,46 @@ std::optional<double> Check::jointStall(const Report& report) {
 std::string Check::assumption(const Size& size, Measure measure) const {
   if (!size.grows() || size.expected >= size.max) return "";
   const bool inBytes = measure == Measure::Bytes && size.shape != Shape::List;
-  const std::string amount = inBytes ? bytesText(size.expected)
-                                     : fmt::format("{} {}", countText(rounded(size.expected / (measure == Measure::Bytes ? kBytesPerRecord : 1))), unitOf(size));
+  const std::string amount =
+      inBytes
+          ? bytesText(size.expected)
+          : fmt::format("{} {}", countText(rounded(size.expected / (measure == Measure::Bytes ? kBytesPerRecord : 1))),
+                        unitOf(size));
   const Table* table = sizes.tableOf(size);
   if (table == nullptr) return fmt::format("{} (`[sizes]` corrects this)", amount);
-  return fmt::format("{}, as {}{}{}", amount, describeWriter(*table), size.isFiltered ? " and the query picks a part" : "",
+  return fmt::format("{}, as {}{}{}", amount, describeWriter(*table),
+                     size.isFiltered ? " and the query picks a part" : "",
                      table->writer == Table::Writer::Declared ? "" : " (`[tables]` corrects this)");
 }
 
 void Check::weigh(Report& report, double ms, std::initializer_list<Size> judged, Measure measure) {
   const auto isChosen = [](const Size& size) { return size.isClients() || size.origin == Origin::Inflated; };
   const auto isExpected = [&](const Size& size) { return size.grows() && !isChosen(size); };
-  report.severity = std::ranges::any_of(judged, isChosen) && std::ranges::none_of(judged, isExpected) ? Severity::Error : Severity::Warning;
+  report.severity = std::ranges::any_of(judged, isChosen) && std::ranges::none_of(judged, isExpected)
+                        ? Severity::Error
+                        : Severity::Warning;
   std::string assumptions;
   for (const Size& size : judged) {
     explain(report, size, measure);
     const std::string text = assumption(size, measure);
-    if (assumptions.find(text) == std::string::npos) assumptions += (assumptions.empty() ? "; assumed: " : ", and ") + text;
-    if (!size.isProven()) report.lower(size.isCut ? "the analysis met its limit before it found the size" : "the size of its data is not known");
+    if (assumptions.find(text) == std::string::npos)
+      assumptions += (assumptions.empty() ? "; assumed: " : ", and ") + text;
+    if (!size.isProven())
+      report.lower(size.isCut ? "the analysis met its limit before it found the size"
+                              : "the size of its data is not known");
   }
   report.message += assumptions;
   if (report.severity == Severity::Note) return;
   report.stallMs = report.weightMs = ms;
-  if (!std::ranges::all_of(judged, isCertain)) report.lower("its size comes by a field or a call that other data shares");
+  if (!std::ranges::all_of(judged, isCertain))
+    report.lower("its size comes by a field or a call that other data shares");
   if (ms >= budgetMs || report.severity == Severity::Note) return;
   if (const std::optional<double> joint = ms >= budgetMs * kLeastJointShare ? jointStall(report) : std::nullopt) {
     report.stallMs = report.weightMs = *joint;
     report.message += fmt::format("; with the other steps of the same turn it takes {}", durationText(*joint));
   } else {
-    report.lower(fmt::format("it takes about {} at the {} size", durationText(ms), assumptions.empty() ? "largest" : "expected"));
+    report.lower(fmt::format("it takes about {} at the {} size", durationText(ms),
+                             assumptions.empty() ? "largest" : "expected"));
   }
 }
 

@@ -15,7 +15,8 @@ using DeclaredMax = std::function<std::optional<double>(Name name, FileId file)>
 
 // What is worked out once for the whole program. It does not change afterwards, so threads share it.
 struct Analysis {
-  Analysis(const Code& code, const std::vector<bool>& focus, const ExposureOptions& exposure, DeclaredMax declaredMax, const Tables::Declared& tableSizes)
+  Analysis(const Code& code, const std::vector<bool>& focus, const ExposureOptions& exposure, DeclaredMax declaredMax,
+           const Tables::Declared& tableSizes)
       : code(code),
         facts(findFacts(code)),
         contexts(code, facts, focus, exposure),

@@ -63,7 +63,8 @@ void Guards::addFact(const Fact& fact) {
     std::swap(small, large);
   }
   // `if (total > max) stream.destroy()` stops the chunks, though the listener goes on.
-  if (fact.holds && (test.op == Op::Greater || test.op == Op::GreaterEqual) && program_.is(test.parent, Kind::If) && code_.values.number(small).value_or(0) > 1)
+  if (fact.holds && (test.op == Op::Greater || test.op == Op::GreaterEqual) && program_.is(test.parent, Kind::If) &&
+      code_.values.number(small).value_or(0) > 1)
     addChunkGuards(large, {.limit = small, .test = fact.test});
   // `index < list.length` is a range check, and says nothing about how long lists get.
   if (measured(code_, large) != kNone) return;
@@ -112,7 +113,8 @@ void Guards::add(NodeId subject, Guard guard) {
   subject = program_.unwrap(subject);
   if (program_[subject].op == Op::Nullish || program_[subject].op == Op::Or) subject = program_.unwrap(subject + 1);
   // `end - start > max` bounds `end` as the far side of a range, which is all that a loop asks of it.
-  if (program_.is(subject, Kind::Binary) && program_[subject].op == Op::Subtract) subject = program_.unwrap(subject + 1);
+  if (program_.is(subject, Kind::Binary) && program_[subject].op == Op::Subtract)
+    subject = program_.unwrap(subject + 1);
   // `Number(text) > max` bounds the number that the text stands for.
   if (const models::Api* api = code_.graph.apiAt(subject);
       api != nullptr && api->makes && api->makes->type == Shape::Number && !api->makes->count.empty()) {
@@ -140,7 +142,8 @@ void Guards::addChunkGuards(NodeId total, Guard guard) {
       chunk = program_.is(added, Kind::Call) ? Call(program_, added).receiver : added;
     if (!program_.is(chunk, Kind::Variable)) continue;
     const NodeId function = program_.functionAt(total).node;
-    guards_.push_back({program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after, false, true});
+    guards_.push_back(
+        {program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after, false, true});
   }
 }
 
@@ -161,7 +164,8 @@ void Guards::addCallerGuards(const Guard& guard) {
     passed.to = program_[block].after;
     if (!guard.onLength && guard.steps.empty()) {
       add(argument, passed);  // it may be a length
-    } else if (locate(argument, passed.root, passed.steps)) guards_.push_back(passed);
+    } else if (locate(argument, passed.root, passed.steps))
+      guards_.push_back(passed);
   }
 }
 

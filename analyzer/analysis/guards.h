@@ -47,7 +47,7 @@ class Guards {
 
   const Code& code_;
   const Program& program_;
-  std::vector<Guard> guards_;    // sorted by root
+  std::vector<Guard> guards_;  // sorted by root
   std::vector<Guard> chunkGuards_;
   std::vector<bool> isGuarded_;  // by variable
   tsl::robin_map<ObjectId, NodeId> caps_;

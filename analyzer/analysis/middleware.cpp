@@ -16,15 +16,19 @@ std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& conte
   if (index == kNone) return functions;
   const Program& program = code.program;
   const Entry& entry = code.graph.entries()[index];
-  const auto packageOf = [&](NodeId node) -> const std::string& { return program.units()[program.fileOf(node)].packageFolder; };
+  const auto packageOf = [&](NodeId node) -> const std::string& {
+    return program.units()[program.fileOf(node)].packageFolder;
+  };
   for (const uint32_t other : contexts.entries()) {
     const Entry& earlier = code.graph.entries()[other];
     if (earlier.function == kNone || earlier.site == entry.site || !earlier.name.starts_with("middleware")) continue;
     // With no prefix, it covers only the routes that are added later to the same router.
     const std::string_view prefix = urlIn(earlier.name);
-    const bool sharesRouter = earlier.site < entry.site && program.isCall(earlier.site) && program.isCall(entry.site) &&
-                              program.samePlace(Call(program, earlier.site).receiver, Call(program, entry.site).receiver);
-    if (prefix.size() <= 1 ? sharesRouter : urlIn(entry.name).starts_with(prefix) && packageOf(earlier.site) == packageOf(entry.site))
+    const bool sharesRouter =
+        earlier.site < entry.site && program.isCall(earlier.site) && program.isCall(entry.site) &&
+        program.samePlace(Call(program, earlier.site).receiver, Call(program, entry.site).receiver);
+    if (prefix.size() <= 1 ? sharesRouter
+                           : urlIn(entry.name).starts_with(prefix) && packageOf(earlier.site) == packageOf(entry.site))
       functions.push_back(earlier.function);
   }
   if (!program.isCall(entry.site)) return functions;

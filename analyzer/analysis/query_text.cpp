@@ -55,7 +55,8 @@ std::string textWithGaps(const link::Values& values, NodeId node, int& parts) {
 int countFilters(const Words& words, Words::const_iterator word) {
   int filters = 0;
   for (; words.end() - word > 2; ++word) {
-    const bool compares = (word[1] == "=" || word[1] == "in") && *word != "!" && *word != "<" && *word != ">" && *word != "not";
+    const bool compares =
+        (word[1] == "=" || word[1] == "in") && *word != "!" && *word != "<" && *word != ">" && *word != "not";
     const std::string& value = word[2] == "(" && words.end() - word > 3 ? word[3] : word[2];
     if (compares && hasAny({value}, {"?", "$", ":", "@", "{", "any"})) ++filters;
   }
@@ -114,7 +115,9 @@ bool hasWord(std::string_view name, const Words& wanted) {
   return std::ranges::find_first_of(words, wanted) != words.end();
 }
 
-bool namesManyResults(std::string_view method) { return !hasWord(method, assumed().one) && hasWord(method, assumed().many); }
+bool namesManyResults(std::string_view method) {
+  return !hasWord(method, assumed().one) && hasWord(method, assumed().many);
+}
 
 bool namesKey(std::string_view column) {
   return std::ranges::find(assumed().key, column.substr(column.rfind('.') + 1)) != assumed().key.end();
@@ -129,7 +132,9 @@ std::string tableAfter(std::string_view sql, std::string_view keyword) {
   const Words words = tokens(sql, false);
   for (auto word = words.begin(); words.end() - word > 1; ++word) {
     // `extract(day from created)` and `from (select …)` name no table.
-    if (*word != keyword || word[1] == "(" || (words.end() - word > 2 && word[2] == ")" && word - words.begin() > 1 && word[-2] == "(")) continue;
+    if (*word != keyword || word[1] == "(" ||
+        (words.end() - word > 2 && word[2] == ")" && word - words.begin() > 1 && word[-2] == "("))
+      continue;
     const std::string& name = words.end() - word > 3 && word[2] == "." ? word[3] : word[1];
     return name == "?" ? "" : name;
   }

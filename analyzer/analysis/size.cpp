@@ -15,7 +15,8 @@ namespace {
 constexpr double kWeightOfUnknown = 1000;
 
 auto concern(const Size& size) {
-  double weight = size.isProven() ? size.judged() : std::min(size.max, kWeightOfUnknown - (size.origin == Origin::Config ? 1 : 0));
+  double weight =
+      size.isProven() ? size.judged() : std::min(size.max, kWeightOfUnknown - (size.origin == Origin::Config ? 1 : 0));
   // Data that can grow is never hidden by a short constant, nor certain data by data that may not get here.
   if (size.grows()) weight = std::max(weight, std::min(size.max, kWeightOfUnknown));
   if (size.mixedAt != kNone) weight = std::min(weight, kWeightOfUnknown + 1);

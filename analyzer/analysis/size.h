@@ -62,7 +62,7 @@ struct Size {
   bool isFiltered = false;       // rows that a condition picks
   bool isCount = false;          // a number that was sent as one, and not the length of anything
   bool isEscaped = false;        // it holds no pattern syntax
-  bool isByBytes = false;  // `max` counts the shortest items that fit in a limit on bytes
+  bool isByBytes = false;        // `max` counts the shortest items that fit in a limit on bytes
   bool isCut = false;            // unknown because the analysis met a limit of its own
 
   static Size nothing() { return {.origin = Origin::Nothing, .max = 0}; }

@@ -72,7 +72,8 @@ void Tables::addWriter(NodeId site, const std::string& name, bool isBulk, std::s
   const Phase phase = contexts_.phaseOf(site);
   const uint32_t entry = phase == Phase::Serving ? contexts_.routeTo(site).entry : kNone;
   const std::string_view kind = entry == kNone ? "" : std::string_view(code_.graph.entries()[entry].kind);
-  if (phase == Phase::StartUp || phase == Phase::NotServer || (entry != kNone && contexts_.exposures().at(site).exposure <= Exposure::Operator)) {
+  if (phase == Phase::StartUp || phase == Phase::NotServer ||
+      (entry != kNone && contexts_.exposures().at(site).exposure <= Exposure::Operator)) {
     table = {name, Table::Writer::Seeds, assumed().rowsFromSeeds};
   } else if (const std::optional<double> most = mostRowsAt(site, facts)) {
     table = {name, Table::Writer::Counted, *most};
@@ -89,7 +90,8 @@ void Tables::addWriter(NodeId site, const std::string& name, bool isBulk, std::s
 std::optional<double> Tables::mostRowsAt(NodeId insert, std::span<const Fact> facts) const {
   const NodeId body = program_.functionAt(insert).body;
   NodeId statement = insert;
-  while (program_[statement].parent != body && program_[statement].parent != kNone && !program_.is(statement, Kind::Function))
+  while (program_[statement].parent != body && program_[statement].parent != kNone &&
+         !program_.is(statement, Kind::Function))
     statement = program_[statement].parent;
   for (NodeId test = statement; test > body && statement - test < kNearbyNodes; --test) {
     const Op op = program_[test].op;
@@ -101,9 +103,11 @@ std::optional<double> Tables::mostRowsAt(NodeId insert, std::span<const Fact> fa
     const models::Api* api = code_.graph.apiAt(rows);
     if (!most || *most < 1 || api == nullptr || !api->data || api->data->origin != models::Data::Origin::Rows) continue;
     const NodeId filter = code_.values.expression(Call(program_, rows), api->data->from);
-    if (filter != kNone && (!looksLikeSql(textWithGaps(code_.values, filter)) || countSqlFilters(textWithGaps(code_.values, filter)) > 0))
+    if (filter != kNone &&
+        (!looksLikeSql(textWithGaps(code_.values, filter)) || countSqlFilters(textWithGaps(code_.values, filter)) > 0))
       continue;
-    if (std::ranges::any_of(facts, [&](const Fact& fact) { return fact.test == test && !fact.holds && fact.covers(insert); }))
+    if (std::ranges::any_of(facts,
+                            [&](const Fact& fact) { return fact.test == test && !fact.holds && fact.covers(insert); }))
       return *most + (op == Op::Greater ? 1 : 0);
   }
   return std::nullopt;
@@ -120,10 +124,12 @@ std::string Tables::nameOfArgument(NodeId argument, int depth) const {
   if (program_.is(value, Kind::Class)) return withoutHolderWords(program_.textOf(value));
   for (const FunctionId constructor : code_.values.functions(argument)) {
     const NodeId member = program_[program_.function(constructor).node].parent;
-    if (program_.is(program_[member].parent, Kind::Class)) return withoutHolderWords(program_.textOf(program_[member].parent));
+    if (program_.is(program_[member].parent, Kind::Class))
+      return withoutHolderWords(program_.textOf(program_[member].parent));
   }
   // `pgTable("orders", …)`
-  const bool definesTable = program_.is(value, Kind::Call) && program_.functionAt(value).parent == kNone && depth < kMaxIndirections;
+  const bool definesTable =
+      program_.is(value, Kind::Call) && program_.functionAt(value).parent == kNone && depth < kMaxIndirections;
   return definesTable ? nameOfArgument(program_.child(value, 1), depth + 1) : "";
 }
 
@@ -142,8 +148,8 @@ std::string Tables::nameOfHolder(NodeId holder, int depth) const {
   // A local's name counts for nothing, since renaming one must change no finding.
   const link::Variable& variable = program_.variable(program_[holder].value);
   const std::string_view name = program_.text(variable.name);
-  const bool isModel = variable.function != kNone && program_.function(variable.function).parent == kNone && !name.empty() &&
-                       std::isupper(static_cast<unsigned char>(name[0])) != 0;
+  const bool isModel = variable.function != kNone && program_.function(variable.function).parent == kNone &&
+                       !name.empty() && std::isupper(static_cast<unsigned char>(name[0])) != 0;
   return isModel ? withoutHolderWords(name) : "";
 }
 
@@ -165,7 +171,9 @@ std::string Tables::nameAt(NodeId call, int depth) const {
 
 Table Tables::find(std::string_view name) const {
   const auto found = tables_.find(keyOf(name));
-  if (found == tables_.end()) return {std::string(name), Table::Writer::Unseen, tables_.size() < kOwnSchemaTables ? assumed().rowsFromUnseen : assumed().rowsFromHandlers};
+  if (found == tables_.end())
+    return {std::string(name), Table::Writer::Unseen,
+            tables_.size() < kOwnSchemaTables ? assumed().rowsFromUnseen : assumed().rowsFromHandlers};
   return {std::string(name), found->second.writer, found->second.rows};
 }
 
@@ -175,7 +183,7 @@ std::string describeWriter(const Table& table) {
                                              "an insert into `{}` is refused above that count",
                                              "handlers add to `{}` one row at a time",
                                              "handlers add many rows to `{}` at once",
-"a job adds to `{}`",
+                                             "a job adds to `{}`",
                                              "the settings give the size of `{}`"};
   return fmt::format(fmt::runtime(kSentences[static_cast<size_t>(table.writer)]), table.name);
 }

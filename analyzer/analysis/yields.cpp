@@ -47,7 +47,8 @@ bool Yields::isSkippable(NodeId point, NodeId root, NodeId beside) {
   for (NodeId node = point; node != root && !program_.contains(node, beside); node = program_[node].parent) {
     const NodeId parent = program_[node].parent;
     if (program_.is(parent, Kind::Try) && node == program_.second(parent)) return true;
-    const bool shortCircuits = program_.is(parent, Kind::Binary) && program_[parent].op >= Op::And && program_[parent].op <= Op::Nullish;
+    const bool shortCircuits =
+        program_.is(parent, Kind::Binary) && program_[parent].op >= Op::And && program_[parent].op <= Op::Nullish;
     if (node == parent + 1 || (!program_.is(parent, Kind::If) && !shortCircuits) || isRegular(parent + 1)) continue;
     const NodeId other = shortCircuits ? kNone : program_.child(parent, node == program_.second(parent) ? 2 : 1);
     if (other == kNone || !within(other)) return true;

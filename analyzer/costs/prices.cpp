@@ -115,7 +115,8 @@ TurnPrice Prices::ofTurn(NodeId loop) {
   // A library's function can be the callback itself, as a collator's `compare` is.
   for (const ObjectId object : code_.values.objects(least ? kNone : program_.child(loop, 1))) {
     const models::PathId path = code_.values.heap[object].path;
-    if (path != models::kNoPath && !code_.values.library.apis(path).empty()) least = ofLibraryCall(loop, *code_.values.library.apis(path).back());
+    if (path != models::kNoPath && !code_.values.library.apis(path).empty())
+      least = ofLibraryCall(loop, *code_.values.library.apis(path).back());
   }
   return least.value_or(TurnPrice());
 }

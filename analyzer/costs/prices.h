@@ -6,8 +6,8 @@
 namespace stallcheck::costs {
 
 struct TurnPrice {
-  double ns = 0;             // on the cheapest path, since a search seldom takes the branch for a match
-  double libraryNs = 0;      // the part that heavy library calls make up
+  double ns = 0;         // on the cheapest path, since a search seldom takes the branch for a match
+  double libraryNs = 0;  // the part that heavy library calls make up
 };
 
 class Prices {
@@ -19,7 +19,9 @@ class Prices {
   // Of one item, byte or comparison of some work, with its callback or body.
   Curve ofWork(const Work& work, const Size& size);
   [[nodiscard]] Measure measureOf(const Work& work) const;
-  [[nodiscard]] models::Price of(NodeId node, std::string_view operation) const { return costs_.price(program_.languageOf(node), operation); }
+  [[nodiscard]] models::Price of(NodeId node, std::string_view operation) const {
+    return costs_.price(program_.languageOf(node), operation);
+  }
 
  private:
   TurnPrice ofCode(NodeId node, int depth);

@@ -48,9 +48,13 @@ class RouteWriter {
 
   void add(const Term& term) {
     const Program& program = code_.program;
-    RouteCost::Term written{{program.fileOf(term.site), program.span(term.site)}, term.ns, {}, term.ms,
+    RouteCost::Term written{{program.fileOf(term.site), program.span(term.site)},
+                            term.ns,
+                            {},
+                            term.ms,
                             traceOf(code_, {entry_, {term.chain.rbegin(), term.chain.rend()}})};
-    for (const Factor& factor : term.factors) written.factors.push_back({indexOf(factor, term.site), factor.power, factor.log});
+    for (const Factor& factor : term.factors)
+      written.factors.push_back({indexOf(factor, term.site), factor.power, factor.log});
     route_.terms.push_back(std::move(written));
   }
 
@@ -68,8 +72,12 @@ class RouteWriter {
     identities_.push_back(identity);
     while (std::ranges::count(route_.sizes, name, &RouteCost::Size::name) > 0) name += '\'';
     const NodeId source = size.source != kNone ? size.source : site;
-    route_.sizes.push_back({name, std::string(originName(size)), std::string(factor.measure == Measure::Bytes ? "bytes" : unitOf(size)),
-                            size.grows() ? finite(size.judged()) : std::nullopt, finite(size.max), amount,
+    route_.sizes.push_back({name,
+                            std::string(originName(size)),
+                            std::string(factor.measure == Measure::Bytes ? "bytes" : unitOf(size)),
+                            size.grows() ? finite(size.judged()) : std::nullopt,
+                            finite(size.max),
+                            amount,
                             {code_.program.fileOf(source), code_.program.span(source)}});
     return static_cast<uint32_t>(identities_.size() - 1);
   }
@@ -118,7 +126,8 @@ std::string formulaOf(const RouteCost& route) {
 // The sizes of the costliest term that has any grow together, and the others stay as they were judged.
 void findBudget(RouteCost& route, double budgetMs) {
   const auto grows = [&](const RouteCost::Factor& factor) { return varies(route.sizes[factor.size]); };
-  const auto lead = std::ranges::find_if(route.terms, [&](const auto& term) { return std::ranges::any_of(term.factors, grows); });
+  const auto lead =
+      std::ranges::find_if(route.terms, [&](const auto& term) { return std::ranges::any_of(term.factors, grows); });
   if (lead == route.terms.end()) return;
   route.unit = route.sizes[std::ranges::find_if(lead->factors, grows)->size].unit;
   const auto msAt = [&](double amount) {
@@ -127,9 +136,14 @@ void findBudget(RouteCost& route, double budgetMs) {
       double product = term.ns;
       for (const RouteCost::Factor& factor : term.factors) {
         const RouteCost::Size& size = route.sizes[factor.size];
-        const auto isSame = [&](const RouteCost::Factor& other) { return route.sizes[other.size].source == size.source; };
-        const double scale = (size.unit == "bytes") == (route.unit == "bytes") ? 1 : size.unit == "bytes" ? kBytesPerRecord : 1 / kBytesPerRecord;
-        const double value = grows(factor) && std::ranges::any_of(lead->factors, isSame) ? amount * scale : size.judgedAt;
+        const auto isSame = [&](const RouteCost::Factor& other) {
+          return route.sizes[other.size].source == size.source;
+        };
+        const double scale = (size.unit == "bytes") == (route.unit == "bytes") ? 1
+                             : size.unit == "bytes"                            ? kBytesPerRecord
+                                                                               : 1 / kBytesPerRecord;
+        const double value =
+            grows(factor) && std::ranges::any_of(lead->factors, isSame) ? amount * scale : size.judgedAt;
         product *= std::pow(value, factor.power) * (factor.log ? std::log2(std::max(value, 2.0)) : 1);
       }
       ns += product;
@@ -145,11 +159,15 @@ void findBudget(RouteCost& route, double budgetMs) {
 
 Timeline parsing(const Analysis& analysis, Stalls& stalls, const Prices& prices, uint32_t index) {
   const Entry& entry = analysis.code.graph.entries()[index];
-  const bool takesBody = entry.name.starts_with("POST") || entry.name.starts_with("PUT") || entry.name.starts_with("PATCH");
+  const bool takesBody =
+      entry.name.starts_with("POST") || entry.name.starts_with("PUT") || entry.name.starts_with("PATCH");
   for (const BodyLimit& limit : analysis.bodyLimits.all()) {
-    if (!takesBody || !limit.model->parses || !limit.isKnown || analysis.bodyLimits.find(limit.model->name, index) != &limit) continue;
+    if (!takesBody || !limit.model->parses || !limit.isKnown ||
+        analysis.bodyLimits.find(limit.model->name, index) != &limit)
+      continue;
     const Size body{.origin = Origin::Client, .max = limit.bytes, .source = limit.site};
-    return {.through = stalls.priced({limit.site, prices.of(limit.site, "json-parse-worst").ns, {{body, body, Measure::Bytes}}})};
+    return {.through = stalls.priced(
+                {limit.site, prices.of(limit.site, "json-parse-worst").ns, {{body, body, Measure::Bytes}}})};
   }
   return {};
 }
@@ -158,8 +176,10 @@ Timeline parsing(const Analysis& analysis, Stalls& stalls, const Prices& prices,
 const Finding* unpricedFinding(const RouteCost& route, std::span<const Finding> findings) {
   const Finding* worst = nullptr;
   for (const Finding& finding : findings) {
-    const bool isOfRoute = finding.entry && finding.entry->location == route.entry.location && finding.entry->name == route.entry.name;
-    if (isOfRoute && finding.severity != Severity::Note && finding.stallMs > (worst != nullptr ? worst->stallMs : route.stallMs) &&
+    const bool isOfRoute =
+        finding.entry && finding.entry->location == route.entry.location && finding.entry->name == route.entry.name;
+    if (isOfRoute && finding.severity != Severity::Note &&
+        finding.stallMs > (worst != nullptr ? worst->stallMs : route.stallMs) &&
         std::ranges::count(route.terms, finding.location, &RouteCost::Term::location) == 0)
       worst = &finding;
   }
@@ -176,18 +196,23 @@ std::vector<RouteCost> costsOfRoutes(const Analysis& analysis, Stalls& stalls, c
   for (size_t at = 0; at < entries.size();) {
     const uint32_t first = entries[at];
     Timeline timeline = parsing(analysis, stalls, prices, first);
-    for (; at < entries.size() && all[entries[at]].site == all[first].site && all[entries[at]].name == all[first].name; ++at)
+    for (; at < entries.size() && all[entries[at]].site == all[first].site && all[entries[at]].name == all[first].name;
+         ++at)
       timeline.append(stalls.ofEntry(all[entries[at]]));
     const Polynomial stall = timeline.stall();
-    RouteCost& route = routes.emplace_back(RouteCost{.entry = entryPointOf(analysis.code, analysis.contexts, first), .stallMs = stall.ms()});
+    RouteCost& route = routes.emplace_back(
+        RouteCost{.entry = entryPointOf(analysis.code, analysis.contexts, first), .stallMs = stall.ms()});
     RouteWriter writer(analysis.code, entries[at - 1], route);
     for (const auto& term : stall.terms()) writer.add(*term);
     route.growth = growthOf(route);
     findBudget(route, budgetMs);
     if (const Finding* finding = unpricedFinding(route, findings)) {
-      route.terms.insert(route.terms.begin(), {finding->location, *finding->stallMs * 1e6, {}, *finding->stallMs, finding->trace});
+      route.terms.insert(route.terms.begin(),
+                         {finding->location, *finding->stallMs * 1e6, {}, *finding->stallMs, finding->trace});
       route.stallMs += *finding->stallMs;
-      if (finding->cost) std::tie(route.growth, route.budgetReachedAt, route.unit) = std::tie(finding->cost->growth, finding->cost->budgetReachedAt, finding->cost->unit);
+      if (finding->cost)
+        std::tie(route.growth, route.budgetReachedAt, route.unit) =
+            std::tie(finding->cost->growth, finding->cost->budgetReachedAt, finding->cost->unit);
     }
     route.formula = formulaOf(route);
   }

@@ -22,7 +22,13 @@ bool isFixed(const Factor& factor) { return factor.bound.isKnown() && factor.siz
 }  // namespace
 
 Stalls::Stalls(const Analysis& analysis, Sizes& sizes, Prices& prices, Yields& yields)
-    : analysis_(analysis), code_(analysis.code), program_(code_.program), sizes_(sizes), prices_(prices), yields_(yields), works_(findWork(code_)) {}
+    : analysis_(analysis),
+      code_(analysis.code),
+      program_(code_.program),
+      sizes_(sizes),
+      prices_(prices),
+      yields_(yields),
+      works_(findWork(code_)) {}
 
 Polynomial Stalls::priced(Term term) {
   term.ms = term.ns / 1e6;
@@ -61,7 +67,8 @@ Polynomial Stalls::ofWorkAt(NodeId node, bool isAnswer) {
 Polynomial Stalls::ofBlockingCall(NodeId node, const models::Blocks& model) {
   const Call call(program_, node);
   const double ns = Curve{prices_.of(node, model.cost).fixedNs, prices_.of(node, model.cost).ns}.msAt(1) * 1e6;
-  if (model.over.empty()) return priced({node, ns * code_.values.number(code_.values.expression(call, model.times)).value_or(1)});
+  if (model.over.empty())
+    return priced({node, ns * code_.values.number(code_.values.expression(call, model.times)).value_or(1)});
   const Bound bytes = sizes_.symbolic().operands(call, model.over, {Measure::Bytes});
   return priced({node, prices_.of(node, model.cost).ns, {{bytes, {}, Measure::Bytes, call.base(model.over[0])}}});
 }
@@ -103,7 +110,8 @@ Timeline Stalls::ofLoop(NodeId loop) {
 
 Timeline Stalls::seenByCaller(const Timeline& callee, EdgeId id) {
   return callee.map([&](Term term) {
-    if (sizes_.symbolic().rulesOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site)) return Polynomial();
+    if (sizes_.symbolic().rulesOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site))
+      return Polynomial();
     for (Factor& factor : term.factors) factor.bound = sizes_.symbolic().instantiate(factor.bound, id);
     term.chain.push_back(id);
     return priced(std::move(term));
@@ -133,14 +141,18 @@ bool Stalls::isWaitedFor(NodeId call) const {
 Timeline Stalls::ofCall(NodeId node) {
   Timeline timeline = ofStatements(node + 1, program_[node].after);
   Timeline own{.through = ofWorkAt(node, false)};
-  if (const models::Api* api = code_.graph.apiAt(node); api != nullptr && api->blocks) own.through += ofBlockingCall(node, *api->blocks);
+  if (const models::Api* api = code_.graph.apiAt(node); api != nullptr && api->blocks)
+    own.through += ofBlockingCall(node, *api->blocks);
   timeline.append(own);
   const std::span<const EdgeId> all = code_.graph.outOf(program_[node].function);
   std::optional<Timeline> callees;
   size_t targets = 0;
-  for (const EdgeId id : std::ranges::equal_range(all, node, {}, [&](EdgeId edge) { return code_.graph[edge].origin; })) {
+  for (const EdgeId id :
+       std::ranges::equal_range(all, node, {}, [&](EdgeId edge) { return code_.graph[edge].origin; })) {
     const Edge& edge = code_.graph[id];
-    if (!analysis_.contexts.serves(edge) || (edge.model != nullptr && !edge.model->entry.empty()) || ++targets > kMaxTargets) continue;
+    if (!analysis_.contexts.serves(edge) || (edge.model != nullptr && !edge.model->entry.empty()) ||
+        ++targets > kMaxTargets)
+      continue;
     const Timeline callee = ofEdge(id);
     callees ? callees->branch(callee) : void(callees = callee);
   }
@@ -164,7 +176,8 @@ Timeline Stalls::ofStatements(NodeId first, NodeId end) {
     --depth_;
     const Timeline exit = ofCode(program_.second(node));
     // A refusal ends the request, so nothing follows it without a yield.
-    program_.is(exitOf(code_, program_.second(node)), Kind::Throw) ? rest.longest.raiseTo(exit.stall()) : rest.branch(exit);
+    program_.is(exitOf(code_, program_.second(node)), Kind::Throw) ? rest.longest.raiseTo(exit.stall())
+                                                                   : rest.branch(exit);
     timeline.append(rest);
     break;
   }
@@ -191,7 +204,9 @@ Timeline Stalls::ofCode(NodeId node) {
     case Kind::If:
     case Kind::Switch: {
       timeline = ofCode(node + 1);
-      Timeline either = program_.is(node, Kind::If) && program_.child(node, 2) != kNone ? ofCode(program_.child(node, 2)) : Timeline();
+      Timeline either = program_.is(node, Kind::If) && program_.child(node, 2) != kNone
+                            ? ofCode(program_.child(node, 2))
+                            : Timeline();
       for (const NodeId branch : program_.children(node).from(1)) {
         either.branch(ofCode(branch));
         if (program_.is(node, Kind::If)) break;
@@ -207,7 +222,8 @@ Timeline Stalls::ofCode(NodeId node) {
     default:
       timeline = ofStatements(node + 1, program_[node].after);
       if (program_.is(node, Kind::Spread)) timeline.append({.through = ofWorkAt(node, false)});
-      if (program_.is(node, Kind::Await) && yields_.awaiting(program_.child(node, 0)) && timeline.passes) timeline.append(Timeline::yield());
+      if (program_.is(node, Kind::Await) && yields_.awaiting(program_.child(node, 0)) && timeline.passes)
+        timeline.append(Timeline::yield());
   }
   if (const Polynomial answer = ofWorkAt(node, true); !answer.terms().empty()) {
     if (program_.isCall(node) && yields_.awaiting(node) && timeline.passes) timeline.append(Timeline::yield());

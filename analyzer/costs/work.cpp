@@ -12,7 +12,8 @@ constexpr NodeId kNearby = 2000;
 bool isAnswerField(const Code& code, NodeId member) {
   for (const ObjectId object : code.values.objects(member + 1)) {
     const models::PathId owner = code.values.heap[object].path;
-    const models::PathId path = owner == models::kNoPath ? owner : code.values.library.member(owner, code.program.textOf(member));
+    const models::PathId path =
+        owner == models::kNoPath ? owner : code.values.library.member(owner, code.program.textOf(member));
     if (path != models::kNoPath && !code.values.library.apis(path).empty() && code.values.library.apis(path)[0]->work &&
         code.values.library.apis(path)[0]->work->kind == models::Work::Kind::Json)
       return true;
@@ -46,7 +47,8 @@ double Curve::sizeAt(double ms) const { return std::pow(std::max(ms * 1e6 - fixe
 
 double pricedAmount(const Size& size, Measure measure) {
   if (!std::isinf(size.judged())) return size.judged();
-  return assumed().unlimitedBytes / (measure == Measure::Items && !size.isCount && size.shape != Shape::Text ? kBytesPerClientItem : 1);
+  return assumed().unlimitedBytes /
+         (measure == Measure::Items && !size.isCount && size.shape != Shape::Text ? kBytesPerClientItem : 1);
 }
 
 NodeId Work::subject(const Program& program) const {

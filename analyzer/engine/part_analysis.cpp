@@ -142,8 +142,8 @@ Outcome PartAnalysis::runRules() const {
   state_->endStage("rules");
   if (options.listsCosts) {
     rules::Check check("", *state_->analysis, *state_->settings);
-    outcome.routeCosts = costs::costsOfRoutes(*state_->analysis, check.stalls(), check.prices, options.budgetMs,
-                                               outcome.findings);
+    outcome.routeCosts =
+        costs::costsOfRoutes(*state_->analysis, check.stalls(), check.prices, options.budgetMs, outcome.findings);
     state_->endStage("costs");
   }
   return outcome;

@@ -48,13 +48,15 @@ Step workStep(rules::Check& check, const Work& work) {
   const Size size = work.size(check.sizes, check.program, measure);
   Curve curve = check.prices.ofWork(work, size);
   if (work.kind == models::Work::Kind::Sort) curve.ns *= std::log2(std::clamp(size.judged(), 2.0, 1e6));
-  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"), sizeText(check, size, measure));
+  std::string text = fmt::format("goes through {}: {}", check.name(work.subject(check.program), "its range"),
+                                 sizeText(check, size, measure));
   if (work.isLoop() && check.yields.onEachTurn(work.node, kNone)) {
     text += "; it yields to the event loop as it goes";
   } else if (!std::isinf(size.max)) {
     text += fmt::format("; one pass takes about {} at most", durationText(curve.msAt(size.max)));
   } else if (curve.ns > 0) {
-    text += "; one pass " + check.reaches({"n", rounded(curve.sizeAt(check.budgetMs)), measure == Measure::Bytes ? "bytes" : std::string(unitOf(size))});
+    text += "; one pass " + check.reaches({"n", rounded(curve.sizeAt(check.budgetMs)),
+                                           measure == Measure::Bytes ? "bytes" : std::string(unitOf(size))});
   }
   return {check.locate(work.node), std::move(text)};
 }

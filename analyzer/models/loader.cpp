@@ -195,14 +195,14 @@ class Loader {
     }
     if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from"})) {
       const std::string at = data->text("at");
-      api.data = {
-          data->choice<Data::Origin>("origin", {"client", "rows", "file", "folder", "inflated", "config", "remote", "connections"}),
-          shapeOf(*data),
-          parsed(*data, at, [&] { return parseSteps(at); }),
-          data->number("bytes"),
-          data->text("limit"),
-          data->text("part"),
-          operands(*data, "from")};
+      api.data = {data->choice<Data::Origin>(
+                      "origin", {"client", "rows", "file", "folder", "inflated", "config", "remote", "connections"}),
+                  shapeOf(*data),
+                  parsed(*data, at, [&] { return parseSteps(at); }),
+                  data->number("bytes"),
+                  data->text("limit"),
+                  data->text("part"),
+                  operands(*data, "from")};
     }
   }
 

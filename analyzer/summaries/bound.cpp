@@ -14,7 +14,8 @@ struct Bound::Open {
 Bound::Bound(const Symbol& symbol) : open_(std::make_shared<Open>(Open{symbol})) {}
 
 Bound::Bound(const Bound& left, const Bound& right, Transfer transfer)
-    : open_(std::make_shared<Open>(Open{{}, left, right, std::move(transfer), std::min(left.weight() + right.weight() + 1, 1U << 30U)})) {}
+    : open_(std::make_shared<Open>(
+          Open{{}, left, right, std::move(transfer), std::min(left.weight() + right.weight() + 1, 1U << 30U)})) {}
 
 uint32_t Bound::weight() const { return open_ ? open_->weight : 0; }
 

@@ -11,10 +11,10 @@ namespace {
 // Code that nothing is known to run gives notes at most, which are not worth a search through a whole library.
 constexpr size_t kMaxUnknownCallers = 3;
 // A heavier bound is widened to what all callers together give.
-constexpr uint32_t kMaxWeight = 1000;
+constexpr uint32_t kMaxWeight = 500;
 constexpr int kMaxFlagDepth = 3;
-// By the length of the path that is asked about. A helper that everything calls would be asked about every field of every
-// record in the program.
+// By the length of the path that is asked about. A helper that everything calls would be asked about every field of
+// every record in the program.
 constexpr size_t kMaxCallers[] = {5000, 64, 16, 6, 3, 2};
 
 std::optional<bool> truthOf(const Program& program, NodeId node) {
@@ -23,7 +23,8 @@ std::optional<bool> truthOf(const Program& program, NodeId node) {
   if (program.is(node, Kind::Boolean)) return program[node].value != 0;
   if (program.is(node, Kind::Number)) return program.number(node) != 0;
   if (program.is(node, Kind::String)) return !program.textOf(node).empty();
-  const bool isObject = program.is(node, Kind::Object) || program.is(node, Kind::Array) || program.is(node, Kind::Function);
+  const bool isObject =
+      program.is(node, Kind::Object) || program.is(node, Kind::Array) || program.is(node, Kind::Function);
   return isObject ? std::optional(true) : std::nullopt;
 }
 
@@ -47,7 +48,9 @@ Bound Interpreter::parameter(NodeId node, const Query& query) {
   return program_.is(program_.child(node, 0), Kind::Type) ? typed(node + 1, query, value) : value(query);
 }
 
-Bound Interpreter::widened(const Bound& bound) { return bound.weight() > kMaxWeight ? inAnyCaller(bound, kNone) : bound; }
+Bound Interpreter::widened(const Bound& bound) {
+  return bound.weight() > kMaxWeight ? inAnyCaller(bound, kNone) : bound;
+}
 
 Bound Interpreter::instantiate(const Bound& bound, EdgeId id) {
   if (bound.isKnown()) return bound;
@@ -63,7 +66,8 @@ Bound Interpreter::instantiate(const Bound& bound, EdgeId id) {
 Bound Interpreter::passed(const Edge& edge, const Symbol& symbol) {
   const Query& query = symbol.query;
   if (symbol.parameter == kNone) {
-    const NodeId receiver = edge.passesArguments && program_.isCall(edge.site) ? Call(program_, edge.site).receiver : kNone;
+    const NodeId receiver =
+        edge.passesArguments && program_.isCall(edge.site) ? Call(program_, edge.site).receiver : kNone;
     return receiver == kNone ? Bound() : measure(receiver, query);
   }
   if (!program_.isCall(edge.site)) return {};
@@ -71,7 +75,8 @@ Bound Interpreter::passed(const Edge& edge, const Symbol& symbol) {
   if ((program_[symbol.parameter].flags & ir::kRest) != 0) {
     const NodeId argument = code_.graph.argument(edge, position);
     if (program_.is(argument, Kind::Spread)) return measure(argument + 1, query);
-    return query.steps.empty() ? Size::constant(1, Shape::List, edge.site) : measure(argument, query.then(query.steps.pop()));
+    return query.steps.empty() ? Size::constant(1, Shape::List, edge.site)
+                               : measure(argument, query.then(query.steps.pop()));
   }
   const Call call(program_, edge.site);
   if (edge.passesArguments) return call.spreads ? Bound() : measure(code_.graph.argument(edge, position), query);
@@ -174,7 +179,8 @@ std::span<const Fact> Interpreter::flagsOf(FunctionId function) {
   if (!flags_) {
     flags_.emplace();
     for (const Fact& fact : analysis_.facts) {
-      const bool isFlag = program_.parameterRead(fact.test) != kNone && program_.definitions(program_[fact.test].value).size() == 1;
+      const bool isFlag =
+          program_.parameterRead(fact.test) != kNone && program_.definitions(program_[fact.test].value).size() == 1;
       if (isFlag) flags_->push_back(fact);
     }
     std::ranges::stable_sort(*flags_, {}, ownerOf);
@@ -188,7 +194,8 @@ bool Interpreter::rulesOut(EdgeId id, NodeId at) {
   return std::ranges::any_of(flagsOf(edge.callee), [&](const Fact& flag) {
     const NodeId parameter = program_.parameterRead(flag.test);
     const Call call(program_, edge.site);
-    if (!flag.covers(at) || call.spreads || program_.is(call.arguments.last(), Kind::Spread) || (program_[parameter].flags & ir::kRest) != 0)
+    if (!flag.covers(at) || call.spreads || program_.is(call.arguments.last(), Kind::Spread) ||
+        (program_[parameter].flags & ir::kRest) != 0)
       return false;
     const NodeId argument = code_.graph.argument(edge, program_.positionOf(parameter));
     return truthOf(program_, argument != kNone ? argument : defaultOf(program_, parameter)) == !flag.holds;

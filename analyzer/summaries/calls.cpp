@@ -24,7 +24,8 @@ Bound Interpreter::returned(FunctionId function, const Query& query) {
   };
   NodeId type = callee.node + 1;
   while (program_.is(type, Kind::Parameter)) type = program_[type].after;
-  return memo_.ask(Memo::Topic::Result, callee.node, query, [&] { return program_.is(type, Kind::Type) ? typed(type, query, value) : value(query); });
+  return memo_.ask(Memo::Topic::Result, callee.node, query,
+                   [&] { return program_.is(type, Kind::Type) ? typed(type, query, value) : value(query); });
 }
 
 Bound Interpreter::yielded(FunctionId generator, const Query& query) {
@@ -47,7 +48,8 @@ Bound Interpreter::constructed(FunctionId constructor, const Query& query) {
           bound.join(definition(node, query.steps.empty() ? query : query.then(query.steps.pop())));
       } else if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Super)) {
         for (const EdgeId edge : code_.graph.at(node)) {
-          if (code_.graph[edge].passesArguments) bound.join(instantiate(constructed(code_.graph[edge].callee, query), edge));
+          if (code_.graph[edge].passesArguments)
+            bound.join(instantiate(constructed(code_.graph[edge].callee, query), edge));
         }
       }
     });
@@ -77,7 +79,8 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   if (const models::Api* api = code_.graph.apiAt(node)) return modelled(call, *api, query);
 
   const bool constructs = program_.is(node, Kind::New);
-  if (constructs && (query.steps.empty() ? query.measure != Measure::Bytes || targets == 0 : !Steps::isField(query.steps.top())))
+  if (constructs &&
+      (query.steps.empty() ? query.measure != Measure::Bytes || targets == 0 : !Steps::isField(query.steps.top())))
     return query.steps.empty() ? Size() : Size::nothing();
   // What a callback gives depends on who passed it.
   if (!constructs && program_.parameterRead(program_.unwrap(call.callee)) != kNone && !query.steps.full())
@@ -104,7 +107,8 @@ Bound Interpreter::unmodelled(const Call& call, const Query& query) {
   const NodeId last = call.arguments.last();
   if (program_.is(last, Kind::Function) && (program_.function(program_[last].value).flags & ir::kAsync) != 0)
     return returned(program_[last].value, query);
-  if (query.awaited || !query.listTyped || !query.steps.empty() || query.measure == Measure::Value) return presumed(call, query);
+  if (query.awaited || !query.listTyped || !query.steps.empty() || query.measure == Measure::Value)
+    return presumed(call, query);
   // A function that is given a list and is declared to give one is taken to keep its length.
   Bound bound;
   for (const NodeId argument : call.arguments) {

@@ -86,7 +86,9 @@ Bound Interpreter::evaluate(NodeId node, const Query& query) {
       const NodeId key = program_.second(node);
       if (program_.is(key, Kind::Number))
         return measure(node + 1, query.then(query.steps.push(Steps::position(program_.number(key)))));
-      return measure(node + 1, query.then(query.steps.push(Steps::kElement))).map([node](Size& size) { size.selectedAt = node; });
+      return measure(node + 1, query.then(query.steps.push(Steps::kElement))).map([node](Size& size) {
+        size.selectedAt = node;
+      });
     }
     case Kind::Call:
     case Kind::New:
@@ -150,7 +152,9 @@ Bound Interpreter::binary(NodeId node, const Query& query) {
       return Size::constant(*value, Shape::Number, node);
   }
   const Bound left = measure(node + 1, query);
-  return left.with(measure(right, query), [op, what = query.measure, node](Size& size, const Size& other) { combine(size, other, op, what, node); });
+  return left.with(measure(right, query), [op, what = query.measure, node](Size& size, const Size& other) {
+    combine(size, other, op, what, node);
+  });
 }
 
 Bound Interpreter::typed(NodeId type, const Query& query, const std::function<Bound(const Query&)>& value) {
@@ -179,7 +183,8 @@ Bound Interpreter::typed(NodeId type, const Query& query, const std::function<Bo
 }
 
 Bound Interpreter::limited(const Bound& bound, NodeId limit, NodeId at, Measure what) {
-  if (limit == kNone || what == Measure::Selection || (bound.isKnown() && bound.size().origin <= Origin::Constant)) return bound;
+  if (limit == kNone || what == Measure::Selection || (bound.isKnown() && bound.size().origin <= Origin::Constant))
+    return bound;
   return bound.with(measure(limit, {Measure::Value}), [at, what](Size& size, Size most) {
     if (size.origin > Origin::Constant)
       size.cap(most.scale(what == Measure::Bytes && size.shape == Shape::List ? kBytesPerRecord : 1), at);
@@ -188,7 +193,9 @@ Bound Interpreter::limited(const Bound& bound, NodeId limit, NodeId at, Measure 
 
 Bound Interpreter::guarded(Bound bound, NodeId node, Name name, const Query& query) {
   if (query.measure == Measure::Selection) return bound;
-  if (const std::optional<double> max = analysis_.declaredMax && query.steps.empty() ? analysis_.declaredMax(name, program_.fileOf(node)) : std::nullopt) {
+  if (const std::optional<double> max = analysis_.declaredMax && query.steps.empty()
+                                            ? analysis_.declaredMax(name, program_.fileOf(node))
+                                            : std::nullopt) {
     bound = bound.map([max = *max, node, inBytes = query.measure == Measure::Bytes](Size& size) {
       size = {.origin = Origin::Declared,
               .shape = size.shape,

@@ -87,7 +87,9 @@ Bound Interpreter::object(NodeId node, const Query& query) {
   Bound bound = Size::nothing();
   const bool wantsField = !query.steps.empty() && Steps::isField(query.steps.top());
   // The last definition of a field replaces what a spread brought.
-  const auto defines = [&](NodeId member) { return wantsField && program_.is(member, Kind::Property) && program_[member].value == query.steps.top(); };
+  const auto defines = [&](NodeId member) {
+    return wantsField && program_.is(member, Kind::Property) && program_[member].value == query.steps.top();
+  };
   NodeId first = node;
   for (const NodeId member : program_.children(node)) first = defines(member) ? member : first;
   uint32_t count = 0;
@@ -100,7 +102,8 @@ Bound Interpreter::object(NodeId node, const Query& query) {
     } else if (wantsField) {
       if (member == first) bound = measure(value, query.then(query.steps.pop()));
     } else if (query.steps.empty() && query.measure == Measure::Items) {
-      if (program_.is(member, Kind::Property) && program_[member].value == program_.names().length) return measure(value, {Measure::Value});
+      if (program_.is(member, Kind::Property) && program_[member].value == program_.names().length)
+        return measure(value, {Measure::Value});
     } else if (count <= kMaxMembers) {
       bound.join(measure(value, query.steps.empty() ? Query{query.measure} : query.then(query.steps.pop())));
     }
@@ -134,15 +137,18 @@ Bound Interpreter::addedTo(NodeId allocation, ObjectId object, const Query& quer
   std::vector<NodeId> additions;
   for (const NodeId addition : code_.values.heap.additions(object)) {
     const models::Api* api = code_.graph.apiAt(addition);
-    if ((program_.is(addition, Kind::Assign) || (api != nullptr && api->adds)) && analysis_.contexts.roleOf(addition) != Role::Test)
+    if ((program_.is(addition, Kind::Assign) || (api != nullptr && api->adds)) &&
+        analysis_.contexts.roleOf(addition) != Role::Test)
       additions.push_back(addition);
   }
   // Those beside the allocation first: the others may come from a helper that many collections pass through.
-  std::ranges::sort(additions, {}, [&](NodeId node) { return std::pair(program_.fileOf(node) != program_.fileOf(allocation), node); });
+  std::ranges::sort(additions, {},
+                    [&](NodeId node) { return std::pair(program_.fileOf(node) != program_.fileOf(allocation), node); });
   additions.resize(std::min(additions.size(), kMaxAdditions));
   Bound bound = Size::nothing();
   for (const NodeId addition : additions) {
-    Bound more = query.steps.empty() ? growth(allocation, object, addition, query) : addedItems(addition, query.then(query.steps.pop()));
+    Bound more = query.steps.empty() ? growth(allocation, object, addition, query)
+                                     : addedItems(addition, query.then(query.steps.pop()));
     const link::Function& owner = program_.functionAt(allocation);
     if (!program_.contains(owner.node, addition) || owner.parent == kNone) more = seenFrom(kNone, more, addition);
     bound.join(more.map([allocation, isWhole = query.steps.empty()](Size& size) {
@@ -179,7 +185,8 @@ Size Interpreter::stateAt(NodeId addition) const {
 
 Bound Interpreter::stateGrowth(ObjectId object, NodeId addition, NodeId key) {
   Size size = stateAt(addition);
-  if (key == kNone && size.expected < assumed().state && inAnyCaller(addedItems(addition, {Measure::Bytes}), addition).isClients())
+  if (key == kNone && size.expected < assumed().state &&
+      inAnyCaller(addedItems(addition, {Measure::Bytes}), addition).isClients())
     size.expected = assumed().state;
   if (key != kNone) {
     // Keys that come from constants or settings are few, and those from other data as many as its items.
@@ -198,25 +205,32 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
   const NodeId target = isAssign ? addition + 2 : Call(program_, addition).plain(adds->to);
   const NodeId key = isAssign ? program_.second(addition + 1) : Call(program_, addition).plain(adds->key);
   const NodeId keyValue = code_.values.resolve(key);
-  const bool wrapsRound = keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
+  const bool wrapsRound =
+      keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
   if (program_.is(keyValue, Kind::String) || program_.is(keyValue, Kind::Number) || wrapsRound) return Size::nothing();
   // `counts[key] += 1` changes an entry that is there already.
   const bool changesEntry = program_[addition].op != Op::None && program_[addition].op < Op::And;
   if (isAssign && (changesEntry || (program_[addition].flags & ir::kInPlace) != 0)) return Size::nothing();
 
-  const bool holdsMany = target != kNone && !code_.values.objects(target).empty() && !(++code_.values.objects(target)).empty();
+  const bool holdsMany =
+      target != kNone && !code_.values.objects(target).empty() && !(++code_.values.objects(target)).empty();
   // A helper that adds to whatever it is given may get this collection only at start-up, or on another path.
   const bool isSharedHelper = holdsMany && program_.parameterRead(program_.rootOf(program_.unwrap(target))) != kNone &&
                               !program_.contains(program_.functionAt(allocation).node, addition);
-  if (outlivesRequests(allocation, addition)) return isSharedHelper ? Bound() : stateGrowth(object, addition, key).scaled(perItem(query.measure));
+  if (outlivesRequests(allocation, addition))
+    return isSharedHelper ? Bound() : stateGrowth(object, addition, key).scaled(perItem(query.measure));
 
   // Each object has a collection of its own, and a loop among the callers may well go over the objects.
-  const bool isOnePerObject = isField(program_, program_.unwrap(target)) && program_[allocation].function != program_[addition].function;
-  const bool isGroup = !isOnePerObject && program_[allocation].function == program_[addition].function && startsGroup(code_, allocation);
-  const Bound times = repetitions(addition, isOnePerObject || isGroup ? program_.function(holderOf(program_, addition, target)).body : allocation);
+  const bool isOnePerObject =
+      isField(program_, program_.unwrap(target)) && program_[allocation].function != program_[addition].function;
+  const bool isGroup =
+      !isOnePerObject && program_[allocation].function == program_[addition].function && startsGroup(code_, allocation);
+  const Bound times = repetitions(
+      addition, isOnePerObject || isGroup ? program_.function(holderOf(program_, addition, target)).body : allocation);
   Bound bound = times.scaled(perItem(query.measure)).shaped(Shape::Unknown);
-  for (const NodeId item : isAssign ? std::vector{program_.second(addition)}
-                                    : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
+  for (const NodeId item :
+       isAssign ? std::vector{program_.second(addition)}
+                : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
     if (program_.is(item, Kind::Spread)) bound.join(gathered(measure(item + 1, query), times, addition, query.measure));
     if (!program_.is(item, Kind::Spread) && query.measure == Measure::Bytes) bound.join(measure(item, query));
   }
@@ -239,7 +253,9 @@ Bound Interpreter::gathered(const Bound& page, const Bound& turns, NodeId additi
     loop = program_[loop].parent;
   if (!program_.is(loop, Kind::Loop)) return page;
   return page.with(turns, [&program = program_, loop, what](Size& size, const Size& times) {
-    const bool isFetchedEachTurn = size.allPages > 0 && (program.contains(loop, size.source) || (size.selectedAt != kNone && program.contains(loop, size.selectedAt)));
+    const bool isFetchedEachTurn =
+        size.allPages > 0 &&
+        (program.contains(loop, size.source) || (size.selectedAt != kNone && program.contains(loop, size.selectedAt)));
     if (!isFetchedEachTurn) return;
     size.expected = size.allPages * perItem(what);
     if (size.origin < Origin::Presumed) size.origin = Origin::Rows;
@@ -280,17 +296,20 @@ Bound Interpreter::accumulated(NodeId assign, const Query& query) {
   const models::Api* api = code_.graph.apiAt(value);
   // `latest = [one, ...latest].slice(0, 50)`
   if (api != nullptr && !api->max.empty() && program_.isCall(value) && Call(program_, value).receiver != kNone)
-    return withMax(accumulatedFrom(assign, program_.unwrap(Call(program_, value).receiver), query), Call(program_, value), *api, query);
+    return withMax(accumulatedFrom(assign, program_.unwrap(Call(program_, value).receiver), query),
+                   Call(program_, value), *api, query);
   return accumulatedFrom(assign, value, query);
 }
 
 Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& query) {
   const NodeId place = assign + 1;
-  if (query.measure == Measure::Selection || (program_[assign].op == Op::None && !extends(code_, value, place))) return Size::nothing();
+  if (query.measure == Measure::Selection || (program_[assign].op == Op::None && !extends(code_, value, place)))
+    return Size::nothing();
   // A counter grows in value alone.
   const std::span<const NodeId> definitions =
       program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
-  const bool startsAsNumber = !definitions.empty() && program_.is(definitions[0], Kind::Assign) && program_.is(program_.unwrap(program_.second(definitions[0])), Kind::Number);
+  const bool startsAsNumber = !definitions.empty() && program_.is(definitions[0], Kind::Assign) &&
+                              program_.is(program_.unwrap(program_.second(definitions[0])), Kind::Number);
   if (query.measure != Measure::Value && (startsAsNumber || program_.is(value, Kind::Number))) return Size::nothing();
   const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;
   if (owner != kNone && (program_.function(owner).parent != kNone || owner == program_[assign].function)) {
@@ -299,7 +318,8 @@ Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& que
       size.shape = Shape::Unknown;
       size.isPart = false;
     });
-    NodeId page = program_.is(value, Kind::Call) || program_.is(value, Kind::Array) ? program_.children(value).last() : kNone;
+    NodeId page =
+        program_.is(value, Kind::Call) || program_.is(value, Kind::Array) ? program_.children(value).last() : kNone;
     if (program_.is(page, Kind::Spread)) ++page;
     if (page != kNone && query.measure != Measure::Value && !program_.samePlace(page, place))
       bound.join(gathered(measure(page, query), times, assign, query.measure));

@@ -34,7 +34,9 @@ class Interpreter {
   void startQuestion();
   [[nodiscard]] bool isExhausted() const { return totalStepsLeft_ < 0; }
   [[nodiscard]] link::Lists::Range callsOf(const Size& size) const { return edges_[size.calls]; }
-  [[nodiscard]] const Table* tableOf(const Size& size) const { return size.table == kNone ? nullptr : &tables_[size.table]; }
+  [[nodiscard]] const Table* tableOf(const Size& size) const {
+    return size.table == kNone ? nullptr : &tables_[size.table];
+  }
 
  private:
   // Where a field's value can come from.

@@ -97,8 +97,10 @@ Bound Interpreter::modelled(const Call& call, const models::Api& api, const Quer
   bound.join(operands(call, api.returns, query));
 
   // A lookup by key gives another part on each call, as an index does.
-  const bool takesElement = std::ranges::any_of(api.returns, [](const auto& each) { return startsWith(each, models::Access::Kind::Element); });
-  if (takesElement || (api.makes && api.makes->selects)) bound = bound.map([node = call.node](Size& size) { size.selectedAt = node; });
+  const bool takesElement = std::ranges::any_of(
+      api.returns, [](const auto& each) { return startsWith(each, models::Access::Kind::Element); });
+  if (takesElement || (api.makes && api.makes->selects))
+    bound = bound.map([node = call.node](Size& size) { size.selectedAt = node; });
   // An unmodelled store's `get` or `find` looks like a collection's.
   if (takesElement && api.library == "javascript" && query.listTyped && !program_.is(call.receiver, Kind::Global)) {
     bound = bound.with(presumed(call, query), [](Size& size, const Size& rows) {
@@ -179,19 +181,18 @@ Bound Interpreter::madeCount(const Call& call, const models::Makes& makes, const
   const bool countsItems = query.measure == Measure::Items;
   const bool startsEmpty = call.arguments.empty() && makes.type != Shape::Text;
   Bound bound = operands(call, makes.count, makes.type == Shape::Text && countsItems ? Query{Measure::Bytes} : query)
-      .map([startsEmpty, countsItems, type = makes.type, node = call.node](Size& size) {
-        if (size.origin == Origin::Nothing && startsEmpty) size = Size::constant(0, type, node);
-        // Text splits into words that a client can make short, and otherwise into lines or records.
-        if (size.shape == Shape::Text && type == Shape::List && countsItems)
-          size.scale(1 / (size.grows() ? kBytesPerRecord : kBytesPerClientItem));
-      });
+                    .map([startsEmpty, countsItems, type = makes.type, node = call.node](Size& size) {
+                      if (size.origin == Origin::Nothing && startsEmpty) size = Size::constant(0, type, node);
+                      // Text splits into words that a client can make short, and otherwise into lines or records.
+                      if (size.shape == Shape::Text && type == Shape::List && countsItems)
+                        size.scale(1 / (size.grows() ? kBytesPerRecord : kBytesPerClientItem));
+                    });
   // A list holds pattern syntax only if the items that a callback makes for it do.
-  if (query.measure != Measure::Bytes || makes.items.empty() || !startsWith(makes.items[0], models::Access::Kind::Call) ||
-      (bound.isKnown() && !bound.size().isClients()))
+  if (query.measure != Measure::Bytes || makes.items.empty() ||
+      !startsWith(makes.items[0], models::Access::Kind::Call) || (bound.isKnown() && !bound.size().isClients()))
     return bound;
-  return bound.with(operands(call, makes.items, {Measure::Bytes}), [](Size& size, const Size& item) {
-    size.isEscaped = item.isEscaped || !item.isClients();
-  });
+  return bound.with(operands(call, makes.items, {Measure::Bytes}),
+                    [](Size& size, const Size& item) { size.isEscaped = item.isEscaped || !item.isClients(); });
 }
 
 Bound Interpreter::made(const Call& call, const models::Api& api, const Query& query) {
@@ -211,7 +212,8 @@ Bound Interpreter::made(const Call& call, const models::Api& api, const Query& q
   Steps rest = query.steps.pop();
   if (makes.pairs && !rest.empty() && rest.top() == Steps::position(0)) return {};
   if (makes.pairs && !rest.empty() && rest.top() == Steps::position(1)) rest = rest.pop();
-  Bound bound = makes.items.empty() && !call.arguments.empty() ? Bound() : operands(call, makes.items, query.then(rest));
+  Bound bound =
+      makes.items.empty() && !call.arguments.empty() ? Bound() : operands(call, makes.items, query.then(rest));
   bound.join(added(call.node, query.then(rest.push(Steps::kElement))));
   return bound.map([](Size& size) {
     // One line or word of a stored or fetched text is short, however long the text.

@@ -119,36 +119,41 @@ Bound Interpreter::turnsWhile(NodeId loop, NodeId condition) {
   condition = program_.unwrap(condition);
   const Node& test = program_[condition];
   if (test.kind == Kind::Binary && (test.op == Op::And || test.op == Op::Or)) {
-    const bool isTimed = program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
+    const bool isTimed =
+        program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
     const Bound first = turnsWhile(loop, condition + 1);
-    return widened(first.with(turnsWhile(loop, program_.second(condition)), [isTimed, op = test.op](Size& left, const Size& right) {
-      if (op == Op::And && left.isProven() && right.isProven()) {
-        if (right.judged() < left.judged()) left = right;
-      } else if (isTimed) {
-        left = {};
-      } else if (op == Op::Or) {
-        left.join(right);
-      } else if (std::isinf(left.max) && !left.isProven()) {
-        left = right;  // one side counts, and the other is a search that may stop early
-      }
-    }));
+    return widened(first.with(turnsWhile(loop, program_.second(condition)),
+                              [isTimed, op = test.op](Size& left, const Size& right) {
+                                if (op == Op::And && left.isProven() && right.isProven()) {
+                                  if (right.judged() < left.judged()) left = right;
+                                } else if (isTimed) {
+                                  left = {};
+                                } else if (op == Op::Or) {
+                                  left.join(right);
+                                } else if (std::isinf(left.max) && !left.isProven()) {
+                                  left = right;  // one side counts, and the other is a search that may stop early
+                                }
+                              }));
   }
   if (test.kind == Kind::Unary && test.op == Op::Not && program_.isCall(condition + 1)) {
     return measure(Call(program_, condition + 1).receiver, {Measure::Items});  // `!queue.empty()`
   }
-  if (const NodeId collection = measured(code_, condition); collection != kNone) return measure(collection, {Measure::Items});
+  if (const NodeId collection = measured(code_, condition); collection != kNone)
+    return measure(collection, {Measure::Items});
   if (!isComparison(test)) {
     if (test.kind == Kind::Assign && test.op == Op::Subtract) return measure(condition + 1, {Measure::Value});
     // A read that takes the next piece of some input on each turn.
     const NodeId read = test.kind == Kind::Assign ? program_.unwrap(program_.second(condition)) : condition;
     const models::Api* api = code_.graph.apiAt(read);
     if (api == nullptr || (!api->data && !api->writes)) return {};
-    const Bound input = api->writes ? operands(Call(program_, read), api->writes->from, {Measure::Bytes}) : measure(read, {Measure::Bytes});
+    const Bound input = api->writes ? operands(Call(program_, read), api->writes->from, {Measure::Bytes})
+                                    : measure(read, {Measure::Bytes});
     return fromBytes(input, Shape::Unknown, {Measure::Items});
   }
   NodeId low = condition + 1;
   NodeId high = program_.second(condition);
-  if (test.op == Op::Greater || test.op == Op::GreaterEqual || (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
+  if (test.op == Op::Greater || test.op == Op::GreaterEqual ||
+      (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
     std::swap(low, high);
   if (test.op == Op::Equal) return {};
   if (advancesDate(program_, loop, low)) return measure(high, {Measure::Value}).scaled(1 / kMillisecondsPerDay);

@@ -34,7 +34,8 @@ void Memo::leave(const Frame& frame, const Bound& bound) {
   if (--open_[frame.subject].count == 0) open_.erase(frame.subject);
   if (restsOn_ >= frame.number) {
     const std::span cycle = std::span(provisional_).subspan(frame.firstProvisional);
-    for (const uint64_t key : cycle) cycle.size() > kMaxCycle ? void(answers_.at(key).restsOn = kSettled) : void(answers_.erase(key));
+    for (const uint64_t key : cycle)
+      cycle.size() > kMaxCycle ? void(answers_.at(key).restsOn = kSettled) : void(answers_.erase(key));
     provisional_.resize(frame.firstProvisional);
     restsOn_ = kSettled;
   } else {

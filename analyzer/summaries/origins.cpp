@@ -35,7 +35,8 @@ Bound fromBytes(const Bound& bytes, Shape shape, const Query& query) {
     if (size.origin == Origin::Nothing) return;
     if (query.steps.hasElement()) size.isPart = true;
     // A field of an answer can be a long list, but its texts are names and ids far more often than pages.
-    const bool isOutsideField = size.origin == Origin::Outside && !query.steps.empty() && query.measure == Measure::Bytes;
+    const bool isOutsideField =
+        size.origin == Origin::Outside && !query.steps.empty() && query.measure == Measure::Bytes;
     if (size.grows() && (query.steps.hasElement() || query.measure == Measure::Value || isOutsideField)) {
       size = {};
     } else if (query.measure == Measure::Value) {
@@ -67,7 +68,9 @@ Bound Interpreter::data(const models::Data& model, NodeId node, const Query& que
   if (query.measure == Measure::Selection) return {};
   const std::optional<Steps> steps = stepsInto(program_, model, query.steps);
   if (!steps)
-    return query.steps.empty() && query.measure == Measure::Bytes && model.origin == Source::Rows ? rows(model, node, query) : Bound();
+    return query.steps.empty() && query.measure == Measure::Bytes && model.origin == Source::Rows
+               ? rows(model, node, query)
+               : Bound();
   const Query inner = query.then(*steps);
   Bound bound;
   switch (model.origin) {
@@ -77,7 +80,8 @@ Bound Interpreter::data(const models::Data& model, NodeId node, const Query& que
       return Size{.origin = Origin::Config, .shape = model.type, .source = node};
     case Source::Connections:
       if (!steps->empty() || query.measure != Measure::Items) return {};
-      return Size{.origin = Origin::Connections, .shape = Shape::Keyed, .expected = assumed().connections, .source = node};
+      return Size{
+          .origin = Origin::Connections, .shape = Shape::Keyed, .expected = assumed().connections, .source = node};
     case Source::Rows:
       bound = rows(model, node, inner);
       break;
@@ -137,7 +141,9 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
   const Steps fromRoute = model.part.empty() ? query.steps : query.steps.push(program_.find(model.part));
   const Call registration(program_, entry.site);
   for (const models::Operand& operand : entry.model->schema) {
-    const std::vector<NodeId> schemas = operand.steps.empty() ? registration.bases(operand) : std::vector{code_.values.expression(registration, operand)};
+    const std::vector<NodeId> schemas = operand.steps.empty()
+                                            ? registration.bases(operand)
+                                            : std::vector{code_.values.expression(registration, operand)};
     for (const NodeId schema : schemas) {
       NodeId limit = analysis_.schemas.bound(schema, fromRoute);
       if (limit == kNone && !query.steps.empty()) limit = analysis_.schemas.bound(schema, query.steps);
@@ -148,7 +154,8 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
 }
 
 // Middleware can fill a field of the request itself, and can refuse a request whose field is too large.
-Bound Interpreter::afterMiddleware(Bound bound, std::span<const FunctionId> middleware, NodeId member, const Query& query) {
+Bound Interpreter::afterMiddleware(Bound bound, std::span<const FunctionId> middleware, NodeId member,
+                                   const Query& query) {
   const Name name = program_[member].value;
   std::vector<const Guard*> guards;
   for (const FunctionId function : middleware) {

@@ -12,14 +12,16 @@ constexpr size_t kManyHolders = 4;
 
 bool hasManyHolders(const Code& code, NodeId member) {
   size_t holders = 0;
-  for (link::Lists::Range each = code.values.objects(member + 1); !each.empty() && holders < kManyHolders; ++each) ++holders;
+  for (link::Lists::Range each = code.values.objects(member + 1); !each.empty() && holders < kManyHolders; ++each)
+    ++holders;
   return holders == kManyHolders;
 }
 
 const models::Data* modelOfMember(const Code& code, NodeId object, Name name) {
   for (const ObjectId id : code.values.objects(object)) {
     const models::PathId owner = code.values.heap[id].path;
-    const models::PathId path = owner == models::kNoPath ? owner : code.values.library.member(owner, code.program.text(name));
+    const models::PathId path =
+        owner == models::kNoPath ? owner : code.values.library.member(owner, code.program.text(name));
     if (const models::Data* model = path == models::kNoPath ? nullptr : code.values.library.data(path)) return model;
   }
   return nullptr;
@@ -42,7 +44,8 @@ Bound Interpreter::throughObjects(NodeId node, const Query& query) {
     const link::Object& value = code_.values.heap[id];
     isKnown |= value.kind != link::Object::Kind::Foreign;
     if (program_.is(value.site, Kind::Object) || program_.is(value.site, Kind::Array))
-      bound.join(memo_.ask(Memo::Topic::Definition, value.site, query, [&] { return seenFrom(kNone, measure(value.site, query), value.site); }));
+      bound.join(memo_.ask(Memo::Topic::Definition, value.site, query,
+                           [&] { return seenFrom(kNone, measure(value.site, query), value.site); }));
   }
   return isKnown || program_.is(node, Kind::This) ? bound : Bound();
 }
@@ -50,7 +53,8 @@ Bound Interpreter::throughObjects(NodeId node, const Query& query) {
 // An object that is made for a request has fields of its own, so they depend on the receiver.
 Bound Interpreter::self(NodeId node, const Query& query) {
   const FunctionId owner = program_.thisOwner(program_[node].function);
-  if (query.steps.empty() || !Steps::isField(query.steps.top()) || fieldOf(node, query.steps.top()).initialisers.empty())
+  if (query.steps.empty() || !Steps::isField(query.steps.top()) ||
+      fieldOf(node, query.steps.top()).initialisers.empty())
     return throughObjects(node, query);
   const bool isConstructor = (program_.function(owner).flags & ir::kConstructor) != 0;
   return isConstructor ? constructed(owner, query) : Bound(Symbol{owner, kNone, query});
@@ -64,7 +68,8 @@ const Interpreter::Field& Interpreter::fieldOf(NodeId object, Name name) {
   for (const NodeId store : code_.values.stores(object, name, kMaxSources)) {
     if (analysis_.contexts.roleOf(store) == Role::Test) continue;
     const bool initialises = program_.is(store, Kind::Assign) && program_.is(store + 2, Kind::This) &&
-                             (program_.functionAt(store).flags & ir::kConstructor) != 0 && analysis_.contexts.serves(store);
+                             (program_.functionAt(store).flags & ir::kConstructor) != 0 &&
+                             analysis_.contexts.serves(store);
     (initialises ? field.initialisers : field.stores).push_back(store);
   }
   return field;
@@ -80,7 +85,8 @@ Bound Interpreter::member(NodeId node, const Query& query) {
   if (query.steps.full()) return {};
 
   const Field& field = fieldOf(node + 1, name);
-  Bound bound = field.model != nullptr ? data(*field.model, node, query) : measure(node + 1, query.then(query.steps.push(name)));
+  Bound bound =
+      field.model != nullptr ? data(*field.model, node, query) : measure(node + 1, query.then(query.steps.push(name)));
   if (field.model == nullptr) {
     const auto stored = [&](std::span<const NodeId> stores, bool mayMix) {
       Bound all = Size::nothing();
@@ -182,14 +188,16 @@ Bound Interpreter::definition(NodeId node, const Query& query) {
     if (program_.is(node, Kind::ForEach)) {
       if (query.steps.full()) return {};
       const bool overKeys = (program_[node].flags & ir::kKeys) != 0;
-      return measure(program_.second(node), query.then(query.steps.push(Steps::kElement))).map([overKeys, node](Size& size) {
-        if (overKeys && !size.isClients()) size = {.shape = Shape::Text};
-        size.selectedAt = node + 1;
-      });
+      return measure(program_.second(node), query.then(query.steps.push(Steps::kElement)))
+          .map([overKeys, node](Size& size) {
+            if (overKeys && !size.isClients()) size = {.shape = Shape::Text};
+            size.selectedAt = node + 1;
+          });
     }
     const Op op = program_[node].op;
     const bool replaces = op == Op::None || op == Op::Or || op == Op::Nullish || op == Op::And;
-    Bound bound = replaces || (op == Op::Add && query.measure != Measure::Value) ? measure(program_.second(node), query) : Size::nothing();
+    Bound bound = replaces || (op == Op::Add && query.measure != Measure::Value) ? measure(program_.second(node), query)
+                                                                                 : Size::nothing();
     if (query.steps.empty() && (op == Op::None || op == Op::Add)) bound.join(accumulated(node, query));
     if (!replaces && op != Op::Add && op != Op::Subtract) bound.join(Size());
     return bound;

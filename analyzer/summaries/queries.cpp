@@ -49,8 +49,10 @@ bool takesSql(const Code& code, NodeId call) {
 
 bool mentionsLimit(const Program& program, NodeId options) {
   return program.anyOwn(options, [&](NodeId part) {
-    if (program.is(part, Kind::Variable)) return hasWord(program.text(program.variable(program[part].value).name), assumed().limit);
-    return (program.is(part, Kind::Property) || program.is(part, Kind::Member)) && hasWord(program.textOf(part), assumed().limit);
+    if (program.is(part, Kind::Variable))
+      return hasWord(program.text(program.variable(program[part].value).name), assumed().limit);
+    return (program.is(part, Kind::Property) || program.is(part, Kind::Member)) &&
+           hasWord(program.textOf(part), assumed().limit);
   });
 }
 
@@ -107,12 +109,14 @@ Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool
 }
 
 Bound Interpreter::selectionOfFilter(NodeId object) {
-  if (const NodeId text = code_.values.property(object, "text"); text != kNone && (looksLikeSql(textWithGaps(code_.values, text)) || program_.parameterRead(text) != kNone))
+  if (const NodeId text = code_.values.property(object, "text");
+      text != kNone && (looksLikeSql(textWithGaps(code_.values, text)) || program_.parameterRead(text) != kNone))
     return measure(text, {Measure::Selection});
   Bound bound = selection(0);
   for (const NodeId member : program_.children(object)) {
     // What is spread under a condition is an optional filter.
-    if (program_.is(member, Kind::Spread) && program_[member + 1].kind != Kind::Binary && program_[member + 1].kind != Kind::If)
+    if (program_.is(member, Kind::Spread) && program_[member + 1].kind != Kind::Binary &&
+        program_[member + 1].kind != Kind::If)
       bound = both(bound, measure(member + 1, {Measure::Selection}));
     if (!program_.is(member, Kind::Property) || hasWord(program_.textOf(member), assumed().loose)) continue;
     const std::string_view column = program_.textOf(member);
@@ -122,10 +126,14 @@ Bound Interpreter::selectionOfFilter(NodeId object) {
     } else if (program_.is(value, Kind::Object)) {
       // An operator, or a condition on a relation.
       const NodeId operation = program_.child(value, 0);
-      const bool isList = program_.is(operation, Kind::Computed) ? program_.is(operation + 1, Kind::Member) && hasWord(program_.textOf(operation + 1), assumed().list)
-                                                                 : program_.is(operation, Kind::Property) && hasWord(program_.textOf(operation), assumed().list);
+      const bool isList =
+          program_.is(operation, Kind::Computed)
+              ? program_.is(operation + 1, Kind::Member) && hasWord(program_.textOf(operation + 1), assumed().list)
+              : program_.is(operation, Kind::Property) && hasWord(program_.textOf(operation), assumed().list);
       bound = both(bound, isList ? selectionOfColumn(column, program_.children(operation).last(), true)
-                                 : selectionOfFilter(value).map([](Size& size) { size = selection(size.judged() < 1 || size.bound != kNone ? 1 : 0); }));
+                                 : selectionOfFilter(value).map([](Size& size) {
+                                     size = selection(size.judged() < 1 || size.bound != kNone ? 1 : 0);
+                                   }));
     } else if (program_.is(value, Kind::Call) && program_.is(value + 1, Kind::Variable) &&
                hasWord(program_.text(program_.variable(program_[value + 1].value).name), assumed().list)) {
       bound = both(bound, selectionOfColumn(column, program_.child(value, 1), true));
@@ -141,9 +149,10 @@ Bound Interpreter::selectionOfCondition(NodeId node) {
   const Call call(program_, node);
   const NodeId first = program_.unwrap(call.arguments.at(0));
   const NodeId last = call.arguments.last();
-  const std::string_view name = program_.is(call.callee, Kind::Member)     ? program_.textOf(call.callee)
-                                : program_.is(call.callee, Kind::Variable) ? program_.text(program_.variable(program_[call.callee].value).name)
-                                                                           : "";
+  const std::string_view name = program_.is(call.callee, Kind::Member) ? program_.textOf(call.callee)
+                                : program_.is(call.callee, Kind::Variable)
+                                    ? program_.text(program_.variable(program_[call.callee].value).name)
+                                    : "";
   if (first == kNone) return {};
   if (hasWord(name, assumed().loose)) return selection(0);
   if (name == "and") {
@@ -153,8 +162,10 @@ Bound Interpreter::selectionOfCondition(NodeId node) {
   }
   const std::optional<std::string> text = code_.values.text(first);
   if (text && text->find(' ') != std::string::npos && !looksLikeSql(*text)) return selection(countFilters(*text));
-  if (last == call.arguments.at(0) || (!text && !program_.is(first, Kind::Member))) return measure(first, {Measure::Selection});
-  const std::string operation = call.arguments.at(2) == kNone ? "=" : code_.values.text(call.arguments.at(1)).value_or("=");
+  if (last == call.arguments.at(0) || (!text && !program_.is(first, Kind::Member)))
+    return measure(first, {Measure::Selection});
+  const std::string operation =
+      call.arguments.at(2) == kNone ? "=" : code_.values.text(call.arguments.at(1)).value_or("=");
   const bool isList = hasWord(name, assumed().list) || hasWord(operation, assumed().list);
   if (operation != "=" && !isList) return selection(0);
   return selectionOfColumn(text ? *text : program_.textOf(first), last, isList);
@@ -183,10 +194,12 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
   if (takesSql(code_, node)) {
     // A statement that cannot be read may have any limit.
     selected = selected.map([node](Size& size) {
-      if (size.origin == Origin::Unknown && size.bound == kNone) std::tie(size.expected, size.bound) = std::pair(1, node);
+      if (size.origin == Origin::Unknown && size.bound == kNone)
+        std::tie(size.expected, size.bound) = std::pair(1, node);
     });
   }
-  for (NodeId link = endOfChain(program_, node); program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member); link += 2) {
+  for (NodeId link = endOfChain(program_, node); program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
+       link += 2) {
     const std::string_view method = program_.textOf(link + 1);
     if (hasWord(method, assumed().merge)) selected = both(selected, selection(1));
     // A list's own `filter` comes after the rows have arrived.
@@ -199,12 +212,14 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
 
 // `const query = db("orders"); query.limit(50); await query`
 Bound Interpreter::withLaterClauses(Bound bound, NodeId use, const Query& query) {
-  if (!program_.isCall(program_.soleValue(use)) || (bound.isKnown() && bound.size().origin != Origin::Rows)) return bound;
+  if (!program_.isCall(program_.soleValue(use)) || (bound.isKnown() && bound.size().origin != Origin::Rows))
+    return bound;
   program_.anyOwn(program_.functionAt(use).body, [&](NodeId node) {
     const models::Api* api = program_.is(program_[node].parent, Kind::Block) ? code_.graph.apiAt(node) : nullptr;
     NodeId builder = node;
     while (api != nullptr && program_.is(builder, Kind::Call)) builder = Call(program_, builder).receiver;
-    for (NodeId link = node; api != nullptr && link != builder && program_.samePlace(builder, use); link = Call(program_, link).receiver) {
+    for (NodeId link = node; api != nullptr && link != builder && program_.samePlace(builder, use);
+         link = Call(program_, link).receiver) {
       if (const models::Api* step = code_.graph.apiAt(link)) bound = withMax(bound, Call(program_, link), *step, query);
       if (!program_.is(link + 1, Kind::Member) || !hasWord(program_.textOf(link + 1), assumed().condition)) continue;
       bound = bound.with(both(selection(0), selectionOfCondition(link)), [](Size& size, const Size& part) {
@@ -222,14 +237,16 @@ Bound Interpreter::withLaterClauses(Bound bound, NodeId use, const Query& query)
 Bound Interpreter::presumed(const Call& call, const Query& query) {
   const bool isWrapped = !query.steps.empty() && query.steps.pop().empty() &&
                          namesManyResults(program_.text(Steps::isField(query.steps.top()) ? query.steps.top() : kNone));
-  if (!query.awaited || query.measure >= Measure::Value || (!query.steps.empty() && !isWrapped) || !program_.is(call.callee, Kind::Member))
+  if (!query.awaited || query.measure >= Measure::Value || (!query.steps.empty() && !isWrapped) ||
+      !program_.is(call.callee, Kind::Member))
     return {};
   const std::string_view method = program_.textOf(call.callee);
   if (!query.listTyped && !isWrapped && !namesManyResults(method) && !isDeclaredAsList(code_, call)) return {};
   // What is kept in a variable without an `await`, as from a cache, is no query's promise.
   const bool isKeptAsItIs = program_.is(program_[call.node].parent, Kind::Assign) && method == "get";
   if (isKeptAsItIs || hasWord(method, assumed().write)) return {};
-  for (NodeId link = call.node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member); link = program_.unwrap(link + 2)) {
+  for (NodeId link = call.node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
+       link = program_.unwrap(link + 2)) {
     if (hasWord(program_.textOf(link + 1), assumed().limit) || program_.textOf(link + 1) == "json") return {};
     for (const NodeId argument : Call(program_, link).arguments) {
       if (mentionsLimit(program_, code_.values.resolve(argument)))
@@ -238,18 +255,24 @@ Bound Interpreter::presumed(const Call& call, const Query& query) {
   }
   const NodeId first = call.arguments.at(0);
   const bool isSql = first != kNone && looksLikeSql(textWithGaps(code_.values, first));
-  const Bound selected = isSql || program_.is(code_.values.resolve(first), Kind::Object) ? measure(first, {Measure::Selection})
-                                                                                          : selection(isConstant(code_, first) ? 0 : 1);
+  const Bound selected = isSql || program_.is(code_.values.resolve(first), Kind::Object)
+                             ? measure(first, {Measure::Selection})
+                             : selection(isConstant(code_, first) ? 0 : 1);
   // The name of what holds a method is a weak sign of a table, so it counts only for one that is seen to be written.
   std::string table = analysis_.tables.nameAt(call.node);
   if (analysis_.tables.find(table).writer == Table::Writer::Unseen) table.clear();
-  const Bound rows = selectedRows(selected, {.origin = Origin::Presumed, .shape = Shape::List, .source = call.node, .selectedAt = call.node}, table);
+  const Bound rows = selectedRows(
+      selected, {.origin = Origin::Presumed, .shape = Shape::List, .source = call.node, .selectedAt = call.node},
+      table);
   // Given a list of keys, it fetches as many rows as those.
-  return rows.with(measure(first, {Measure::Items}), [first](Size& size, const Size& keys) {
-    if (keys.shape != Shape::List) return;
-    if (keys.isProven()) size.expected = std::min(keys.judged(), size.expected);
-    size.cap(keys, first);
-  }).scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
+  return rows
+      .with(measure(first, {Measure::Items}),
+            [first](Size& size, const Size& keys) {
+              if (keys.shape != Shape::List) return;
+              if (keys.isProven()) size.expected = std::min(keys.judged(), size.expected);
+              size.cap(keys, first);
+            })
+      .scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
 }
 
 }  // namespace stallcheck::summaries

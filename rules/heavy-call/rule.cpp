@@ -17,19 +17,22 @@ constexpr double kUsualBytes = 1 << 20;
 constexpr double kItemBytes = 100;
 
 std::string remedy(const Work& work) {
-  return work.model->instead.empty() ? "limit the size of the input, or make the call in a worker pool" : work.model->instead;
+  return work.model->instead.empty() ? "limit the size of the input, or make the call in a worker pool"
+                                     : work.model->instead;
 }
 
 std::string nameOf(const Check& check, const Work& work) { return check.apiName(*check.graph.useAt(work.node)); }
 
 void examineInput(Check& check, const Work& work) {
   const Measure measure = check.prices.measureOf(work);
-  const Size size = work.model->over.empty() ? Size::constant(0, Shape::Unknown, kNone) : work.size(check.sizes, check.program, measure);
+  const Size size = work.model->over.empty() ? Size::constant(0, Shape::Unknown, kNone)
+                                             : work.size(check.sizes, check.program, measure);
   const Curve curve = check.prices.ofWork(work, size);
   if (curve.fixedNs / 1e6 >= check.budgetMs * kCostlyShare) {
     check.report({.node = work.node,
                   .severity = curve.fixedNs / 1e6 >= check.budgetMs ? Severity::Error : Severity::Warning,
-                  .message = fmt::format("`{}` computes on the event loop, at least {} a call", nameOf(check, work), durationText(curve.fixedNs / 1e6)),
+                  .message = fmt::format("`{}` computes on the event loop, at least {} a call", nameOf(check, work),
+                                         durationText(curve.fixedNs / 1e6)),
                   .help = remedy(work),
                   .weightMs = curve.fixedNs / 1e6,
                   .cost = Cost{"1"}});
@@ -40,7 +43,8 @@ void examineInput(Check& check, const Work& work) {
                   std::string(measure == Measure::Bytes ? "bytes" : unitOf(size))};
   Report report{.node = work.node,
                 .message = fmt::format("`{}` works through {} in one go: {}; {}", nameOf(check, work),
-                                       check.name(work.subject(check.program), "its input"), check.origin(size, measure), check.reaches(cost)),
+                                       check.name(work.subject(check.program), "its input"),
+                                       check.origin(size, measure), check.reaches(cost)),
                 .help = remedy(work),
                 .cost = cost,
                 .chain = check.sizes.chain(size)};
@@ -54,14 +58,16 @@ void examineInput(Check& check, const Work& work) {
 // Items that are worth costly work are records, so fewer fit in a request than of the shortest kind.
 void weighItems(Check& check, Report& report, const Size& items, double eachMs) {
   const Measure measure = items.isCount ? Measure::Value : Measure::Items;
-  const double ms = pricedAmount(items, measure) * eachMs * (items.isByBytes ? kBytesPerClientItem / kBytesPerRecord : 1);
+  const double ms =
+      pricedAmount(items, measure) * eachMs * (items.isByBytes ? kBytesPerClientItem / kBytesPerRecord : 1);
   check.weigh(report, ms, {items}, measure);
   if ((items.isByBytes || items.expected < items.max) && ms < kMargin * check.budgetMs)
     report.lower(fmt::format("it takes about {} at the assumed size, which is near the budget", durationText(ms)));
 }
 
 void examineRepeats(Check& check, const Work& work) {
-  const double each = check.prices.ofWork(work, Size()).msAt(check.prices.measureOf(work) == Measure::Bytes ? kItemBytes : 1);
+  const double each =
+      check.prices.ofWork(work, Size()).msAt(check.prices.measureOf(work) == Measure::Bytes ? kItemBytes : 1);
   if (each * 1e6 < kHeavyTurnNs) return;
   for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch)) {
     const Size turns = check.sizes.turns(repeat.loop);
@@ -70,14 +76,17 @@ void examineRepeats(Check& check, const Work& work) {
     const bool isSlow = each >= check.budgetMs / 1000;
     if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow)) continue;
     Report report{.node = work.node,
-                  .message = fmt::format("`{}` takes about {} for each item of {}: {}; {}", nameOf(check, work), nanosecondsText(each * 1e6),
-                                         check.name(subjectOfLoop(check.code, repeat.loop), "a loop"), check.origin(turns, measure), check.reaches(cost)),
+                  .message = fmt::format("`{}` takes about {} for each item of {}: {}; {}", nameOf(check, work),
+                                         nanosecondsText(each * 1e6),
+                                         check.name(subjectOfLoop(check.code, repeat.loop), "a loop"),
+                                         check.origin(turns, measure), check.reaches(cost)),
                   .help = "cap or paginate the items, or work in slices that yield to the loop; or " + remedy(work),
                   .cost = cost,
                   .chain = check.sizes.chain(turns, repeat.chain),
                   .labels = {{repeat.loop, "repeated by this loop"}}};
     weighItems(check, report, turns, each);
-    if (isDistant(check.code, repeat) && isConditional(check.code, repeat)) report.lower("tests on the way may spare most turns");
+    if (isDistant(check.code, repeat) && isConditional(check.code, repeat))
+      report.lower("tests on the way may spare most turns");
     check.report(std::move(report));
   }
 }
@@ -86,19 +95,23 @@ void examineLoop(Check& check, const Work& work) {
   const TurnPrice turn = check.prices.ofTurn(work.node);
   // Heavy library calls are reported where they stand.
   const double ns = turn.ns - turn.libraryNs;
-  if (ns < kHeavyTurnNs || !check.contexts.serves(work.node) || (work.isLoop() && check.yields.onEachTurn(work.node, kNone))) return;
+  if (ns < kHeavyTurnNs || !check.contexts.serves(work.node) ||
+      (work.isLoop() && check.yields.onEachTurn(work.node, kNone)))
+    return;
   const Size size = work.size(check.sizes, check.program);
   const Cost cost{"n", rounded(check.budgetMs * 1e6 / ns), std::string(unitOf(size))};
   // A count is unbounded-loop's.
   if (!size.isProven() || size.isCount || size.origin == Origin::Constant || size.max < *cost.budgetReachedAt) return;
-  Report report{.node = work.node,
-                .message = fmt::format("each item of {} takes about {}, with no yield in between: {}; {}",
-                                       check.name(work.subject(check.program), "this loop"), nanosecondsText(ns),
-                                       check.origin(size, Measure::Items), check.reaches(cost)),
-                .help = size.isClients() ? "refuse lists above a fixed length"
-                                         : "cap or paginate the data, or work through it in slices that yield to the loop (`setImmediate`)",
-                .cost = cost,
-                .chain = check.sizes.chain(size)};
+  Report report{
+      .node = work.node,
+      .message = fmt::format("each item of {} takes about {}, with no yield in between: {}; {}",
+                             check.name(work.subject(check.program), "this loop"), nanosecondsText(ns),
+                             check.origin(size, Measure::Items), check.reaches(cost)),
+      .help = size.isClients()
+                  ? "refuse lists above a fixed length"
+                  : "cap or paginate the data, or work through it in slices that yield to the loop (`setImmediate`)",
+      .cost = cost,
+      .chain = check.sizes.chain(size)};
   weighItems(check, report, size, ns / 1e6);
   check.report(std::move(report));
 }

@@ -45,10 +45,12 @@ bool isParsedBody(const Check& check, const Work& work, const Size& size) {
 }
 
 void lowerIfSecondary(const Check& check, const Work& work, const Size& size, Report& report) {
-  if (isParsedBody(check, work, size)) report.lower("parsing this body cost more already, so its limit is what to mend");
+  if (isParsedBody(check, work, size))
+    report.lower("parsing this body cost more already, so its limit is what to mend");
   if (size.origin == Origin::Folder) report.lower("file names are short");
   const models::Api* api = check.graph.apiAt(work.node);
-  if (size.origin == Origin::File && work.cost == "json-stringify" && (size.shape == Shape::Text || work.isAnswer || api->library != "javascript"))
+  if (size.origin == Origin::File && work.cost == "json-stringify" &&
+      (size.shape == Shape::Text || work.isAnswer || api->library != "javascript"))
     report.lower("what was read from a file cost more to parse than it does to send on");
 }
 
@@ -72,17 +74,26 @@ void examine(Check& check, const Work& work) {
   if (!size.isProven() || curve.ns == 0 || (isBuiltIn && (size.isPart || size.max <= kUsualLimit))) return;
   // A framework sends text as it is.
   if (work.isAnswer && size.shape == Shape::Text) return;
-  const Cost cost{curve.exponent == 1 ? "n" : fmt::format("n^{:g}", curve.exponent), rounded(curve.sizeAt(check.budgetMs)),
+  const Cost cost{curve.exponent == 1 ? "n" : fmt::format("n^{:g}", curve.exponent),
+                  rounded(curve.sizeAt(check.budgetMs)),
                   std::string(measure == Measure::Bytes ? "bytes" : unitOf(size))};
-  const bool countsRecords = measure == Measure::Bytes && (size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State);
-  Report report{.node = work.node,
-                .message = fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
-                                       does == Does::Parses ? "parsed" : does == Does::Copies ? "copied" : work.isAnswer ? "serialised by the framework" : "serialised",
-                                       check.origin(size, measure), check.reaches(cost),
-                                       countsRecords ? fmt::format(", or {} small records", countText(rounded(*cost.budgetReachedAt / kBytesPerRecord))) : ""),
-                .help = remedy(work, size, does == Does::Parses),
-                .cost = cost,
-                .chain = check.sizes.chain(size)};
+  const bool countsRecords =
+      measure == Measure::Bytes &&
+      (size.origin == Origin::Rows || size.origin == Origin::Presumed || size.origin == Origin::State);
+  Report report{
+      .node = work.node,
+      .message = fmt::format("{} is {} in one go: {}; {}{}", check.name(work.subject(check.program), "this value"),
+                             does == Does::Parses   ? "parsed"
+                             : does == Does::Copies ? "copied"
+                             : work.isAnswer        ? "serialised by the framework"
+                                                    : "serialised",
+                             check.origin(size, measure), check.reaches(cost),
+                             countsRecords ? fmt::format(", or {} small records",
+                                                         countText(rounded(*cost.budgetReachedAt / kBytesPerRecord)))
+                                           : ""),
+      .help = remedy(work, size, does == Does::Parses),
+      .cost = cost,
+      .chain = check.sizes.chain(size)};
   check.weigh(report, curve.msAt(pricedAmount(size, measure)), {size}, measure);
   // A part of a table, or another service's answer, seldom gets a hundred times as large as it is expected to be.
   const bool mayGrowEnough = size.max >= *cost.budgetReachedAt && !size.isFiltered && size.origin != Origin::Outside;

@@ -34,13 +34,16 @@ void largeSort(Check& check) {
       help += "; or work out each item's key once, and sort by that";
     }
     Report report{.node = work.node,
-                  .message = fmt::format("{} is sorted in one go{}: {}; {}", check.name(work.subject(check.program), "this collection"),
-                                         isCostly ? " with a costly comparison" : "", check.origin(size, Measure::Items), check.reaches(cost)),
+                  .message = fmt::format("{} is sorted in one go{}: {}; {}",
+                                         check.name(work.subject(check.program), "this collection"),
+                                         isCostly ? " with a costly comparison" : "",
+                                         check.origin(size, Measure::Items), check.reaches(cost)),
                   .help = std::move(help),
                   .cost = cost,
                   .chain = check.sizes.chain(size)};
     check.weigh(report, items * std::log2(items) * unit, {size}, Measure::Items);
-    if (report.stallMs >= check.budgetMs || (size.max >= *cost.budgetReachedAt && size.origin != Origin::Outside)) check.report(std::move(report));
+    if (report.stallMs >= check.budgetMs || (size.max >= *cost.budgetReachedAt && size.origin != Origin::Outside))
+      check.report(std::move(report));
   }
 }
 

@@ -21,17 +21,20 @@ bool feedsNextTurn(const Check& check, const Work& work, const Repeat& repeat) {
   if (program.is(user, Kind::Assign)) return program.samePlace(user + 1, source) && repeat.chain.size() <= 1;
   const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
   const NodeId parameter = program.parameterRead(source);
-  return program.is(user, Kind::Return) && caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1 &&
-         parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
+  return program.is(user, Kind::Return) && caller != nullptr && !caller->params.empty() &&
+         caller->params[0].size() > 1 && parameter != kNone &&
+         parameter == program.parameter(program[work.node].function, 0);
 }
 
 // The place that a statement of a listener adds the chunk to, or kNone.
 NodeId bufferAt(const Check& check, NodeId node, NodeId chunk) {
   const Program& program = check.program;
   const auto mentions = [&](NodeId root, const auto& test) { return program.anyOwn(root, test); };
-  if (!mentions(node, [&](NodeId part) { return program.parameterRead(check.values.resolve(part)) == chunk; })) return kNone;
+  if (!mentions(node, [&](NodeId part) { return program.parameterRead(check.values.resolve(part)) == chunk; }))
+    return kNone;
   if (program.is(node, Kind::Assign) && (program[node].flags & ir::kDeclaration) == 0) {
-    const bool extends = program[node].op == Op::Add || mentions(program.second(node), [&](NodeId part) { return program.samePlace(part, node + 1); });
+    const bool extends = program[node].op == Op::Add ||
+                         mentions(program.second(node), [&](NodeId part) { return program.samePlace(part, node + 1); });
     return extends && measured(check.code, program.second(node)) == kNone ? node + 1 : kNone;
   }
   const models::Api* api = check.graph.apiAt(node);
@@ -46,8 +49,11 @@ std::string_view wholeUse(const Check& check, NodeId node, NodeId buffer) {
   const Call call(program, node);
   if (api->matches && program.samePlace(call.base(api->matches->subject[0]), buffer))
     return api->makes && !api->makes->count.empty() && api->trait != Trait::Replaces ? "split" : "searched";
-  if (!api->work || !program.samePlace(Work{node, api->work->kind, "", &*api->work}.subject(program), buffer)) return "";
-  return api->work->kind == models::Work::Kind::Json ? "parsed" : api->work->kind == models::Work::Kind::Copy && !api->work->listsOnly ? "copied" : "";
+  if (!api->work || !program.samePlace(Work{node, api->work->kind, "", &*api->work}.subject(program), buffer))
+    return "";
+  return api->work->kind == models::Work::Kind::Json                            ? "parsed"
+         : api->work->kind == models::Work::Kind::Copy && !api->work->listsOnly ? "copied"
+                                                                                : "";
 }
 
 void examineBuffer(Check& check, FunctionId listener, NodeId buffer) {
@@ -57,7 +63,8 @@ void examineBuffer(Check& check, FunctionId listener, NodeId buffer) {
   const NodeId root = program.rootOf(buffer);
   if (program.is(root, Kind::Variable) && program.variable(program[root].value).function == listener) return;
   const bool isCut = program.anyOwn(body, [&](NodeId node) {
-    return program.is(node, Kind::Assign) && program.samePlace(node + 1, buffer) && bufferAt(check, node, chunk) == kNone;
+    return program.is(node, Kind::Assign) && program.samePlace(node + 1, buffer) &&
+           bufferAt(check, node, chunk) == kNone;
   });
   NodeId use = kNone;
   program.anyOwn(body, [&](NodeId node) { return program.parameterRead(use = node) == chunk; });
@@ -69,13 +76,19 @@ void examineBuffer(Check& check, FunctionId listener, NodeId buffer) {
     const double unit = check.unitMs(node, "copy-byte") / kBytesPerChunk / 2;
     const Cost cost{"n^2", rounded(std::sqrt(check.budgetMs / unit)), "bytes"};
     // What runs only behind a test, such as for the last chunk, is not done for each.
-    const auto isTest = [&](NodeId test) { return !program.contains(test, node) && program.contains(program[test].parent, node); };
-    if (!size.mayReach(*cost.budgetReachedAt) || (verb != "copied" && std::ranges::any_of(testsBefore(check.code, node), isTest))) return;
+    const auto isTest = [&](NodeId test) {
+      return !program.contains(test, node) && program.contains(program[test].parent, node);
+    };
+    if (!size.mayReach(*cost.budgetReachedAt) ||
+        (verb != "copied" && std::ranges::any_of(testsBefore(check.code, node), isTest)))
+      return;
     Report report{.node = node,
-                  .message = fmt::format("all of {} so far is {} for each chunk that arrives: {}; {}", check.name(buffer, "the stream"), verb,
-                                         check.origin(size, Measure::Bytes), check.reaches(cost)),
-                  .help = verb == "copied" ? "collect the chunks in a list, and join them once at the end"
-                                           : "look only at the new chunk, and refuse a stream or a line above a fixed length",
+                  .message = fmt::format("all of {} so far is {} for each chunk that arrives: {}; {}",
+                                         check.name(buffer, "the stream"), verb, check.origin(size, Measure::Bytes),
+                                         check.reaches(cost)),
+                  .help = verb == "copied"
+                              ? "collect the chunks in a list, and join them once at the end"
+                              : "look only at the new chunk, and refuse a stream or a line above a fixed length",
                   .cost = cost,
                   .chain = check.sizes.chain(size)};
     check.weigh(report, std::pow(pricedAmount(size, Measure::Bytes), 2) * unit, {size}, Measure::Bytes);
@@ -104,7 +117,8 @@ void examineProduct(Check& check, const Work& work) {
     Report report{.node = work.node,
                   .message = fmt::format("each item of {} multiplies the length of {}: {}; with two choices each it {}",
                                          check.name(subjectOfLoop(check.code, repeat.loop), "the loop"),
-                                         check.name(work.subject(program), "the result"), check.origin(turns, Measure::Items), check.reaches(cost)),
+                                         check.name(work.subject(program), "the result"),
+                                         check.origin(turns, Measure::Items), check.reaches(cost)),
                   .help = "multiply the lengths first, and refuse a product above a fixed maximum",
                   .cost = cost,
                   .chain = check.sizes.chain(turns, repeat.chain),
@@ -119,14 +133,15 @@ void examineProduct(Check& check, const Work& work) {
 void examineListeners(Check& check) {
   const Program& program = check.program;
   for (const link::ApiUse& use : check.graph.uses()) {
-    if (use.api->calls.empty() || !program.is(use.node, Kind::Call) || !program.is(program.child(use.node, 1), Kind::String) ||
-        program.textOf(program.child(use.node, 1)) != "data")
+    if (use.api->calls.empty() || !program.is(use.node, Kind::Call) ||
+        !program.is(program.child(use.node, 1), Kind::String) || program.textOf(program.child(use.node, 1)) != "data")
       continue;
     for (const FunctionId listener : check.values.functions(program.child(use.node, 2))) {
       const NodeId chunk = program.parameter(listener, 0);
       if (chunk == kNone || !check.matters(program.function(listener).body)) continue;
       program.eachOwn(program.function(listener).body, [&](NodeId node) {
-        const NodeId buffer = program.is(node, Kind::Assign) || program.is(node, Kind::Call) ? bufferAt(check, node, chunk) : kNone;
+        const NodeId buffer =
+            program.is(node, Kind::Assign) || program.is(node, Kind::Call) ? bufferAt(check, node, chunk) : kNone;
         if (buffer != kNone) examineBuffer(check, listener, buffer);
       });
     }

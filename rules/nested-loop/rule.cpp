@@ -92,7 +92,8 @@ bool looksUp(const Check& check, const Work& work) {
   if (work.kind != Does::Scan && !work.isLoop()) return false;
   const NodeId callback = check.program.isCall(work.node) ? check.program.children(work.node).last() : work.node;
   for (NodeId part = callback; part < check.program[callback].after; ++part) {
-    const bool comparesTwo = check.program[part].op == Op::Equal && check.program[check.program.second(part)].kind > Kind::Regex;
+    const bool comparesTwo =
+        check.program[part].op == Op::Equal && check.program[check.program.second(part)].kind > Kind::Regex;
     if (comparesTwo) return true;
   }
   return false;
@@ -107,7 +108,8 @@ std::string remedy(const Check& check, const Pair& pair) {
   if (pair.work.kind == Does::Copy || pair.work.kind == Does::Sort) return "do this once, before the loop";
   const bool isIndexable = looksUp(check, pair.work);
   if (pair.inner.isClients() && pair.outer.isClients())
-    return "refuse requests above a fixed length" + (isIndexable ? fmt::format(", or index {} in a Map or Set before the loop", what) : "");
+    return "refuse requests above a fixed length" +
+           (isIndexable ? fmt::format(", or index {} in a Map or Set before the loop", what) : "");
   if (isIndexable) return fmt::format("index {} in a Map or Set before the loop, then look each item up", what);
   return "cap or paginate the data; if every pair is needed, work in slices that yield to the loop (`setImmediate`), "
          "or in a worker pool";
@@ -119,18 +121,22 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
   const Size& outer = pair.outer;
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
   const bool isFar = isDistant(check.code, pair.repeat);
-  if (((isFar || areRegistries) && isConditional(check.code, pair.repeat)) || (areRegistries && pair.repeat.chain.size() > kNearCalls))
+  if (((isFar || areRegistries) && isConditional(check.code, pair.repeat)) ||
+      (areRegistries && pair.repeat.chain.size() > kNearCalls))
     return "tests and calls between the two may spare most turns";
   const NodeId subject = pair.work.subject(check.program);
-  const bool isOwnList = isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
+  const bool isOwnList =
+      isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
   if (areRegistries && !pair.repeat.chain.empty() && (isOwnList || subject == kNone))
     return "it goes through one object's own list, or a bare count";
-  if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone && outer.entry != kNone)
+  if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone &&
+      outer.entry != kNone)
     return "the two lists come from different requests";
   if ((inner.isPart && outer.isPart && inner.source == outer.source && pair.repeat.chain.size() > 1) ||
       (inner.isClients() && pair.repeat.loop == pair.work.node && !pair.repeat.chain.empty()))
     return "the parts of one body, met on a walk through it, add up to that body";
-  if (pair.work.kind == Does::Copy && !pair.accumulates && (inner.isClients() || inner.origin == Origin::Outside) && inner.shape == Shape::Unknown)
+  if (pair.work.kind == Does::Copy && !pair.accumulates && (inner.isClients() || inner.origin == Origin::Outside) &&
+      inner.shape == Shape::Unknown)
     return "anything can be copied, so this may be no collection";
   return "";
 }
@@ -163,7 +169,8 @@ void judge(Check& check, const Pair& pair) {
 
   const Size& known = inner.isProven() ? inner : outer;
   const double smaller = std::min(inner.max, outer.max);
-  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller), std::string(unitOf(known))};
+  const Cost cost{"n^2", rounded(smaller * smaller >= pairs ? std::sqrt(pairs) : pairs / smaller),
+                  std::string(unitOf(known))};
   std::string origins = check.origin(known, Measure::Items);
   if (const std::string other = check.origin(inner.isProven() ? outer : inner, Measure::Items); other != origins)
     origins += ", against " + (isProven ? other : "data " + other);
@@ -173,31 +180,39 @@ void judge(Check& check, const Pair& pair) {
                 .cost = cost,
                 .chain = pair.chain,
                 .labels = {{pair.repeat.loop, "the outer loop"}}};
-  check.weigh(report, pricedAmount(inner, Measure::Items) * pricedAmount(outer, Measure::Items) * unit, {inner, outer}, Measure::Items);
+  check.weigh(report, pricedAmount(inner, Measure::Items) * pricedAmount(outer, Measure::Items) * unit, {inner, outer},
+              Measure::Items);
   if (report.severity == Severity::Note && inner.max * outer.max < pairs) return;
-  if (std::min(inner.judged(), outer.judged()) < kShortList && !pair.accumulates) report.lower("one of the two lists is expected to be short");
+  if (std::min(inner.judged(), outer.judged()) < kShortList && !pair.accumulates)
+    report.lower("one of the two lists is expected to be short");
   if (const std::string_view reason = whyApart(check, pair); !reason.empty()) report.lower(std::string(reason));
   if (Finding* finding = check.report(std::move(report))) finding->scansArray = inner.shape == Shape::List;
 }
 
 // Lists that are each too short for two loops can be long enough for three.
 void judgeThirdLoop(Check& check, const Pair& pair, std::span<const Repeat> further) {
-  const auto counts = [](const Size& size) { return size.reaches(kShortThirdList) && !size.isPart && size.judged() == size.max; };
+  const auto counts = [](const Size& size) {
+    return size.reaches(kShortThirdList) && !size.isPart && size.judged() == size.max;
+  };
   if (!counts(pair.inner) || !counts(pair.outer) || pair.accumulates) return;
   for (const Repeat& repeat : further) {
     const size_t shared = pair.repeat.chain.size();
-    if (repeat.chain.size() < shared || !std::ranges::equal(pair.repeat.chain, std::span(repeat.chain).first(shared))) continue;
+    if (repeat.chain.size() < shared || !std::ranges::equal(pair.repeat.chain, std::span(repeat.chain).first(shared)))
+      continue;
     const Repeat around{repeat.loop, {repeat.chain.begin() + static_cast<ptrdiff_t>(shared), repeat.chain.end()}};
     const Size third = check.sizes.turns(repeat.loop);
     const double unit = unitOfPair(check, pair);
     const double ms = pair.inner.max * pair.outer.max * pricedAmount(third, Measure::Items) * unit;
     if (!counts(third) || ms < check.budgetMs || pair.inner.max * pair.outer.max * unit >= check.budgetMs ||
         belongsToItem(check.code, around, subjectOfLoop(check.code, pair.repeat.loop)) ||
-        std::ranges::all_of(std::array{pair.inner, pair.outer, third}, [](const Size& size) { return size.origin == Origin::Constant; }))
+        std::ranges::all_of(
+            std::array{pair.inner, pair.outer, third},
+            [](const Size& size) { return size.origin == Origin::Constant; }))
       continue;
     const Cost cost{"n^3", rounded(std::cbrt(check.budgetMs / unit)), std::string(unitOf(pair.inner))};
     Report report{.node = pair.work.node,
-                  .message = fmt::format("{}, inside a third loop: {}; {}", headline(check, pair), check.origin(pair.inner, Measure::Items), check.reaches(cost)),
+                  .message = fmt::format("{}, inside a third loop: {}; {}", headline(check, pair),
+                                         check.origin(pair.inner, Measure::Items), check.reaches(cost)),
                   .help = "lower the limits on these lists, or replace one loop by a lookup in a Map or Set",
                   .cost = cost,
                   .chain = check.sizes.chain(third, repeat.chain),
@@ -215,13 +230,17 @@ bool fillsBucket(const Check& check, const Work& work, const Repeat& repeat) {
   if (work.kind != Does::Scan || repeat.chain.size() > 1 || bucket == kNone) return false;
   return program.anyOwn(repeat.chain.empty() ? repeat.loop : program.functionAt(work.node).body, [&](NodeId node) {
     const models::Api* api = check.graph.apiAt(node);
-    return api != nullptr && api->adds && program.isCall(node) && program.samePlace(Call(program, node).receiver, bucket);
+    return api != nullptr && api->adds && program.isCall(node) &&
+           program.samePlace(Call(program, node).receiver, bucket);
   });
 }
 
 // Each side is taken at its worst in turn, with the other as the same callers give it.
-void judgeRepeat(Check& check, const Work& work, const Repeat& repeat, const Size& inner, std::span<const Repeat> further) {
-  const auto beyond = [&](const CallChain& chain) { return CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end()); };
+void judgeRepeat(Check& check, const Work& work, const Repeat& repeat, const Size& inner,
+                 std::span<const Repeat> further) {
+  const auto beyond = [&](const CallChain& chain) {
+    return CallChain(chain.begin() + static_cast<ptrdiff_t>(repeat.chain.size()), chain.end());
+  };
   const CallChain chain = check.sizes.chain(inner, repeat.chain);
   const Size outer = check.sizes.turns(repeat.loop, beyond(chain));
   const Pair pair{work, repeat, inner, outer, check.sizes.chain(outer, chain), false};
@@ -250,14 +269,16 @@ void examine(Check& check, const Work& work) {
   std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch);
   // Each turn has a collection of its own, such as an order's lines: together they are one pass.
   std::erase_if(repeats, [&](const Repeat& repeat) {
-    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check, work, repeat) && !fillsBucket(check, work, repeat);
+    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check, work, repeat) &&
+           !fillsBucket(check, work, repeat);
   });
   if (work.model != nullptr && work.model->pairwise) repeats.push_back({work.node});
   if (repeats.empty()) return;
   const Size anywhere = work.size(check.sizes, program);
   if (!anywhere.mayReach(kShortThirdList) && work.kind != Does::Copy) return;
   const bool mayBeText = work.model != nullptr && work.model->listsOnly;
-  if (mayBeText && (anywhere.shape == Shape::Text || (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
+  if (mayBeText && (anywhere.shape == Shape::Text ||
+                    (anywhere.shape != Shape::List && !isHandledAsList(check.code, work.subject(program)))))
     return;
   for (size_t index = 0; index < repeats.size(); ++index) {
     const Repeat& repeat = repeats[index];
@@ -267,9 +288,12 @@ void examine(Check& check, const Work& work) {
     }
     if (!anywhere.mayReach(kShortThirdList) || resumes(check, work, repeat)) continue;
     const Size inner = repeat.chain.empty() ? anywhere : work.size(check.sizes, program, Measure::Items, repeat.chain);
-    const bool isOtherShape = (inner.shape == Shape::Text && !work.isLoop()) || (inner.shape == Shape::List && work.cost == "copy-key");
-    const bool isOwn = runsEachTurn(check.code, repeat, inner.selectedAt) && !(inner.isGroup && fillsBucket(check, work, repeat));
-    if (inner.mayReach(kShortThirdList) && !isOtherShape && !isOwn) judgeRepeat(check, work, repeat, inner, std::span(repeats).subspan(index + 1));
+    const bool isOtherShape =
+        (inner.shape == Shape::Text && !work.isLoop()) || (inner.shape == Shape::List && work.cost == "copy-key");
+    const bool isOwn =
+        runsEachTurn(check.code, repeat, inner.selectedAt) && !(inner.isGroup && fillsBucket(check, work, repeat));
+    if (inner.mayReach(kShortThirdList) && !isOtherShape && !isOwn)
+      judgeRepeat(check, work, repeat, inner, std::span(repeats).subspan(index + 1));
   }
 }
 
@@ -281,7 +305,8 @@ void nestedLoop(Check& check) {
   for (const Work& work : std::views::reverse(works)) {
     // `list.splice(list.indexOf(x), 1)` and `list.filter(…).map(…)` are one fault each.
     const NodeId head = check.program.is(work.node, Kind::ForEach) ? check.program.second(work.node) : work.node;
-    const bool holdsLast = reported != kNone && !check.program.is(work.node, Kind::Loop) && check.program.contains(head, reported) &&
+    const bool holdsLast = reported != kNone && !check.program.is(work.node, Kind::Loop) &&
+                           check.program.contains(head, reported) &&
                            check.program[reported].function == check.program[work.node].function;
     if (work.kind == Does::Json || work.kind == Does::Heavy || holdsLast || !check.matters(work.node)) continue;
     examine(check, work);

@@ -15,7 +15,8 @@ constexpr double kUsualBytes = 100'000;
 
 // How many jobs keep a newcomer waiting for the budget.
 double jobsAtBudget(Check& check, const link::ApiUse& use) {
-  if (!use.api->job || !check.program.isCall(use.node)) return use.api->pool == models::Pool::Heavy ? kHeavyJobs : kLightJobs;
+  if (!use.api->job || !check.program.isCall(use.node))
+    return use.api->pool == models::Pool::Heavy ? kHeavyJobs : kLightJobs;
   const models::Job& job = *use.api->job;
   const Call call(check.program, use.node);
   double amount = 1;
@@ -43,20 +44,22 @@ void poolSaturation(Check& check) {
       const Size count = check.sizes.turns(repeat.loop);
       if (!count.mayReach(jobs) || (!isHeavy && !count.isProven())) continue;
       const Measure measure = count.isCount ? Measure::Value : Measure::Items;
-      Report report{.node = use.node,
-                    .message = fmt::format("`{}` is queued on the thread pool for every item at once, and other file, DNS and "
-                                           "crypto work waits behind it; the count is {}",
-                                           check.apiName(use), check.origin(count, measure)),
-                    .help = "run a few at a time, with a concurrency limit below the pool's size",
-                    .cost = Cost{"n", jobs, "jobs"},
-                    .chain = check.sizes.chain(count, repeat.chain),
-                    .labels = {{repeat.loop, "this starts them all"}}};
+      Report report{
+          .node = use.node,
+          .message = fmt::format("`{}` is queued on the thread pool for every item at once, and other file, DNS and "
+                                 "crypto work waits behind it; the count is {}",
+                                 check.apiName(use), check.origin(count, measure)),
+          .help = "run a few at a time, with a concurrency limit below the pool's size",
+          .cost = Cost{"n", jobs, "jobs"},
+          .chain = check.sizes.chain(count, repeat.chain),
+          .labels = {{repeat.loop, "this starts them all"}}};
       check.weigh(report, pricedAmount(count, measure) / jobs * check.budgetMs, {count}, measure);
       // The loop itself stays free.
       report.severity = std::min(report.severity, Severity::Warning);
       if (isHeavy ? isDistant(check.code, repeat) : repeat.chain.size() > kNearCalls)
         report.lower("the loop is so many calls away that most turns may not get here");
-      if (!isHeavy && count.origin == Origin::Folder) report.lower("a folder's files are short jobs that the disk would bound anyway");
+      if (!isHeavy && count.origin == Origin::Folder)
+        report.lower("a folder's files are short jobs that the disk would bound anyway");
       check.report(std::move(report));
     }
   }

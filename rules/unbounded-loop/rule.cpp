@@ -43,7 +43,8 @@ void examine(Check& check, const Work& work) {
   // A plain pass over data is never a finding, and one with costly turns is heavy-call's.
   if ((!size.isCount || walksBuiltList(check, work)) && size.origin != Origin::Constant) return;
   const double unit = check.prices.ofWork(work, size).ns / 1e6;
-  const double turns = size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
+  const double turns =
+      size.max * (size.origin == Origin::Constant && size.max < 600 ? fixedRepeats(check, work.node) : 1);
   if (turns * unit < check.budgetMs) return;
   // A loop that awaits is recursive-tick's.
   const auto pauses = [&](NodeId node) {
@@ -54,10 +55,12 @@ void examine(Check& check, const Work& work) {
   const Cost cost{"n", rounded(check.budgetMs / unit), "turns"};
   Report report{.node = work.node, .cost = cost, .chain = check.sizes.chain(size)};
   if (size.origin == Origin::Constant) {
-    report.message = fmt::format("this loop runs {} times without a yield, about {}", countText(turns), durationText(turns * unit));
+    report.message =
+        fmt::format("this loop runs {} times without a yield, about {}", countText(turns), durationText(turns * unit));
     report.help = "run it in slices that yield to the loop, in a worker pool, or once at start-up";
   } else {
-    report.message = fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
+    report.message =
+        fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
     report.help = "refuse or clamp counts above a fixed maximum before the loop";
   }
   check.weigh(report, std::min(turns, kLargestCount) * unit, {size}, Measure::Value);

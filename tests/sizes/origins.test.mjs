@@ -110,8 +110,8 @@ const cases = {
     tiny.use(bulk);`,
   "a URL and headers are short": route(`
     ${small(`req.query.ids.split(",")`, 2730)} // why "the client's data"
-    ${small(`req.params.ids.split(",")`, 2730)} // why "the client's data"
-    ${small(`req.headers.accept.split(",")`, 2730)} // why "the client's data"`),
+    ${small(`req.params.ids.split(",")`, 2731)} // why "the client's data"
+    ${small(`req.headers.accept.split(",")`, 2731)} // why "the client's data"`),
   "socket and queue messages": `
     import { Server } from "socket.io"; import { Worker } from "bullmq";
     new Server(3000).on("connection", (socket) => socket.on("draw", ({ points }) => {
