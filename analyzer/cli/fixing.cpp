@@ -55,8 +55,7 @@ int Fixing::printPatch() {
     // `patch` and `git apply` refuse a name that leaves the current folder.
     const size_t folder = change.name.starts_with(terminal.folderInRoot) ? terminal.folderInRoot.size() : 0;
     const bool isRootBelow = !terminal.wayToRoot.starts_with("../") && !terminal.wayToRoot.starts_with('/');
-    patch += fix::unifiedDiff((isRootBelow ? terminal.wayToRoot : "") + change.name.substr(folder), change.before,
-                              change.after);
+    patch += fix::unifiedDiff((isRootBelow ? terminal.wayToRoot : "") + change.name.substr(folder), change);
   }
   session_.deliver(patch);
   tell(listUnsafe(outcome.changes, terminal) +

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <dtl/dtl.hpp>
+#include <optional>
 #include <vector>
 
 namespace stallcheck::fix {
@@ -31,16 +31,53 @@ std::string header(std::string_view side, std::string_view name) {
   return fmt::format("{}/{}{}", side, name, name.find(' ') == std::string_view::npos ? "" : "\t");
 }
 
+// Where a byte of the old text is in the new one, unless it was replaced.
+std::optional<size_t> moved(size_t offset, const Change& change) {
+  for (const std::vector<Edit>& round : change.rounds) {
+    size_t now = offset;
+    for (const Edit& edit : round) {
+      if (edit.span.begin <= offset && offset < edit.span.end) return std::nullopt;
+      if (edit.span.end <= offset) now = now + edit.text.size() - (edit.span.end - edit.span.begin);
+    }
+    offset = now;
+  }
+  return offset;
+}
+
+struct Line {
+  char mark;  // ' ', '-' or '+'
+  std::string_view text;
+};
+
+// The edits say which lines were kept, so the texts need no comparing.
+std::vector<Line> markedLines(const Change& change) {
+  const std::string_view after = change.after;
+  std::vector<Line> lines;
+  size_t copied = 0;
+  const auto addUpTo = [&](size_t end) {
+    for (const std::string_view line : linesOf(after.substr(copied, end - copied))) lines.push_back({'+', line});
+  };
+  for (const std::string_view line : linesOf(change.before)) {
+    const std::optional<size_t> at = moved(line.data() - change.before.data(), change);
+    const bool isKept = at && *at >= copied && (*at == 0 || after[*at - 1] == '\n') &&
+                        (line.ends_with('\n') ? after.substr(*at).starts_with(line) : after.substr(*at) == line);
+    if (isKept) {
+      addUpTo(*at);
+      copied = *at + line.size();
+    }
+    lines.push_back({isKept ? ' ' : '-', line});
+  }
+  addUpTo(after.size());
+  return lines;
+}
+
 }  // namespace
 
-std::string unifiedDiff(std::string_view name, std::string_view before, std::string_view after) {
-  dtl::Diff<std::string_view> diff(linesOf(before), linesOf(after), true);
-  diff.compose();
-  // The library's own hunks cannot say that the last line has no ending.
-  const auto script = diff.getSes().getSequence();
+std::string unifiedDiff(std::string_view name, const Change& change) {
+  const std::vector<Line> script = markedLines(change);
   std::vector<bool> shown(script.size());
   for (size_t at = 0; at < script.size(); ++at) {
-    if (script[at].second.type == dtl::SES_COMMON) continue;
+    if (script[at].mark == ' ') continue;
     const size_t end = std::min(at + kContextLines + 1, script.size());
     for (size_t near = at - std::min(at, kContextLines); near < end; ++near) shown[near] = true;
   }
@@ -53,10 +90,10 @@ std::string unifiedDiff(std::string_view name, std::string_view before, std::str
     const size_t newStart = newLine;
     std::string hunk;
     for (; at < script.size() && shown[at]; ++at) {
-      const auto& [line, info] = script[at];
-      oldLine += info.type == dtl::SES_ADD ? 0 : 1;
-      newLine += info.type == dtl::SES_DELETE ? 0 : 1;
-      hunk += info.type == dtl::SES_ADD ? '+' : info.type == dtl::SES_DELETE ? '-' : ' ';
+      const auto& [mark, line] = script[at];
+      oldLine += mark == '+' ? 0 : 1;
+      newLine += mark == '-' ? 0 : 1;
+      hunk += mark;
       hunk.append(line).append(line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
     }
     if (hunk.empty()) continue;

@@ -79,7 +79,7 @@ Outcome fixInMemory(workspace::Workspace& workspace, Selection selection) {
 
     for (auto& [name, round] : rounds) {
       Change& change = changes.try_emplace(name, Change{name, std::string(round.text)}).first->second;
-      change.after = applied(round.text, std::move(round.edits));
+      change.after = applied(round.text, change.rounds.emplace_back(std::move(round.edits)));
       change.fixes.insert(change.fixes.end(), round.fixes.begin(), round.fixes.end());
       workspace.setOverlay(name, change.after);
     }

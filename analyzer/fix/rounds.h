@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fix/draft.h"
 #include "report/report.h"
 #include "workspace/workspace.h"
 
@@ -23,7 +24,8 @@ struct Change {
   std::string name;
   std::string before;
   std::string after;
-  std::vector<Applied> fixes;  // one for each finding
+  std::vector<Applied> fixes;             // one for each finding
+  std::vector<std::vector<Edit>> rounds;  // each refers to the text that the one before has left
 };
 
 struct Outcome {

@@ -260,7 +260,7 @@ const Node& Script::declarationOf(const Node& identifier) const {
 }
 
 const Node& Script::lookUp(std::string_view name, const Node& place) const {
-  if (scopes_.contains(&place) && text(place) == name) return place;
+  if (const auto own = scopes_.find(&place); own != scopes_.end() && text(place) == name) return *own->first;
   for (const Node* scope = &parent(place); *scope; scope = &parent(*scope)) {
     if (const auto found = declarations_.find({name, scope}); found != declarations_.end()) return *found->second;
   }

@@ -1,5 +1,6 @@
 // Functions before and after their fixes.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { project } from "../support/project.mjs";
 
@@ -24,11 +25,15 @@ export function fixAll(bodies, { rule, top = "", async = false, limit } = {}) {
   const [before, after] = [serving(modules, { limit }), serving(modules, { limit })];
   const options = ["--level", "note", "--rule", rule ?? "nested-loop"];
   const found = before.json(...options).findings;
+  const patched = serving(modules, { limit });
+  const input = patched.run(...options, "--diff", "--unsafe-fixes").stdout;
+  if (input) assert.equal(spawnSync("git", ["apply"], { cwd: patched.root, input }).status, 0, input);
   const left = after.json(...options, "--fix", "--unsafe-fixes");
   assert.deepEqual(left.problems, []);
   assert.equal(after.run(...options, "--diff", "--unsafe-fixes").stdout, "", "a second run changes nothing");
   return Object.keys(bodies).map((title, number) => {
     const file = `case${number}.js`;
+    assert.equal(patched.read(file), after.read(file), "the patch makes the same change");
     return {
       title,
       found: found.filter((finding) => finding.file === file),
