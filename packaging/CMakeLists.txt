@@ -31,7 +31,7 @@ configure_file(npm/launcher.cjs ${PROJECT_BINARY_DIR}/npm/launcher/launcher.cjs 
 configure_file(npm/package.json.in ${PROJECT_BINARY_DIR}/npm/launcher/package.json @ONLY)
 configure_file(npm/platform.json.in ${PROJECT_BINARY_DIR}/npm/platform/package.json @ONLY)
 configure_file(eslint/package.json.in ${PROJECT_BINARY_DIR}/npm/eslint/package.json @ONLY)
-foreach(script index.cjs program.cjs)
+foreach(script index.cjs program.cjs root.cjs)
   configure_file(eslint/${script} ${PROJECT_BINARY_DIR}/npm/eslint/${script} COPYONLY)
 endforeach()
 

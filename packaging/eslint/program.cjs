@@ -4,6 +4,7 @@
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { rootOf } = require("./root.cjs");
 
 /**
  * @typedef {{line: number, column: number, endLine: number, endColumn: number}} Range
@@ -15,21 +16,6 @@ const path = require("node:path");
 
 /** @type {Map<string, {report: Report, startedMs: number, asked: Set<string>}>} */
 const runs = new Map();
-
-/**
- * The root as the program itself would find it, since its paths start there.
- * @param {string} file
- * @param {string} otherwise
- */
-function rootOf(file, otherwise) {
-  for (const marker of ["stallcheck.toml", ".git", "package.json"]) {
-    for (let folder = file; folder !== path.dirname(folder); ) {
-      folder = path.dirname(folder);
-      if (fs.existsSync(path.join(folder, marker))) return folder;
-    }
-  }
-  return file.startsWith(otherwise + path.sep) ? otherwise : path.dirname(file);
-}
 
 /**
  * @param {string} file
