@@ -85,11 +85,16 @@ Ref Lowering::tryDynamicImport(const Node& node) {
   const Node& specifier = (*loading)[Field::Arguments].at(0);
   const Node& passed = promise[Field::Arguments].at(0);
   const Node& parameter = callback[Field::Parameter] ? callback[Field::Parameter] : callback[Field::Parameters].at(0);
-  if (!passed && !parameter) return importOf(node.span, specifier, ir::kDynamic);
+  if (!passed && !parameter) return importOf(node.span, specifier, ir::kDynamic | ir::kRequire);
   if (text(parameter) != text(specifier)) return kNone;
   const Node& only = passed.at(0);
   const bool onlyConverts = passed.is(Syntax::Template) && text(only).size() + 2 == text(passed).size();
-  return importOf(node.span, onlyConverts ? only.at(0) : passed, ir::kDynamic);
+  return importOf(node.span, onlyConverts ? only.at(0) : passed, ir::kDynamic | ir::kRequire);
+}
+
+// The `require()` that a variable was initialised with, once more.
+Ref Lowering::required(Span span, uint32_t variable) {
+  return withFlags(ir::kRequire, out_.add(Kind::Import, span, facts_[variable].specifier));
 }
 
 // Object.keys(_m).forEach(function (key) { if (key === "default") return; exports[key] = _m[key]; })
@@ -108,7 +113,7 @@ Ref Lowering::tryExportKeys(const Node& node) {
     exports = exports || isExports(*part);
   }
   if (!skipsDefault || !exports) return kNone;
-  return add(Kind::ExportAll, node.span, {out_.add(Kind::Import, module.span, facts_[index].specifier)});
+  return add(Kind::ExportAll, node.span, {required(module.span, index)});
 }
 
 // __exportStar(require("m"), exports), __reExport(exports, require("m")) or __export(require("m"))
@@ -120,7 +125,7 @@ Ref Lowering::tryExportStar(const Node& node) {
   const ir::Node lowered = out_[module];
   if (lowered.kind == Kind::Import) return add(Kind::ExportAll, node.span, {module});
   if (lowered.kind != Kind::Variable || facts_[lowered.value].specifier == kNone) return module;
-  return add(Kind::ExportAll, node.span, {out_.add(Kind::Import, lowered.span, facts_[lowered.value].specifier)});
+  return add(Kind::ExportAll, node.span, {required(lowered.span, lowered.value)});
 }
 
 // __export(target, { name: () => value })

@@ -215,7 +215,7 @@ Ref Lowering::trySpecialCall(const Node& node, Name name) {
   const Node& callee = uncast(node[Field::Function]);
   const Node& first = node[Field::Arguments].at(0);
   if (callee.is(Syntax::Import)) return importOf(node.span, first, ir::kDynamic);
-  if (first && isRequire(callee)) return importOf(node.span, first, 0);
+  if (first && isRequire(callee)) return importOf(node.span, first, ir::kRequire);
   Ref result = tryHelperCall(node, name);
   if (result == kNone) result = tryCompiledModuleCall(node);
   if (result == kNone && hasPrivateHelpers_) result = tryPrivateInitialiser(node);

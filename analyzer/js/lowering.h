@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "ir/builder.h"
+#include "ir/imports.h"
 #include "js/helpers.h"
 #include "js/scopes.h"
 #include "js/syntax.h"
@@ -240,6 +241,7 @@ class Lowering {
   Ref tryCompiledModuleCall(const Node& node);
   Ref tryDefineExport(const Node& node);
   Ref tryDynamicImport(const Node& node);
+  Ref required(Span span, uint32_t variable);
   Ref tryExportKeys(const Node& node);
   Ref tryExportStar(const Node& node);
   Ref tryExportGetters(const Node& node);

@@ -50,7 +50,7 @@ void Lowering::importStatement(const Node& node) {
   const auto imported = [&](const Node& specifier) {
     return importOf(source.span, source, importFlags(node, specifier));
   };
-  if (required) declareAs(required.at(0), imported(kAbsent));
+  if (required) declareAs(required.at(0), withFlags(ir::kRequire, imported(kAbsent)));
   for (const Node& part : node[Syntax::ImportClause]) {
     if (part.is(Syntax::Identifier)) declareAs(part, member(part.span, imported(kAbsent), out_.intern("default")));
     if (part.is(Syntax::NamespaceClause)) declareAs(part.at(0), imported(kAbsent));

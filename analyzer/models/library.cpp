@@ -6,6 +6,7 @@
 #include <charconv>
 #include <stdexcept>
 
+#include "ir/imports.h"
 #include "support/embedded.h"
 
 namespace stallcheck {
@@ -152,6 +153,11 @@ PathId Library::root(std::string_view name) const {
 }
 
 PathId Library::module(std::string_view specifier) const {
+  // A fork with no model of its own behaves like the library that it stands in for.
+  if (const size_t mark = specifier.find(ir::kAliasMark); mark != std::string_view::npos) {
+    const PathId real = module(specifier.substr(mark + ir::kAliasMark.size()));
+    return real != kNoPath ? real : module(specifier.substr(0, mark));
+  }
   take(specifier, "node:");
   if (specifier == "global" || specifier == "cxx") return kNoPath;
   if (const PathId whole = root(specifier); whole != kNoPath) return whole;

@@ -1,5 +1,8 @@
 find_path(RAPIDJSON_INCLUDE rapidjson/reader.h REQUIRED)
-stallcheck_stage(modules DEPENDS stallcheck_ir)
+find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+stallcheck_stage(modules DEPENDS stallcheck_js stallcheck_models stallcheck_source)
+stallcheck_embed(stallcheck_modules shippedAliases ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/rules/aliases.toml)
+target_link_libraries(stallcheck_modules PRIVATE ${YAML_LIBRARY})
 target_include_directories(stallcheck_modules SYSTEM PRIVATE ${RAPIDJSON_INCLUDE})
 # RapidJSON's stack adds an offset to a null pointer to learn that it must grow.
 if(STALLCHECK_SANITIZE)

@@ -6,6 +6,8 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 namespace stallcheck::modules {
@@ -51,10 +53,22 @@ struct TreeBuilder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder
 
 const Json& Json::operator[](std::string_view name) const {
   static const Json kAbsent;
-  for (const Json& child : children) {
-    if (child.key == name) return child;
+  // Of two members with one name, the last counts.
+  const auto found = std::ranges::find(children.rbegin(), children.rend(), name, &Json::key);
+  return found == children.rend() ? kAbsent : *found;
+}
+
+const Json& Json::at(std::string_view path) const {
+  const size_t dot = path.find('.');
+  return dot == std::string_view::npos ? (*this)[path] : (*this)[path.substr(0, dot)].at(path.substr(dot + 1));
+}
+
+std::vector<std::string> Json::texts() const {
+  std::vector<std::string> strings;
+  for (const Json& value : kind == Kind::String ? std::span(this, 1) : std::span(children)) {
+    if (value.kind == Kind::String) std::ranges::replace(strings.emplace_back(value.text), '\\', '/');
   }
-  return kAbsent;
+  return strings;
 }
 
 ParsedJson parseJson(std::string_view text) {

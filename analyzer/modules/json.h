@@ -17,6 +17,11 @@ struct Json {
   std::vector<Json> children;
 
   const Json& operator[](std::string_view name) const;
+  // The member that a path such as `kit.files.lib` names.
+  [[nodiscard]] const Json& at(std::string_view path) const;
+  // The value if it is a string, else the strings among its children, with `/` for Windows's `\`.
+  [[nodiscard]] std::vector<std::string> texts() const;
+  explicit operator bool() const { return kind != Kind::Other; }
 };
 
 struct ParsedJson {

@@ -1,186 +1,103 @@
 #include "modules/manifests.h"
 
 #include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
-#include "modules/paths.h"
+#include "source/files.h"
 
 namespace stallcheck::modules {
 namespace {
 
-constexpr std::string_view kConfigDir = "${configDir}";
-constexpr size_t kMaxNesting = 100;  // of configurations that extend each other
-// Conditions whose targets are not what Node runs. All others count, since a build may define its own.
-constexpr auto kForeignConditions = std::to_array<std::string_view>(
-    {"types", "typings", "browser", "react-native", "deno", "bun", "worker", "workerd", "edge-light", "electron"});
+namespace fs = std::filesystem;
 
-// The strings of a string, an array or a map of conditions, in the file's order.
-void collectTargets(const Json& value, std::vector<std::string>& targets) {
-  if (value.kind == Json::Kind::String) std::ranges::replace(targets.emplace_back(value.text), '\\', '/');
-  for (const Json& child : value.children) {
-    const std::string_view condition = std::string_view(child.key).substr(0, child.key.find('@', 1));
-    if (std::ranges::find(kForeignConditions, condition) == kForeignConditions.end()) collectTargets(child, targets);
+constexpr auto kManifestNames =
+    std::to_array<std::string_view>({"package.json", "tsconfig.json", "jsconfig.json", "pnpm-workspace.yaml",
+                                     "lerna.json", "rush.json", "deno.json", "deno.jsonc", "import_map.json"});
+
+// The one list that is wanted of a YAML file.
+Json workspaceOfPnpm(const std::string& text) {
+  Json packages{.kind = Json::Kind::Array, .key = "packages"};
+  for (const YAML::Node& glob : YAML::Load(text)["packages"]) {
+    packages.children.push_back({.kind = Json::Kind::String, .text = glob.as<std::string>()});
   }
-}
-
-std::vector<std::string> targetsOf(const Json& value) {
-  std::vector<std::string> targets;
-  collectTargets(value, targets);
-  return targets;
-}
-
-std::vector<Mapping> mappingsOf(const Json& value) {
-  std::vector<Mapping> mappings;
-  for (const Json& entry : value.children) mappings.push_back({entry.key, targetsOf(entry)});
-  return mappings;
-}
-
-std::vector<Mapping> exportsOf(const Json& value) {
-  const bool listsSubpaths = !value.children.empty() && value.children[0].key.starts_with('.');
-  return listsSubpaths ? mappingsOf(value) : std::vector<Mapping>{{".", targetsOf(value)}};
-}
-
-std::vector<std::string> dependenciesOf(const Json& manifest) {
-  std::vector<std::string> names;
-  for (const char* kind : {"dependencies", "devDependencies"}) {
-    for (const Json& entry : manifest[kind].children) names.push_back(entry.key);
-  }
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
-}
-
-void inherit(CompilerOptions& options, const CompilerOptions& parent) {
-  if (parent.baseUrl) options.baseUrl = parent.baseUrl;
-  if (parent.rootDir) options.rootDir = parent.rootDir;
-  if (parent.outDir) options.outDir = parent.outDir;
-  if (parent.paths) {
-    options.paths = parent.paths;
-    options.pathsFolder = parent.pathsFolder;
-  }
-}
-
-CompilerOptions writtenOptions(const Json& written, std::string_view folder) {
-  const auto folderOption = [&](const char* name) -> std::optional<std::string> {
-    const std::vector<std::string> values = targetsOf(written[name]);
-    if (values.empty()) return std::nullopt;
-    return values[0].starts_with(kConfigDir) ? values[0] : join(folder, values[0]);
-  };
-  CompilerOptions options{.baseUrl = folderOption("baseUrl"),
-                          .rootDir = folderOption("rootDir"),
-                          .outDir = folderOption("outDir"),
-                          .pathsFolder = std::string(folder)};
-  if (const Json& paths = written["paths"]; paths.kind == Json::Kind::Object) options.paths = mappingsOf(paths);
-  return options;
+  return {.kind = Json::Kind::Object, .children = {std::move(packages)}};
 }
 
 }  // namespace
 
-std::vector<std::string> targetsFor(const std::vector<Mapping>& mappings, std::string_view specifier) {
-  const Mapping* best = nullptr;
-  const auto rank = [](const Mapping& mapping) { return std::pair(mapping.key.find('*'), mapping.key.size()); };
-  for (const Mapping& mapping : mappings) {
-    const std::string_view key = mapping.key;
-    if (key == specifier) return mapping.targets;
-    const size_t star = key.find('*');
-    const bool fits = star != std::string_view::npos && specifier.size() + 1 >= key.size() &&
-                      specifier.starts_with(key.substr(0, star)) && specifier.ends_with(key.substr(star + 1));
-    if (fits && (best == nullptr || rank(mapping) > rank(*best))) best = &mapping;
-  }
-  if (best == nullptr) return {};
-  const std::string_view match = specifier.substr(best->key.find('*'), specifier.size() + 1 - best->key.size());
-  std::vector<std::string> targets = best->targets;
-  for (std::string& target : targets) {
-    for (size_t star = target.find('*'); star != std::string::npos; star = target.find('*', star + match.size())) {
-      target.replace(star, 1, match);
+bool isManifest(std::string_view name) {
+  const std::string_view file = lastPartOf(name);
+  return std::ranges::count(kManifestNames, file) > 0 || (file.starts_with("tsconfig") && file.ends_with(".json"));
+}
+
+Manifests::Manifests(const Layout& layout)
+    : layout_(layout), root_(join("", fs::absolute(layout.root / ".").generic_string())) {
+  for (const std::string& name : layout.manifests) listed_.insert(join(root_, name));
+  for (std::string_view folder = root_; !folder.empty() && !listed_.contains(join(folder, "package.json"));) {
+    folder = parentOf(folder);
+    for (const std::string_view name : kManifestNames) {
+      if (std::error_code ignored; fs::is_regular_file(join(folder, name), ignored)) listed_.insert(join(folder, name));
     }
   }
-  return targets;
 }
 
-std::string CompilerOptions::locate(std::string_view base, std::string_view path) const {
-  return path.starts_with(kConfigDir) ? join(folder, std::string("./").append(path.substr(kConfigDir.size())))
-                                      : join(base, path);
-}
-
-// False when there is no such file. One that cannot be read is left empty.
-bool Manifests::load(const std::string& path, Json& json) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    report(path, 1, "cannot be read; imports that depend on it are not followed");
-    return true;
+std::optional<std::string> Manifests::read(const std::string& path) {
+  if (layout_.textOf && isWithin(path, root_)) {
+    if (std::optional<std::string> text = layout_.textOf(std::string(below(path, root_)))) return text;
   }
-  const std::string text = (std::ostringstream() << file.rdbuf()).str();
-  ParsedJson parsed = parseJson(text);
-  json = std::move(parsed.value);
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return std::nullopt;
+  source::Contents contents = source::readFile(path);
+  if (!contents.failure.empty()) addFault(path, 1, "cannot be read: " + contents.failure);
+  return std::move(contents.bytes);
+}
+
+const Json* Manifests::load(const std::string& path) {
+  const auto [entry, isNew] = loaded_.try_emplace(path);
+  std::optional<Json>& json = entry->second;
+  if (const std::optional<std::string> text = isNew ? read(path) : std::nullopt) json = parse(path, *text);
+  return json ? &*json : nullptr;
+}
+
+const Json* Manifests::loadListed(std::string_view folder, std::string_view name) {
+  const std::string path = join(folder, name);
+  return listed_.contains(path) ? load(path) : nullptr;
+}
+
+Json Manifests::parse(const std::string& path, const std::string& text) {
   if (text.find('\0') != std::string::npos) {
-    report(path, 1, "not UTF-8 text; imports that depend on it are not followed");
-  } else if (!parsed.error.empty()) {
-    const auto line = std::ranges::count(std::string_view(text).substr(0, parsed.errorOffset), '\n') + 1;
-    report(path, static_cast<uint32_t>(line),
-           fmt::format("invalid JSON ({}); imports that depend on it are not followed", parsed.error));
+    addFault(path, 1, "not UTF-8 text");
+    return {};
   }
-  return true;
-}
-
-void Manifests::report(const std::string& path, uint32_t line, std::string message) {
-  problems_.push_back(
-      {std::filesystem::path(path).lexically_relative(root_ + "/").generic_string(), line, std::move(message)});
-}
-
-const Package* Manifests::packageIn(std::string_view folder) {
-  const auto [entry, isNew] = packages_.try_emplace(std::string(folder));
-  std::optional<Package>& package = entry->second;
-  if (Json json; isNew && load(entry->first + "/package.json", json)) {
-    package = {.folder = entry->first,
-               .name = json["name"].text,
-               .imports = mappingsOf(json["imports"]),
-               .dependencies = std::make_shared<const std::vector<std::string>>(dependenciesOf(json))};
-    for (const char* field : {"main", "module", "source"}) collectTargets(json[field], package->mains);
-    if (const Json& exports = json["exports"]; exports.kind != Json::Kind::Other) package->exports = exportsOf(exports);
-  }
-  return package ? &*package : nullptr;
-}
-
-const CompilerOptions* Manifests::optionsAt(const std::string& path) {
-  if (reading_.size() >= kMaxNesting) return nullptr;
-  const auto [entry, isNew] = options_.try_emplace(path);
-  std::optional<CompilerOptions>& options = entry->second;
-  Json json;
-  if (!isNew || !load(path, json)) return options ? &*options : nullptr;
-
-  const std::string_view folder = parentOf(path);
-  options = {.folder = std::string(folder)};
-  reading_.push_back(path);
-  for (const std::string& specifier : targetsOf(json["extends"])) {
-    if (const CompilerOptions* parent = inherited(folder, specifier)) inherit(*options, *parent);
-  }
-  inherit(*options, writtenOptions(json["compilerOptions"], folder));
-  reading_.pop_back();
-  return &*options;
-}
-
-// A parent that is absent is no problem: it is usually generated, or in a package that is not installed.
-const CompilerOptions* Manifests::inherited(std::string_view folder, std::string_view specifier) {
-  const bool isPath = isRelative(specifier) || specifier.starts_with('/');
-  for (;; folder = parentOf(folder)) {
-    const std::string base = join(isPath ? std::string(folder) : join(folder, "node_modules"), specifier);
-    for (const std::string& path : {base, base + ".json", base + "/tsconfig.json"}) {
-      if (std::ranges::find(reading_, path) != reading_.end()) {
-        report(reading_.back(), 1, "`extends` leads back to this file, and is not followed");
-        return nullptr;
-      }
-      if (const CompilerOptions* parent = optionsAt(path)) return parent;
+  if (lastPartOf(path) == "pnpm-workspace.yaml") {
+    try {
+      return workspaceOfPnpm(text);
+    } catch (const YAML::Exception& error) {
+      addFault(path, std::max(error.mark.line, 0) + 1, fmt::format("invalid YAML ({})", error.msg));
+      return {};
     }
-    if (isPath || folder.empty()) return nullptr;
   }
+  ParsedJson parsed = parseJson(text);
+  if (!parsed.error.empty()) {
+    const auto line = std::ranges::count(std::string_view(text).substr(0, parsed.errorOffset), '\n') + 1;
+    addFault(path, static_cast<uint32_t>(line), fmt::format("invalid JSON ({})", parsed.error));
+  }
+  return std::move(parsed.value);
+}
+
+void Manifests::addFault(const std::string& path, uint32_t line, std::string message) {
+  faults_.try_emplace(path, Problem{fs::path(path).lexically_relative(root_ + "/").generic_string(), line,
+                                    std::move(message) + "; imports that depend on it are not followed"});
+}
+
+std::vector<Problem> Manifests::problems() const {
+  std::vector<Problem> problems;
+  for (const auto& [path, fault] : faults_) {
+    if (reliedOn_.contains(path)) problems.push_back(fault);
+  }
+  return problems;
 }
 
 }  // namespace stallcheck::modules

@@ -1,69 +1,50 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "finding/finding.h"
 #include "modules/json.h"
-#include "modules/resolver.h"
+#include "modules/layout.h"
+#include "modules/paths.h"
 
 namespace stallcheck::modules {
-
-// One entry of `exports`, `imports` or `paths`. The key may hold one `*`, and the targets are tried in order.
-struct Mapping {
-  std::string key;
-  std::vector<std::string> targets;
-};
-
-// The targets of the entry that fits `specifier` best, with `*` filled in.
-std::vector<std::string> targetsFor(const std::vector<Mapping>& mappings, std::string_view specifier);
-
-struct Package {
-  std::string folder;
-  std::string name;
-  std::vector<std::string> mains;
-  std::optional<std::vector<Mapping>> exports;
-  std::vector<Mapping> imports;
-  std::shared_ptr<const std::vector<std::string>> dependencies;  // sorted
-};
-
-// The options of a tsconfig.json or jsconfig.json, with those that it inherits. Folders are absolute, or start with
-// `${configDir}`, which stands for the folder of the last configuration to inherit them.
-struct CompilerOptions {
-  std::string folder;
-  std::optional<std::string> baseUrl;
-  std::optional<std::string> rootDir;
-  std::optional<std::string> outDir;
-  std::optional<std::vector<Mapping>> paths;
-  std::string pathsFolder;  // of the file that wrote `paths`
-
-  [[nodiscard]] std::string locate(std::string_view base, std::string_view path) const;
-};
 
 // Reads each configuration file at most once. Paths are absolute, as in paths.h.
 class Manifests {
  public:
-  explicit Manifests(std::string root) : root_(std::move(root)) {}
+  // Above the root, it lists only those of the package that holds the root. `layout` must outlive it.
+  explicit Manifests(const Layout& layout);
 
-  // Null when there is no such file.
-  const Package* packageIn(std::string_view folder);
-  const CompilerOptions* optionsAt(const std::string& path);
+  [[nodiscard]] const std::string& root() const { return root_; }
+  [[nodiscard]] const std::set<std::string>& listed() const { return listed_; }
 
-  [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
+  // Null when there is no such file. One that cannot be read is empty, and has a fault.
+  const Json* load(const std::string& path);
+  // The same for a file of `folder` that is listed, which costs no system call when it is not.
+  const Json* loadListed(std::string_view folder, std::string_view name);
+  std::optional<std::string> read(const std::string& path);
+
+  void addFault(const std::string& path, uint32_t line, std::string message);
+  // A fault is a problem only in a file that some script relies on. Fixtures and templates are often broken.
+  void relyOn(const std::string& path) { reliedOn_.insert(path); }
+  [[nodiscard]] std::vector<Problem> problems() const;
 
  private:
-  bool load(const std::string& path, Json& json);
-  void report(const std::string& path, uint32_t line, std::string message);
-  const CompilerOptions* inherited(std::string_view folder, std::string_view specifier);
+  Json parse(const std::string& path, const std::string& text);
 
+  const Layout& layout_;
   std::string root_;
-  std::unordered_map<std::string, std::optional<Package>> packages_;
-  std::unordered_map<std::string, std::optional<CompilerOptions>> options_;
-  std::vector<std::string> reading_;  // the chain of `extends` being followed
-  std::vector<Problem> problems_;
+  std::set<std::string> listed_;
+  ByPath<std::optional<Json>> loaded_;
+  std::map<std::string, Problem> faults_;
+  std::set<std::string> reliedOn_;
 };
 
 }  // namespace stallcheck::modules

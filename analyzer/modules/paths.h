@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace stallcheck::modules {
 
@@ -12,6 +13,8 @@ inline std::string_view parentOf(std::string_view path) {
   const size_t slash = path.rfind('/');
   return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
+
+inline std::string_view lastPartOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 inline std::string join(std::string_view folder, std::string_view relative) {
   std::string path(relative.starts_with('/') ? "" : folder);
@@ -32,8 +35,20 @@ inline bool isWithin(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
+// `path` without `folder`, which holds it.
+inline std::string_view below(std::string_view path, std::string_view folder) {
+  return path.substr(std::min(folder.size() + 1, path.size()));
+}
+
 inline bool isRelative(std::string_view specifier) {
   return specifier == "." || specifier == ".." || specifier.starts_with("./") || specifier.starts_with("../");
 }
+
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
+
+template <typename Value>
+using ByPath = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
 
 }  // namespace stallcheck::modules

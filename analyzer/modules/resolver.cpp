@@ -2,264 +2,332 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <unordered_map>
-#include <utility>
 
-#include "modules/file_index.h"
-#include "modules/manifests.h"
-#include "modules/paths.h"
+#include "modules/aliases.h"
+#include "modules/outputs.h"
+#include "source/search.h"
 
 namespace stallcheck::modules {
 namespace {
 
 using ir::kNone;
 
-// The names that work without `node:`. They win over `baseUrl` and over a package of the same name.
-constexpr std::string_view kBuiltIns =
-    " assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel"
-    " dns dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os path"
-    " path/posix path/win32 perf_hooks process punycode querystring readline readline/promises repl stream"
-    " stream/consumers stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url"
-    " util util/types v8 vm wasi worker_threads zlib ";
+constexpr auto kOtherFormats = std::to_array<std::string_view>({".json", ".node", ".wasm", ".css"});
 
-constexpr auto kOutputFolders = std::to_array<std::string_view>({"dist", "build", "lib", "out", "esm", "cjs"});
-
-bool isBuiltIn(std::string_view specifier) {
-  return specifier.starts_with("node:") ||
-         kBuiltIns.find(std::string(" ").append(specifier).append(" ")) != std::string_view::npos;
+bool isOtherFormat(std::string_view path) {
+  return std::ranges::any_of(kOtherFormats, [&](std::string_view ending) { return path.ends_with(ending); });
 }
 
-// `@scope/name` or `name`.
-std::string_view packageNameOf(std::string_view specifier) {
-  return specifier.substr(0, specifier.find('/', specifier.starts_with('@') ? specifier.find('/') + 1 : 0));
+// `./a.js?v=2` is `./a.js`. A bundler's `?raw` or `?worker` does not load the file as a module.
+std::string_view withoutQuery(std::string_view specifier) {
+  const size_t query = specifier.find('?');
+  return specifier.find('=', query) == std::string_view::npos ? specifier : specifier.substr(0, query);
 }
 
-size_t commonLength(std::string_view left, std::string_view right) {
-  return static_cast<size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
+// What the files of one folder share.
+struct Folder {
+  std::string_view path;
+  const Package* package = nullptr;
+  std::vector<const std::vector<Mapping>*> aliases;
+  bool isDeno = false;
+};
+
+struct Importer {
+  const Folder* folder = nullptr;
+  std::vector<const TsConfig*> configs;
+  Prefer language = Prefer::JavaScript;
+  ImportKind usual = ImportKind::Import;
+  ImportKind ofStatement = ImportKind::Import;
+  ImportKind ofCall = ImportKind::Import;  // `import()`
+
+  [[nodiscard]] ImportKind kindOf(uint16_t flags) const {
+    return (flags & ir::kRequire) != 0 ? ImportKind::Require : (flags & ir::kDynamic) != 0 ? ofCall : ofStatement;
+  }
+};
+
+// JavaScript runs as it is written, while TypeScript's imports may be compiled to `require()`.
+void decideKinds(Importer& importer, std::string_view path) {
+  const Package* package = importer.folder->package;
+  const bool inModulePackage =
+      importer.folder->isDeno || (package != nullptr && package->manifest["type"].text == "module");
+  const bool saysCommonJs = path.ends_with(".cjs") || path.ends_with(".cts");
+  const bool saysModule = path.ends_with(".mjs") || path.ends_with(".mts") || path.ends_with(".astro");
+  importer.usual = saysModule || (inModulePackage && !saysCommonJs) ? ImportKind::Import : ImportKind::Require;
+  if (importer.language == Prefer::JavaScript) return;
+  const std::optional<ImportKind> emitted = importer.configs.empty() ? std::nullopt : importer.configs[0]->emitted;
+  if (emitted && !saysCommonJs && !saysModule) importer.usual = *emitted;
+  importer.ofStatement = importer.usual;
+  if (emitted && importer.configs[0]->compilesImportCalls) importer.ofCall = importer.usual;
 }
 
 }  // namespace
 
+struct Resolver::Project {
+  Project(Layout given, std::span<const std::string> names)
+      : layout(std::move(given)), files(root, names, layout.links) {
+    importers.reserve(names.size());
+    std::set<const TsConfig*> used;
+    for (const std::string& path : files.paths()) {
+      Importer& importer = importers.emplace_back(Importer{.folder = &folderAt(parentOf(path))});
+      importer.language = files.languageOf(static_cast<uint32_t>(importers.size() - 1));
+      if (!source::hasScriptExtension(path) && lastPartOf(path).find('.') != std::string_view::npos) continue;
+      importer.configs = configs.governing(path);
+      used.insert(importer.configs.begin(), importer.configs.end());
+      decideKinds(importer, path);
+    }
+    for (const TsConfig* config : used) {
+      for (const std::string& part : config->parts) manifests.relyOn(part);
+    }
+    for (const std::string& path : manifests.listed()) {
+      // The paths of one folder lie together.
+      const auto first = std::ranges::lower_bound(files.paths(), std::string(parentOf(path)) + '/');
+      const bool holdsFiles = first != files.paths().end() && isWithin(*first, parentOf(path));
+      if (holdsFiles && !configs.all().contains(path)) manifests.relyOn(path);
+    }
+    problems = manifests.problems();
+  }
+
+  const Folder& folderAt(std::string_view path) {
+    const auto [entry, isNew] = folders.try_emplace(path);
+    if (isNew) entry->second = {path, packages.nearest(path), aliases.tablesFor(path), aliases.isDeno(path)};
+    return entry->second;
+  }
+
+  Layout layout;
+  Manifests manifests{layout};
+  const std::string& root = manifests.root();
+  FileIndex files;
+  Packages packages{manifests};
+  TsConfigs configs{manifests, packages};
+  Outputs outputs{files, packages, configs};
+  Aliases aliases{manifests, packages, files};
+  std::unordered_map<std::string_view, Folder> folders;
+  std::vector<Importer> importers;  // by file
+  std::vector<Problem> problems;
+  std::shared_ptr<const std::vector<std::string>> noDependencies = std::make_shared<const std::vector<std::string>>();
+};
+
+// The search for one import.
 class Resolver::Search {
  public:
-  Search(std::string root, std::span<const std::string> paths)
-      : root_(std::move(root)), files_(root_, paths), manifests_(root_), folderOfFile_(paths.size()) {}
-
-  uint32_t resolve(uint32_t from, std::string_view specifier) {
-    if (folderOfFile_[from] == nullptr) folderOfFile_[from] = &folderAt(parentOf(files_.path(from)));
-    Folder& folder = *folderOfFile_[from];
-    preferTypeScript_ = files_.isTypeScript(from);
-    const auto [answer, isNew] = folder.answers.at(preferTypeScript_ ? 1 : 0).try_emplace(std::string(specifier));
-    if (isNew) answer->second = search(folder, specifier);
-    return answer->second;
+  Search(const Project& project, const Importer& importer, ImportKind kind)
+      : project_(project),
+        files_(project.files),
+        importer_(importer),
+        folder_(*importer.folder),
+        prefer_(importer.language),
+        conditions_{.kind = kind, .isDeno = folder_.isDeno} {
+    if (!importer.configs.empty()) conditions_.custom = importer.configs[0]->customConditions;
   }
 
-  void describe(ir::Unit& unit) {
-    const Package* package = folderAt(parentOf(join(root_, unit.path))).package;
-    unit.dependencies = package == nullptr ? noDependencies_ : package->dependencies;
-    const bool isBelowRoot = package != nullptr && package->folder != root_ && isWithin(package->folder, root_);
-    unit.packageFolder = isBelowRoot ? package->folder.substr(root_.size() + 1) : "";
+  [[nodiscard]] Resolution run(std::string_view specifier) const {
+    if (isRelative(specifier)) return {relative(withoutQuery(specifier))};
+    if (specifier.empty() || specifier.find(ir::kAliasMark) != std::string_view::npos) return {};
+    for (const std::vector<Mapping>* table : folder_.aliases) {
+      for (const std::string& target : targetsFor(*table, specifier)) {
+        if (!target.starts_with('/')) return fromRegistry(target).value_or(Resolution{.library = target});
+        if (const uint32_t file = atPath(join("", target)); file != kNone) return {file};
+      }
+    }
+    if (isBuiltIn(specifier)) return {};
+    if (std::optional<Resolution> found = fromRegistry(specifier)) return std::move(*found);
+    for (const TsConfig* config : importer_.configs) {
+      if (const uint32_t file = throughConfig(*config, specifier); file != kNone) return {file};
+    }
+    if (specifier.starts_with('/')) return {absolute(specifier)};
+    return specifier.starts_with('#') ? throughImports(specifier) : inPackage(specifier);
   }
-
-  [[nodiscard]] const std::vector<Problem>& problems() const { return manifests_.problems(); }
 
  private:
-  struct Folder {
-    std::string_view path;
-    Folder* parent = nullptr;
-    const Package* package = nullptr;                                  // the nearest
-    std::optional<const CompilerOptions*> options;                     // the nearest, once looked for
-    std::array<std::unordered_map<std::string, uint32_t>, 2> answers;  // for JavaScript and for TypeScript files
-  };
-
-  // Above the root, only the package that holds the root is searched.
-  Folder& folderAt(std::string_view path) {
-    const auto [entry, isNew] = folders_.try_emplace(std::string(path));
-    Folder& folder = entry->second;
-    if (!isNew) return folder;
-    folder.path = entry->first;
-    folder.package = manifests_.packageIn(path);
-    if (!path.empty() && (folder.package == nullptr || !isWithin(root_, path)))
-      folder.parent = &folderAt(parentOf(path));
-    if (folder.package == nullptr && folder.parent != nullptr) folder.package = folder.parent->package;
-    return folder;
+  [[nodiscard]] uint32_t relative(std::string_view specifier) const {
+    const std::string path = join(folder_.path, specifier);
+    const std::string_view last = lastPartOf(specifier);
+    const bool isFolder = last.empty() || last == "." || last == "..";
+    uint32_t file = isFolder ? inFolder(path) : fileOrFolder(path);
+    for (const TsConfig* config : importer_.configs) {
+      if (file == kNone) file = inRootDirs(config->rootDirs, path);
+    }
+    if (file == kNone) file = sourceOf(path);
+    return file == kNone ? files_.find(path + ".d.ts", Prefer::TypeScript) : file;
   }
 
-  const CompilerOptions* optionsOf(Folder& folder) {
-    if (!folder.options) {
-      const CompilerOptions* options = manifests_.optionsAt(join(folder.path, "tsconfig.json"));
-      if (options == nullptr) options = manifests_.optionsAt(join(folder.path, "jsconfig.json"));
-      folder.options = options == nullptr && folder.parent != nullptr ? optionsOf(*folder.parent) : options;
+  // The folders of `rootDirs` are merged into one by the build.
+  [[nodiscard]] uint32_t inRootDirs(const std::vector<std::string>& folders, std::string_view path) const {
+    const std::string* own = nullptr;
+    for (const std::string& folder : folders) {
+      if (isWithin(parentOf(path), folder) && (own == nullptr || folder.size() > own->size())) own = &folder;
     }
-    return *folder.options;
+    for (const std::string& folder : own == nullptr ? std::span<const std::string>() : folders) {
+      if (const uint32_t file = fileOrFolder(join(folder, below(path, *own))); file != kNone) return file;
+    }
+    return kNone;
   }
 
-  uint32_t search(Folder& folder, std::string_view specifier) {
-    if (isRelative(specifier)) {
-      const std::string path = join(folder.path, specifier);
-      const std::string_view last = specifier.substr(specifier.rfind('/') + 1);
-      const bool onlyFolder = last.empty() || last == "." || last == "..";
-      uint32_t file = onlyFolder ? kNone : files_.find(path, preferTypeScript_);
-      if (file == kNone) file = inFolder(path);
-      if (file == kNone && folder.package != nullptr) file = sourceOf(*folder.package, path);
-      return file == kNone ? files_.find(path + ".d.ts", true) : file;
+  // For Meteor and Vite, `/` is the application's folder.
+  [[nodiscard]] uint32_t absolute(std::string_view specifier) const {
+    const uint32_t file = fileOrFolder(join("", specifier));
+    if (file != kNone) return file;
+    return fileOrFolder(
+        join(folder_.package == nullptr ? project_.root : folder_.package->folder, specifier.substr(1)));
+  }
+
+  [[nodiscard]] uint32_t throughConfig(const TsConfig& config, std::string_view specifier) const {
+    const std::vector<std::string> targets = targetsFor(config.paths, specifier);
+    for (const std::string& target : targets) {
+      if (const uint32_t file = atPath(join("", target)); file != kNone) return file;
     }
-    if (specifier.empty() || isBuiltIn(specifier)) return kNone;
-    uint32_t file = throughOptions(folder, specifier);
-    if (file == kNone)
-      file = specifier.starts_with('#') ? throughImports(folder, specifier) : inWorkspace(folder, specifier);
+    if (!targets.empty() || !config.baseUrl) return kNone;
+    // Node runs JavaScript as it is, and so finds the dependency.
+    const bool isLibrary = prefer_ == Prefer::JavaScript && folder_.package != nullptr &&
+                           folder_.package->declared.contains(packageNameOf(specifier));
+    return isLibrary ? kNone : fileOrFolder(join(*config.baseUrl, specifier));
+  }
+
+  [[nodiscard]] Resolution throughImports(std::string_view specifier) const {
+    if (folder_.package == nullptr) return {};
+    const PackageTargets targets = targetsFor(folder_.package->manifest["imports"], specifier, conditions_);
+    if (targets.chosen.empty() || isRelative(targets.chosen[0])) return {firstOf(*folder_.package, targets)};
+    const std::string& other = targets.chosen[0];
+    Resolution found = isBuiltIn(other) ? Resolution{} : inPackage(other);
+    if (found.file == kNone && found.library.empty()) found.library = other;
+    return found;
+  }
+
+  // Deno's `npm:`, `jsr:` and URLs.
+  [[nodiscard]] std::optional<Resolution> fromRegistry(std::string_view specifier) const {
+    const std::optional<RegistrySpecifier> wanted = registrySpecifierOf(specifier);
+    if (!wanted) return std::nullopt;
+    if (const Package* member = project_.packages.member(wanted->name, wanted->range, folder_.path))
+      return Resolution{inPackage(*member, "." + wanted->subpath)};
+    return Resolution{.library = libraryNamed(wanted->name) + wanted->subpath};
+  }
+
+  static const std::string& libraryNamed(const std::string& name) {
+    const auto renamed = frameworks().jsrNames.find(name);
+    return renamed == frameworks().jsrNames.end() ? name : renamed->second;
+  }
+
+  [[nodiscard]] Resolution inPackage(std::string_view specifier) const {
+    const std::string_view name = packageNameOf(specifier);
+    const std::string rest(specifier.substr(name.size()));
+    const Installed installed = project_.packages.find(name, folder_.path);
+    if (!installed.folder) return {.library = installed.library.empty() ? "" : libraryNamed(installed.library) + rest};
+    const Package* package =
+        installed.package ? installed.package : project_.packages.at(files_.real(*installed.folder));
+    if (package != nullptr) return {inPackage(*package, "." + rest)};
+    return {rest.empty() ? inFolder(*installed.folder) : atPath(join(*installed.folder, "." + rest))};
+  }
+
+  [[nodiscard]] uint32_t inPackage(const Package& package, const std::string& subpath) const {
+    uint32_t file = kNone;
+    if (const Json& exports = package.manifest["exports"]) {
+      const PackageTargets targets = targetsFor(exports, subpath, conditions_);
+      if (targets.chosen.empty() ? targets.others.empty() && targets.sources.empty() : isOtherFormat(targets.chosen[0]))
+        return kNone;
+      file = firstOf(package, targets);
+    } else {
+      file = subpath == "." ? inFolder(package.folder) : atPath(join(package.folder, subpath));
+    }
+    // A bundle may have any name, but its source is mostly named after the subpath.
+    return file != kNone ? file : files_.findOrIndex(join(package.folder + "/src", subpath), prefer_);
+  }
+
+  // What the runtime loads, or else the nearest thing to its source.
+  [[nodiscard]] uint32_t firstOf(const Package& package, const PackageTargets& targets) const {
+    if (!targets.chosen.empty() && isOtherFormat(targets.chosen[0])) return kNone;
+    uint32_t file =
+        targets.chosen.empty() ? kNone : files_.findOrIndex(join(package.folder, targets.chosen[0]), prefer_);
+    for (const std::vector<std::string>* list : {&targets.sources, &targets.chosen, &targets.others}) {
+      for (const std::string& target : *list) {
+        if (file == kNone) file = files_.findOrIndex(join(package.folder, target), prefer_);
+        if (file == kNone) file = sourceOf(join(package.folder, target));
+      }
+    }
     return file;
   }
 
-  [[nodiscard]] uint32_t fileOrIndex(const std::string& path) const {
-    const uint32_t file = files_.find(path, preferTypeScript_);
-    return file == kNone ? files_.find(path + "/index", preferTypeScript_) : file;
+  [[nodiscard]] uint32_t atPath(const std::string& path) const {
+    const uint32_t file = fileOrFolder(path);
+    return file == kNone ? sourceOf(path) : file;
   }
 
-  uint32_t fileOrFolder(const std::string& path) {
-    const uint32_t file = files_.find(path, preferTypeScript_);
-    return file == kNone ? inFolder(path) : file;
+  [[nodiscard]] uint32_t sourceOf(std::string_view path) const {
+    return isOtherFormat(path) ? kNone : project_.outputs.sourceOf(files_.real(path), prefer_);
+  }
+
+  [[nodiscard]] uint32_t fileOrFolder(const std::string& path) const {
+    const uint32_t file = files_.find(path, prefer_);
+    if (file == kNone) return inFolder(path);
+    if (prefer_ == Prefer::TypeScript || files_.languageOf(file) == Prefer::JavaScript) return file;
+    // Node knows no TypeScript, so for `./a` it takes a/index.js over a.ts.
+    const uint32_t index = inFolder(path);
+    return index != kNone && files_.languageOf(index) == Prefer::JavaScript ? index : file;
   }
 
   // A folder's `main`, or its index.
-  uint32_t inFolder(const std::string& path) {
-    listPackages();
-    const auto found = folders_.find(path);
-    if (found == folders_.end()) return kNone;
-    if (const Package* package = found->second.package; package != nullptr && package->folder == path) {
-      for (const std::string& main : package->mains) {
-        if (const uint32_t file = target(*package, main); file != kNone) return file;
-      }
+  [[nodiscard]] uint32_t inFolder(const std::string& path) const {
+    const Package* package = project_.packages.at(files_.real(path));
+    if (package == nullptr) return files_.find(path + "/index", prefer_);
+    const Json& manifest = package->manifest;
+    uint32_t file = firstOf(*package, {.chosen = manifest["main"].texts(), .sources = manifest["source"].texts()});
+    if (file == kNone) file = files_.find(path + "/index", prefer_);
+    for (const char* field : {"module", "types"}) {
+      if (file == kNone) file = firstOf(*package, {.others = manifest[field].texts()});
     }
-    return files_.find(path + "/index", preferTypeScript_);
+    return file;
   }
 
-  uint32_t target(const Package& package, std::string_view relative) {
-    const std::string path = join(package.folder, relative);
-    const uint32_t file = fileOrIndex(path);
-    return file == kNone ? sourceOf(package, path) : file;
-  }
-
-  // The source of a file in a package's output, which is not built or not among the files.
-  uint32_t sourceOf(const Package& package, std::string_view path) {
-    if (!isWithin(path, package.folder)) return kNone;
-    std::vector<std::string> sources{package.folder + "/src", package.folder};
-    std::vector<std::string_view> rests;
-    for (const char* name : {"tsconfig.build.json", "tsconfig.json"}) {
-      const CompilerOptions* options = manifests_.optionsAt(join(package.folder, name));
-      if (options == nullptr || !options->outDir) continue;
-      const std::string output = options->locate("", *options->outDir);
-      if (!isWithin(path, output)) continue;
-      rests.push_back(path.substr(output.size()));
-      if (options->rootDir) sources.insert(sources.begin(), options->locate("", *options->rootDir));
-    }
-    for (std::string_view rest = path.substr(package.folder.size()); !rest.empty();) {
-      const std::string_view first = rest.substr(1, rest.find('/', 1) - 1);
-      if (std::ranges::find(kOutputFolders, first) == kOutputFolders.end()) break;
-      rest.remove_prefix(first.size() + 1);
-      rests.push_back(rest);
-    }
-    for (std::string_view rest : rests) {
-      // A bundler picks the extension by the format, whatever the source has.
-      const std::string_view stem =
-          rest.ends_with(".mjs") || rest.ends_with(".cjs") ? rest.substr(0, rest.size() - 4) : rest;
-      for (const std::string& source : sources) {
-        uint32_t file = fileOrIndex(std::string(source).append(rest));
-        if (file == kNone && stem != rest) file = fileOrIndex(std::string(source).append(stem));
-        if (file != kNone) return file;
-      }
-    }
-    return kNone;
-  }
-
-  uint32_t throughOptions(Folder& folder, std::string_view specifier) {
-    const CompilerOptions* options = optionsOf(folder);
-    if (options == nullptr) return kNone;
-    const std::string base = options->baseUrl ? options->locate("", *options->baseUrl) : options->pathsFolder;
-    if (options->paths) {
-      for (const std::string& candidate : targetsFor(*options->paths, specifier)) {
-        if (const uint32_t file = fileOrFolder(options->locate(base, candidate)); file != kNone) return file;
-      }
-    }
-    return options->baseUrl ? fileOrFolder(join(base, specifier)) : kNone;
-  }
-
-  uint32_t throughImports(const Folder& folder, std::string_view specifier) {
-    if (folder.package == nullptr) return kNone;
-    for (const std::string& candidate : targetsFor(folder.package->imports, specifier)) {
-      if (isBuiltIn(candidate)) return kNone;
-      const uint32_t file = isRelative(candidate) ? target(*folder.package, candidate) : inWorkspace(folder, candidate);
-      if (file != kNone) return file;
-    }
-    return kNone;
-  }
-
-  uint32_t inWorkspace(const Folder& folder, std::string_view specifier) {
-    const std::string_view name = packageNameOf(specifier);
-    const Package* package = packageNamed(name, folder);
-    if (package == nullptr) return kNone;
-    const std::string subpath = std::string(".").append(specifier.substr(name.size()));
-    if (package->exports) {
-      for (const std::string& candidate : targetsFor(*package->exports, subpath)) {
-        if (const uint32_t file = target(*package, candidate); file != kNone) return file;
-      }
-      return kNone;
-    }
-    const std::string path = join(package->folder, subpath);
-    uint32_t file = subpath == "." ? inFolder(path) : fileOrFolder(path);
-    if (file == kNone) file = sourceOf(*package, path);
-    return file == kNone ? fileOrIndex(join(package->folder + "/src", subpath)) : file;
-  }
-
-  // Of several with one name, the closest to the importer.
-  const Package* packageNamed(std::string_view name, const Folder& importer) {
-    listPackages();
-    const auto found = packagesByName_.find(name);
-    if (found == packagesByName_.end()) return nullptr;
-    return *std::ranges::max_element(
-        found->second, {}, [&](const Package* package) { return commonLength(package->folder, importer.path); });
-  }
-
-  // Visits every folder that holds a file of the program, once.
-  void listPackages() {
-    if (std::exchange(listed_, true)) return;
-    std::string_view previous = "-";
-    for (const std::string& path : files_.paths()) {
-      if (std::exchange(previous, parentOf(path)) != parentOf(path)) folderAt(previous);
-    }
-    for (const auto& [path, folder] : folders_) {
-      const Package* package = folder.package;
-      // An example that is named after the library it shows does not stand for that library.
-      if (package != nullptr && package->folder == path &&
-          !std::ranges::binary_search(*package->dependencies, package->name)) {
-        packagesByName_[package->name].push_back(package);
-      }
-    }
-    for (auto& [name, packages] : packagesByName_) std::ranges::sort(packages, {}, &Package::folder);
-  }
-
-  std::string root_;
-  FileIndex files_;
-  Manifests manifests_;
-  std::unordered_map<std::string, Folder> folders_;
-  std::vector<Folder*> folderOfFile_;
-  std::unordered_map<std::string_view, std::vector<const Package*>> packagesByName_;
-  std::shared_ptr<const std::vector<std::string>> noDependencies_ = std::make_shared<const std::vector<std::string>>();
-  bool listed_ = false;
-  bool preferTypeScript_ = false;  // for the import being resolved
+  const Project& project_;
+  const FileIndex& files_;
+  const Importer& importer_;
+  const Folder& folder_;
+  Prefer prefer_;
+  Conditions conditions_;
 };
 
-Resolver::Resolver(const std::filesystem::path& root, std::span<const std::string> sortedPaths)
-    : search_(std::make_unique<Search>(join("", std::filesystem::absolute(root / ".").generic_string()), sortedPaths)) {
-}
+Resolver::Resolver(const Layout& layout, std::span<const std::string> sortedPaths)
+    : project_(std::make_unique<Project>(layout, sortedPaths)) {}
 
 Resolver::~Resolver() = default;
 
-uint32_t Resolver::resolve(uint32_t from, std::string_view specifier) { return search_->resolve(from, specifier); }
+Resolution Resolver::resolve(uint32_t from, std::string_view specifier, uint16_t flags) const {
+  const Importer& importer = project_->importers[from];
+  Resolution found = Search(*project_, importer, importer.kindOf(flags)).run(specifier);
+  if (found.library == specifier) found.library.clear();
+  return found;
+}
 
-void Resolver::describe(ir::Unit& unit) { search_->describe(unit); }
+uint32_t Resolver::resolve(uint32_t from, std::string_view specifier) const {
+  const Importer& importer = project_->importers[from];
+  return Search(*project_, importer, importer.usual).run(specifier).file;
+}
 
-const std::vector<Problem>& Resolver::problems() const { return search_->problems(); }
+bool Resolver::isUsual(uint32_t from, uint16_t flags) const {
+  return project_->importers[from].kindOf(flags) == project_->importers[from].usual;
+}
+
+void Resolver::describe(uint32_t file, ir::Unit& unit) const {
+  const Package* package = project_->importers[file].folder->package;
+  unit.dependencies = package == nullptr ? project_->noDependencies : package->dependencies;
+  const bool isInRoot = package != nullptr && isWithin(package->folder, project_->root);
+  unit.packageFolder = isInRoot ? below(package->folder, project_->root) : "";
+}
+
+std::vector<AutoImported> Resolver::autoImported() const {
+  const std::vector<std::string>& paths = project_->files.paths();
+  std::vector<AutoImported> all;
+  for (const auto& [importers, imported] : project_->aliases.autoImports()) {
+    AutoImported& sets = all.emplace_back();
+    for (uint32_t file = 0; file < paths.size(); ++file) {
+      if (std::ranges::any_of(importers, [&](const Pattern& each) { return each.matchesOrHolds(paths[file]); }))
+        sets.importers.push_back(file);
+      if (std::ranges::any_of(imported, [&](const Pattern& each) { return each.matches(paths[file]); }))
+        sets.files.push_back(file);
+    }
+  }
+  return all;
+}
+
+const std::vector<Problem>& Resolver::problems() const { return project_->problems; }
 
 }  // namespace stallcheck::modules

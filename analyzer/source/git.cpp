@@ -1,6 +1,7 @@
 #include "source/git.h"
 
 #include "process/process.h"
+#include "source/files.h"
 
 namespace stallcheck::source {
 
@@ -14,6 +15,15 @@ std::optional<fs::path> nearestWith(fs::path folder, const std::string& marker) 
 }
 
 std::optional<fs::path> gitTopLevel(const fs::path& folder) { return nearestWith(folder, ".git"); }
+
+bool isWorkTreeInsideItsRepository(const fs::path& folder) {
+  if (readFile(folder / ".git").bytes.find("/worktrees/") == std::string::npos) return false;
+  // A bare repository with its work trees around it gives another answer, and they are all that there is to check.
+  const std::vector<std::string> question{"rev-parse", "--is-inside-work-tree", "--path-format=absolute",
+                                          "--git-common-dir"};
+  const GitAnswer inner = askGit(folder, question);
+  return inner.failure.empty() && inner.output == askGit(folder.parent_path(), question).output;
+}
 
 GitAnswer askGit(const fs::path& folder, std::vector<std::string> arguments, std::string input) {
   // A repository's settings can name a file monitor, and we run nothing of the project's.

@@ -12,6 +12,9 @@ std::optional<std::filesystem::path> nearestWith(std::filesystem::path folder, c
 
 std::optional<std::filesystem::path> gitTopLevel(const std::filesystem::path& folder);
 
+// Whether `folder` is a second checkout, made by `git worktree add`, of the one that it lies in.
+bool isWorkTreeInsideItsRepository(const std::filesystem::path& folder);
+
 struct GitAnswer {
   std::string output;
   std::string failure;  // empty on success

@@ -50,18 +50,19 @@ std::vector<std::string> partsOf(std::string_view pattern) {
 
 // A part also matches its own spelling, so that `app/[id]` needs no escapes.
 bool matchesPart(const std::string& pattern, std::string_view part) {
-  return pattern == part || fnmatch(pattern.c_str(), std::string(part).c_str(), 0) == 0;
+  return pattern == "*" || pattern == part || fnmatch(pattern.c_str(), std::string(part).c_str(), 0) == 0;
 }
 
-bool matchesStart(std::span<const std::string> pattern, std::span<const std::string_view> name) {
+bool matchesParts(std::span<const std::string> pattern, std::span<const std::string_view> name, bool whole) {
   // What lies between two `**` is best matched at its earliest place, so one point to resume from is enough.
   size_t resumePattern = 0;
   size_t resumeName = 0;
-  for (size_t inPattern = 0, inName = 0; inPattern < pattern.size();) {
-    if (pattern[inPattern] == "**") {
+  for (size_t inPattern = 0, inName = 0; inPattern < pattern.size() || (whole && inName < name.size());) {
+    const bool hasMore = inPattern < pattern.size();
+    if (hasMore && pattern[inPattern] == "**") {
       resumePattern = ++inPattern;
       resumeName = inName;
-    } else if (inName < name.size() && matchesPart(pattern[inPattern], name[inName])) {
+    } else if (hasMore && inName < name.size() && matchesPart(pattern[inPattern], name[inName])) {
       ++inPattern;
       ++inName;
     } else if (resumePattern > 0 && resumeName < name.size()) {
@@ -90,7 +91,12 @@ Glob::Glob(std::string pattern) : pattern_(std::move(pattern)) {
 
 bool Glob::matches(std::string_view name) const {
   const std::vector<std::string_view> parts = split(name, '/');
-  return std::ranges::any_of(alternatives_, [&](const auto& pattern) { return matchesStart(pattern, parts); });
+  return std::ranges::any_of(alternatives_, [&](const auto& pattern) { return matchesParts(pattern, parts, false); });
+}
+
+bool Glob::matchesWhole(std::string_view name) const {
+  const std::vector<std::string_view> parts = split(name, '/');
+  return std::ranges::any_of(alternatives_, [&](const auto& pattern) { return matchesParts(pattern, parts, true); });
 }
 
 bool anyMatches(std::span<const Glob> globs, std::string_view name) {

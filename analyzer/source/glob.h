@@ -16,6 +16,8 @@ class Glob {
   explicit Glob(std::string pattern);
 
   [[nodiscard]] bool matches(std::string_view name) const;
+  // The same, except that a folder does not stand for what is in it.
+  [[nodiscard]] bool matchesWhole(std::string_view name) const;
   [[nodiscard]] const std::string& pattern() const { return pattern_; }
 
  private:

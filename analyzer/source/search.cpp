@@ -98,19 +98,34 @@ class Walk {
         const fs::file_status status = fs::symlink_status(path / child.name, ignored);
         if (fs::is_directory(status)) child.type = DT_DIR;
         if (fs::is_regular_file(status)) child.type = DT_REG;
+        if (fs::is_symlink(status)) child.type = DT_LNK;
       }
       if (child.name != "." && child.name != "..") children.push_back(std::move(child));
     }
     return children;
   }
 
+  bool noteForImports(const std::string& name, unsigned char type) {
+    const bool isManifest = type != DT_DIR && search_.isManifest && search_.isManifest(name);
+    if (isManifest) result_.manifests.push_back(name);
+    if (std::error_code ignored; type == DT_LNK)
+      result_.links.emplace_back(name, fs::read_symlink(search_.root / name, ignored));
+    return isManifest || type == DT_LNK;
+  }
+
   void visit(const std::string& folder) {
     const std::vector<Child> children = list(folder);
     const bool isRepository = std::ranges::count(children, ".git"sv, &Child::name) > 0;
-    if (isRepository && folder != search_.folder) learnIgnored(folder);
+    if (isRepository && folder != search_.folder) {
+      if (isWorkTreeInsideItsRepository(search_.root / folder)) return;
+      result_.unversioned.push_back(folder);
+      learnIgnored(folder);
+    }
     for (const Child& child : children) {
       std::string name = join(folder, child.name);
-      if (ignored_.contains(name)) continue;
+      const bool isIgnored = ignored_.contains(name);
+      if (noteForImports(name, child.type) && isIgnored) result_.unversioned.push_back(name);
+      if (isIgnored) continue;
       if (child.type == DT_REG && admitsFile(search_, name)) {
         result_.files.push_back(std::move(name));
       } else if (child.type == DT_DIR && !isSkippedFolder(child.name) && !anyMatches(search_.excludes, name)) {
@@ -148,9 +163,12 @@ bool isMinified(std::string_view text) {
 
 Search::Result Search::run() const { return Walk(*this).run(); }
 
-bool Search::admits(std::string_view name) const {
+bool Search::admits(std::string_view name) const { return admitsFile(*this, name) && entersFolderOf(name); }
+
+bool Search::entersFolderOf(std::string_view name) const {
+  const size_t slash = name.rfind('/');
   return isWithin(name, folder) && std::ranges::none_of(split(name.substr(folder.size()), '/'), isSkippedFolder) &&
-         admitsFile(*this, name);
+         (slash == std::string_view::npos || !anyMatches(excludes, name.substr(0, slash)));
 }
 
 }  // namespace stallcheck::source

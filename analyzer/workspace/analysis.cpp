@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "modules/binding.h"
+
 namespace stallcheck::workspace {
 namespace {
 
@@ -22,13 +24,14 @@ std::tuple<uint32_t, uint32_t, uint32_t> keyOf(const Location& location) {
 
 }  // namespace
 
-Analysis::Analysis(Program program, const std::filesystem::path& manifestRoot, EngineOptions options)
+Analysis::Analysis(Program program, const modules::Layout& layout, EngineOptions options)
     : program_(std::move(program)),
       paths_(pathsOf(program_)),
-      resolver_(manifestRoot, paths_),
+      resolver_(layout, paths_),
       resolve_([this](uint32_t from, std::string_view specifier) { return resolver_.resolve(from, specifier); }) {
   units_.reserve(program_.files.size());
-  for (const Program::File& file : program_.files) resolver_.describe(units_.emplace_back(file.unit));
+  for (const Program::File& file : program_.files) units_.push_back(file.unit);
+  modules::bindImports(resolver_, units_, options.jobs);
   engine_.emplace(units_, resolve_, std::move(options));
 }
 
@@ -148,7 +151,7 @@ std::vector<Problem> Analysis::problems() const {
       add(program_.files[location.file], location.span.begin, message);
     }
   }
-  for (const auto& [file, line, message] : resolver_.problems()) problems.push_back({file, line, message});
+  problems.insert(problems.end(), resolver_.problems().begin(), resolver_.problems().end());
   return problems;
 }
 

@@ -17,7 +17,7 @@ namespace stallcheck::workspace {
 
 class Analysis {
  public:
-  Analysis(Program program, const std::filesystem::path& manifestRoot, EngineOptions options);
+  Analysis(Program program, const modules::Layout& layout, EngineOptions options);
 
   [[nodiscard]] const Program& program() const { return program_; }
   // The findings in focus at the engine's own levels, and the problems of every file.

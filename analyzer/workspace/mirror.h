@@ -8,7 +8,7 @@
 
 namespace stallcheck::workspace {
 
-// A temporary stand-in for the root, for readers that take files only from disk: Clang, and import resolution.
+// A temporary stand-in for the root, for Clang, which takes files only from disk.
 // Its methods throw when the temporary folder cannot be written.
 class Mirror {
  public:

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "source/commit.h"
 #include "source/files.h"
 #include "source/git.h"
 #include "support/error.h"
@@ -13,39 +13,32 @@ namespace stallcheck::workspace {
 namespace {
 
 namespace fs = std::filesystem;
+using source::Commit;
 
-struct GitEntry {
-  std::string mode;
-  std::string id;
-  size_t size = 0;
-  std::string name;
-};
-
-std::string ask(const fs::path& root, std::vector<std::string> arguments, std::string input = {}) {
-  source::GitAnswer answer = source::askGit(root, std::move(arguments), std::move(input));
-  if (!answer.failure.empty()) throw UserError("--since: " + answer.failure);
-  return std::move(answer.output);
-}
-
-std::vector<GitEntry> listCommit(const fs::path& root, const std::string& commit) {
-  const std::string listing = ask(root, {"ls-tree", "-r", "-z", "--long", commit});
-  std::vector<GitEntry> entries;
-  for (const std::string_view record : source::split(listing, '\0')) {
-    const size_t tab = record.find('\t');
-    const std::vector<std::string_view> fields = source::split(record.substr(0, tab), ' ');  // mode, type, id, size
-    entries.push_back({.mode = std::string(fields.at(0)),
-                       .id = std::string(fields.at(2)),
-                       .size = std::strtoull(std::string(fields.at(3)).c_str(), nullptr, 10),
-                       .name = std::string(record.substr(tab + 1))});
+// The parts of today's project that the commit cannot know of: submodules, other repositories and ignored manifests.
+Names partsTakenAsToday(const Commit& commit, const Inventory& inventory) {
+  Names parts;
+  for (const auto& [name, entry] : commit.entries()) {
+    if (entry.kind == Commit::Kind::Submodule) parts.insert(name);
   }
-  return entries;
+  for (const std::string& name : inventory.unversioned()) {
+    const auto next = commit.entries().lower_bound(name + '/');
+    const bool hasFolder = next != commit.entries().end() && source::isWithin(next->first, name);
+    if (!hasFolder && !commit.entries().contains(name)) parts.insert(name);
+  }
+  return parts;
 }
 
-// What import resolution reads. A file of another name that a tsconfig.json extends is taken as it is today.
-bool isManifest(const std::string& name) {
-  const std::string file = fs::path(name).filename();
-  return file == "package.json" || file == "pnpm-workspace.yaml" ||
-         ((file.starts_with("tsconfig") || file.starts_with("jsconfig")) && file.ends_with(".json"));
+void copyParts(const Names& parts, const Tree& today, Tree& past, modules::Layout& layout) {
+  const auto isInParts = [&](std::string_view name) {
+    while (!name.empty() && !parts.contains(name)) name = folderOf(name);
+    return !name.empty();
+  };
+  std::ranges::copy_if(today.files, std::inserter(past.files, past.files.end()), isInParts);
+  std::ranges::copy_if(today.layout->manifests, std::inserter(layout.manifests, layout.manifests.end()), isInParts);
+  for (const auto& link : today.layout->links) {
+    if (isInParts(link.first)) layout.links.insert(link);
+  }
 }
 
 }  // namespace
@@ -61,43 +54,45 @@ std::string resolveCommit(const fs::path& root, const std::string& reference) {
   return std::string(source::trimmed(answer.output));
 }
 
-Past::Past(const fs::path& root, const std::string& commit, const Inventory& inventory, const Tree& today)
-    : manifests_(root), tree_{.manifestRoot = manifests_.root(), .named = today.named} {
+Past::Past(const fs::path& root, const std::string& commitId, const Inventory& inventory, const Tree& today)
+    : tree_{.named = today.named} {
   const bool hasCxx = std::ranges::any_of(today.files, isCxx);
   const bool hasScripts = !std::ranges::all_of(today.files, isCxx);
-  const auto isWanted = [&](const std::string& name) {
-    return today.files.contains(name) || isManifest(name) ||
-           (inventory.admits(name) && (isCxx(name) ? hasCxx : hasScripts));
+  const auto isSource = [&](const std::string& name) {
+    return today.files.contains(name) || (inventory.admits(name) && (isCxx(name) ? hasCxx : hasScripts));
   };
-  std::vector<GitEntry> wanted;
-  std::string ids;
-  for (GitEntry& entry : listCommit(root, commit)) {
-    if (entry.mode == "160000") {
-      std::ranges::copy_if(today.files, std::inserter(tree_.files, tree_.files.end()),
-                           [&](const std::string& name) { return source::isWithin(name, entry.name); });
-    } else if (entry.mode.starts_with("100") && entry.size <= source::kMaxFileBytes && isWanted(entry.name)) {
-      ids += entry.id + '\n';
-      wanted.push_back(std::move(entry));
-    }
+  const auto commit = std::make_shared<const Commit>(root, commitId);
+  std::vector<std::string> wanted;
+  for (const auto& [name, entry] : commit->entries()) {
+    const bool steersImports =
+        inventory.entersFolderOf(name) && (entry.kind == Commit::Kind::Link || modules::isManifest(name));
+    if (entry.kind != Commit::Kind::Submodule && (steersImports || isSource(name))) wanted.push_back(name);
   }
 
-  const std::string objects = ask(root, {"cat-file", "--batch"}, std::move(ids));
-  std::string_view rest = objects;
-  for (const GitEntry& entry : wanted) {
-    const std::string header = fmt::format("{} blob {}\n", entry.id, entry.size);
-    if (!rest.starts_with(header) || rest.size() <= header.size() + entry.size) {
-      throw UserError(fmt::format("--since: git does not have {} as of {}", entry.name, commit));
+  modules::Layout layout{.root = root};
+  Overlays texts;
+  for (auto& [name, bytes] : commit->read(wanted)) {
+    const bool isLink = commit->entries().at(name).kind == Commit::Kind::Link;
+    if (modules::isManifest(name)) layout.manifests.insert(name);
+    if (isLink) {
+      layout.links[name] = std::move(bytes);
+      continue;
     }
-    const std::string_view bytes = rest.substr(header.size(), entry.size);
-    rest.remove_prefix(header.size() + entry.size + 1);
-    if (isManifest(entry.name)) {
-      manifests_.write(entry.name, bytes);
-    } else {
-      tree_.files.insert(entry.name);
-      tree_.overlays[entry.name] = std::make_shared<source::Text>(std::string(bytes));
-    }
+    const auto& text = texts[name] = std::make_shared<source::Text>(std::move(bytes));
+    if (modules::isManifest(name)) continue;
+    tree_.files.insert(name);
+    tree_.overlays[name] = text;
   }
-  manifests_.linkTheRest();
+  copyParts(partsTakenAsToday(*commit, inventory), today, tree_, layout);
+  // A manifest can name any file, such as the one that it extends. Those are few, and are read when they are met.
+  layout.textOf = [commit, texts = std::move(texts)](const std::string& name) -> std::optional<std::string> {
+    if (const auto known = texts.find(name); known != texts.end()) return std::string(known->second->bytes());
+    const auto entry = commit->entries().find(name);
+    if (entry == commit->entries().end() || entry->second.kind != Commit::Kind::File) return std::nullopt;
+    auto files = commit->read({name});
+    return files.empty() ? "" : std::move(files[0].second);
+  };
+  tree_.layout = std::make_shared<const modules::Layout>(std::move(layout));
 }
 
 }  // namespace stallcheck::workspace

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "workspace/inventory.h"
-#include "workspace/mirror.h"
 
 namespace stallcheck::workspace {
 
@@ -14,13 +13,12 @@ std::string resolveCommit(const std::filesystem::path& root, const std::string& 
 
 class Past {
  public:
-  // It has the languages of `today`, and today's submodules. Throws UserError.
-  Past(const std::filesystem::path& root, const std::string& commit, const Inventory& inventory, const Tree& today);
+  // It has the languages of `today`, and today's submodules and other unversioned parts. Throws UserError.
+  Past(const std::filesystem::path& root, const std::string& commitId, const Inventory& inventory, const Tree& today);
 
   [[nodiscard]] const Tree& tree() const { return tree_; }
 
  private:
-  Mirror manifests_;
   Tree tree_;
 };
 

@@ -35,7 +35,7 @@ struct Workspace::State {
     if (focused && !scope.isEverything()) {
       for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
     }
-    auto result = std::make_unique<Analysis>(std::move(program), tree.manifestRoot, std::move(options));
+    auto result = std::make_unique<Analysis>(std::move(program), *tree.layout, std::move(options));
     cache.flush();
     return result;
   }

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <optional>
 
+#include "source/search.h"
+
 namespace stallcheck::modules {
 namespace {
 
@@ -30,7 +32,11 @@ class Resolving : public testing::Test {
   Resolver& program(std::vector<std::string> paths, const std::string& root = "") {
     paths_ = std::move(paths);
     std::ranges::sort(paths_);
-    return resolver_.emplace(folder_ / root, paths_);
+    Layout layout{.root = folder_ / root};
+    fs::create_directories(layout.root);
+    const auto found = source::Search{.root = layout.root, .isSource = isManifest, .isManifest = isManifest}.run();
+    layout.manifests.insert(found.manifests.begin(), found.manifests.end());
+    return resolver_.emplace(layout, paths_);
   }
 
   std::string resolve(std::string_view from, std::string_view specifier) {
@@ -146,7 +152,7 @@ TEST_F(Resolving, ARootInsideAPackageUsesItsConfiguration) {
   write("package.json", R"({"dependencies": {"koa": "2"}})");
   write("tsconfig.json", R"({"compilerOptions": {"paths": {"@/*": ["./src/*"]}}})");
   ir::Unit unit{.path = "a.ts"};
-  program({"a.ts", "b.ts"}, "src").describe(unit);
+  program({"a.ts", "b.ts"}, "src").describe(0, unit);
   EXPECT_EQ(resolve("a.ts", "@/b"), "b.ts");
   EXPECT_EQ(*unit.dependencies, std::vector<std::string>{"koa"});
   EXPECT_EQ(unit.packageFolder, "");
@@ -156,7 +162,7 @@ TEST_F(Resolving, AUnitGetsItsNearestPackage) {
   write("package.json", "{}");
   write("api/package.json", R"({"dependencies": {"ws": "8", "koa": "2"}, "devDependencies": {"ws": "8", "tsx": "4"}})");
   ir::Unit unit{.path = "api/src/a.js"};
-  program({unit.path}).describe(unit);
+  program({unit.path}).describe(0, unit);
   EXPECT_EQ(*unit.dependencies, (std::vector<std::string>{"koa", "tsx", "ws"}));
   EXPECT_EQ(unit.packageFolder, "api");
 }
@@ -172,10 +178,10 @@ TEST_F(Resolving, BrokenConfigurationIsAProblemOnce) {
   EXPECT_EQ(resolve("a.ts", "b"), "b.ts");
   EXPECT_EQ(resolve("deep/c.ts", "b"), "none");
   ASSERT_EQ(resolver.problems().size(), 3U);
-  EXPECT_EQ(resolver.problems()[0].file, "package.json");
-  EXPECT_EQ(resolver.problems()[0].line, 3U);
-  EXPECT_EQ(resolver.problems()[1].file, "base.json");
-  EXPECT_EQ(resolver.problems()[2].file, "deep/package.json");
+  EXPECT_EQ(resolver.problems()[0].file, "base.json");
+  EXPECT_EQ(resolver.problems()[1].file, "deep/package.json");
+  EXPECT_EQ(resolver.problems()[2].file, "package.json");
+  EXPECT_EQ(resolver.problems()[2].line, 3U);
 }
 
 }  // namespace

@@ -89,3 +89,33 @@ int main(void) {
   assert.deepEqual(linesOf(JSON.parse(unsaved.stdout)), [[5, 6], []]);
   assert.deepEqual(linesOf(app.write({ "src/main.c": edited }).json("--since", "HEAD")), [[5], []]);
 });
+
+test("a work tree or another repository inside the project brings nothing new", () => {
+  const app = project({ "app.js": server(warns) }).commit();
+  app.git("worktree", "add", "--quiet", "trees/feature");
+  assert.deepEqual([app.findings(), app.findings("--since", "HEAD")], [["app.js:4 warning sync-call"], []]);
+  app.write({ "other/app.js": server(errs) }).git("init", "--quiet", "other");
+  assert.deepEqual([app.findings().length, app.findings("--since", "HEAD")], [2, []]);
+});
+
+test("a partial clone fetches the sources that it lacks at once, and nothing else", () => {
+  const files = (...statements) => Object.fromEntries(["a.js", "b.js", "c.js", "notes.md"].map((name) => [name, `// ${name}\n${server(...statements)}`]));
+  const origin = project(files(warns)).commit().write(files(warns, errs)).commit();
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const cloned = () => {
+    const clone = project();
+    clone.git("clone", "--quiet", "--filter=blob:none", `file://${origin.root}`, ".");
+    return clone;
+  };
+  const [app, offline] = [cloned(), cloned()];
+  const packs = () => fs.readdirSync(app.path(".git/objects/pack")).filter((name) => name.endsWith(".pack")).length;
+  const before = packs();
+  assert.deepEqual(app.findings("--since", "HEAD~"), ["a.js", "b.js", "c.js"].map((name) => `${name}:6 error sync-call`));
+  assert.equal(packs(), before + 1);
+  assert.deepEqual(app.git("rev-list", "--objects", "--missing=print", "HEAD").match(/^\?.*\n/gm), [`?${origin.git("rev-parse", "HEAD~:notes.md")}`]);
+
+  offline.git("remote", "set-url", "origin", offline.path("gone"));
+  const { status, stderr } = offline.run("--since", "HEAD~");
+  assert.equal(status, 2);
+  assert.match(stderr, /partial clone.*`git diff --stat \w+` fetches them/);
+});
