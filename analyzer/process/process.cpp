@@ -7,6 +7,7 @@
 #include <array>
 #include <climits>
 #include <csignal>
+#include <sstream>
 #include <stdexcept>
 
 namespace stallcheck::process {
@@ -30,14 +31,26 @@ void closeHandle(Handle* typed) {
   if (!uv_is_closing(handle)) uv_close(handle, nullptr);
 }
 
+// An empty or relative entry would find programs in the child's folder, which may be the project that is being read.
+std::string withoutRelativeFolders(const std::string& searchPath) {
+  std::string kept;
+  std::istringstream entries(searchPath);
+  for (std::string entry; std::getline(entries, entry, ':');) {
+    if (entry.starts_with('/')) kept.append(kept.empty() ? "" : ":").append(entry);
+  }
+  return kept.empty() ? "/dev/null" : kept;
+}
+
 std::vector<std::string> environmentOf(const Command& command) {
   uv_env_item_t* items = nullptr;
   int count = 0;
   require(uv_os_environ(&items, &count));
   std::vector<std::string> entries;
   for (int i = 0; i < count; ++i) {
-    if (!command.environment.contains(items[i].name))
-      entries.push_back(items[i].name + std::string("=") + items[i].value);
+    const std::string name = items[i].name;
+    if (command.environment.contains(name)) continue;
+    const bool isOurSearch = name == "PATH" && !command.foreground;
+    entries.push_back(name + "=" + (isOurSearch ? withoutRelativeFolders(items[i].value) : items[i].value));
   }
   uv_os_free_environ(items, count);
   for (const auto& [name, value] : command.environment) {

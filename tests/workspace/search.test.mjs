@@ -122,3 +122,16 @@ test("a named file of no known language is a problem, unless Node runs it", () =
   assert.match(app.json("README.md").problems[0].message, /not analysed/);
   assert.equal(app.json("www").summary.files, 1);
 });
+
+test("no entry of PATH leads to the project's own git", () => {
+  const app = project({ "app.js": blocking }).commit();
+  for (const name of ["git", "bin/git"]) {
+    app.write({ [name]: `#!/bin/sh\n: > "${app.path("ran")}"\n` });
+    fs.chmodSync(app.path(name), 0o755);
+  }
+  for (const PATH of [`:${process.env.PATH}`, `.:bin:${process.env.PATH}`]) {
+    assert.equal(run(["--since", "HEAD"], { cwd: app.root, env: { PATH } }).status, 0);
+  }
+  assert.match(run([], { cwd: app.root, env: { PATH: "" } }).stderr, /git could not start/);
+  assert.ok(!fs.existsSync(app.path("ran")));
+});
