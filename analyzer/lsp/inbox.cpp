@@ -4,10 +4,45 @@
 #include <thread>
 
 #include "lsp/transport.h"
+#include "source/text.h"
 
 namespace stallcheck::lsp {
 
 using nlohmann::json;
+
+namespace {
+
+// The length of the surrogate at the start of `text`, as an escape or in the bytes that UTF-8 forbids, or 0.
+size_t surrogateLength(std::string_view text, std::string_view secondDigits = "89abABcdefCDEF") {
+  if (text.size() >= 3 && text[0] == '\xED' && static_cast<unsigned char>(text[1]) >= 0xA0) return 3;
+  const bool isEscape = text.size() >= 6 && (text.starts_with("\\ud") || text.starts_with("\\uD"));
+  return isEscape && secondDigits.find(text[3]) != std::string_view::npos ? 6 : 0;
+}
+
+// A buffer may hold lone surrogates and bytes that are not UTF-8, which the JSON parser refuses. Each becomes U+FFFD,
+// which takes the same one column.
+std::string wellFormed(std::string_view body) {
+  std::string text;
+  while (!body.empty()) {
+    std::string_view rest = body;
+    bool isValid = true;
+    if (surrogateLength(body, "89abAB") == 6 && surrogateLength(body.substr(6), "cdefCDEF") == 6) {
+      rest.remove_prefix(12);
+    } else if (const size_t length = surrogateLength(body); length > 0) {
+      rest.remove_prefix(length);
+      isValid = false;
+    } else if (body.starts_with("\\\\")) {
+      rest.remove_prefix(2);
+    } else {
+      isValid = source::takeCharacter(rest) != source::kReplacementCharacter;
+    }
+    text += isValid ? body.substr(0, body.size() - rest.size()) : "\uFFFD";
+    body = rest;
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string_view methodOf(const json& message) {
   const auto method = message.find("method");
@@ -26,6 +61,7 @@ void Inbox::readAll() {
   try {
     while (const auto body = readFrame()) {
       json message = json::parse(*body, nullptr, /*allow_exceptions=*/false);
+      if (message.is_discarded()) message = json::parse(wellFormed(*body), nullptr, /*allow_exceptions=*/false);
       const bool last = methodOf(message) == "exit";
       const std::scoped_lock lock(mutex_);
       messages_.push_back(std::move(message));

@@ -174,3 +174,19 @@ test("C is checked when it is saved, and apart from JavaScript", async (t) => {
   editor.notify("textDocument/didSave", { textDocument: { uri: uri("loop.c") } });
   assert.deepEqual(await shown("loop.c"), []);
 });
+
+test("a document that is not well-formed Unicode is analysed, and keeps its columns", async (t) => {
+  const { editor, uri, open, diagnostics } = await edit(t, server(blockingApp));
+  const starts = async () => (await diagnostics("helper.js")).map(({ range }) => range.start);
+  const after = (comment) => helper.replace(/^((?:.*\n){2})/, (lines) => `${lines}/*${comment}*/`);
+  open("helper.js");
+  const [{ line, character }] = await starts();
+  for (const comment of ["\ud83d", "\ude00\ud83d\ud83d\ude00", "\\ud83d\ude00"]) {
+    editor.change(uri("helper.js"), after(comment));
+    assert.deepEqual(await starts(), [{ line, character: character + comment.length + 4 }]);
+  }
+  const params = { textDocument: { uri: uri("helper.js"), version: 9 }, contentChanges: [{ text: after("\xe9\xed\xa0\x80") }] };
+  const body = JSON.stringify({ jsonrpc: "2.0", method: "textDocument/didChange", params });
+  editor.server.stdin.write(Buffer.from(`Content-Length: ${body.length}\r\n\r\n${body}`, "latin1"));
+  assert.deepEqual(await starts(), [{ line, character: character + 6 }]);
+});
