@@ -47,7 +47,9 @@ void Timings::endStage(std::string_view name) { moments_.push_back({.stage = std
 std::string Timings::render() const {
   const auto row = [](std::string_view name, const Moment& from, const Moment& to) {
     const double processorMs = 1000.0 * static_cast<double>(to.processor - from.processor) / CLOCKS_PER_SEC;
-    return fmt::format("{:<24}{:>9.1f}{:>9.1f}\n", name, (to.wall - from.wall) / 1.0ms, processorMs);
+    // Not a long double, for some of which fmt ignores the precision.
+    const std::chrono::duration<double, std::milli> wall = to.wall - from.wall;
+    return fmt::format("{:<24}{:>9.1f}{:>9.1f}\n", name, wall.count(), processorMs);
   };
   std::string text = fmt::format("{:<24}{:>9}{:>9}\n", "stage", "wall ms", "CPU ms");
   for (size_t index = 1; index < moments_.size(); ++index) {

@@ -69,7 +69,8 @@ void Reader::fail(const std::string& message, std::size_t start) const {
 }
 
 void Reader::descend() {
-  if (++depth_ > kDeepestNesting) {
+  // The pattern itself is the first to descend, and is no level of nesting.
+  if (depth_++ > kDeepestNesting) {
     throw PatternTooComplex("it nests more than " + std::to_string(kDeepestNesting) + " levels deep");
   }
 }

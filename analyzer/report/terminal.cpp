@@ -25,6 +25,12 @@ std::string printable(std::string_view text) {
   std::string result;
   result.reserve(text.size());
   while (!text.empty()) {
+    // The runners of GitHub and Azure take `##[` for the start of a command, wherever it stands in a line.
+    if (text.front() == '[' && result.ends_with("##")) {
+      result += "\\u{5b}";
+      text.remove_prefix(1);
+      continue;
+    }
     if (text.front() >= ' ' && text.front() <= '~') {
       result += text.front();
       text.remove_prefix(1);

@@ -100,3 +100,11 @@ test("a reader that leaves in the middle of a report changes no status", async (
     }
   }
 });
+
+test("a pattern may nest exactly 100 deep", () => {
+  const problemsAt = (depth) =>
+    project({ "app.js": server(`/${"(?:".repeat(depth)}a${")".repeat(depth)}/.test(req.query.name);`) })
+      .json()
+      .problems.map(({ message }) => message);
+  assert.deepEqual([problemsAt(100), problemsAt(101)], [[], ["cannot judge this pattern: it nests more than 100 levels deep"]]);
+});

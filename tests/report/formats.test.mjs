@@ -91,3 +91,11 @@ test("fingerprints are unique, and outlive moved lines, layout and PATH", () => 
   assert.deepEqual(fingerprints().slice(1), before);
   assert.deepEqual(fingerprints("b.js"), before.slice(2));
 });
+
+test("a name cannot start one of a runner's older commands", () => {
+  const app = project({ "##[error]a.js": server(warns).replace("/page", "/##[group]"), "##[error]b.js": "let = = 1" });
+  for (const format of ["github", "text"]) {
+    const { stdout, stderr } = app.run("--format", format);
+    for (const output of [stdout, stderr]) assert.ok(output.includes("##\\u{5b}error]") && !output.includes("##["), output);
+  }
+});
