@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "modules/binding.h"
@@ -172,10 +173,35 @@ report::Report Analysis::report() const {
   return report;
 }
 
-std::optional<report::Why> Analysis::why(const std::string& name, uint32_t line) const {
+uint32_t Analysis::fileNamed(const std::string& name) const {
   const auto found = std::ranges::lower_bound(paths_, name);
-  if (found == paths_.end() || *found != name) return std::nullopt;
-  const auto file = static_cast<uint32_t>(found - paths_.begin());
+  return found == paths_.end() || *found != name ? ir::kNone : static_cast<uint32_t>(found - paths_.begin());
+}
+
+bool Analysis::hasNoFunction(const std::string& name) const {
+  const uint32_t file = fileNamed(name);
+  return file != ir::kNone && units_[file].module->functions.size() == 1;  // the file's own
+}
+
+std::vector<std::string> Analysis::importedBy(const std::string& name) const {
+  std::vector<std::string> names;
+  std::set<uint32_t> seen{fileNamed(name), ir::kNone};
+  for (std::vector<uint32_t> pending{fileNamed(name)}; !pending.empty() && pending.back() != ir::kNone;) {
+    const uint32_t from = pending.back();
+    pending.pop_back();
+    const ir::Module& module = *units_[from].module;
+    for (const ir::Node& node : module.nodes) {
+      if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;
+      const uint32_t file = resolve_(from, module.text(node.value));
+      if (seen.insert(file).second && hasNoFunction(names.emplace_back(paths_[file]))) pending.push_back(file);
+    }
+  }
+  return names;
+}
+
+std::optional<report::Why> Analysis::why(const std::string& name, uint32_t line) const {
+  const uint32_t file = fileNamed(name);
+  if (file == ir::kNone) return std::nullopt;
   const source::Text& text = *program_.files[file].text;
   if (line == 0 || line > text.lineCount()) return std::nullopt;
 

@@ -23,8 +23,13 @@ class Analysis {
   // The findings in focus at the engine's own levels, and the problems of every file.
   [[nodiscard]] report::Report report() const;
   [[nodiscard]] std::optional<report::Why> why(const std::string& name, uint32_t line) const;
+  [[nodiscard]] bool hasNoFunction(const std::string& name) const;
+  // The files that it imports, itself or through files with no function, such as an index of re-exports.
+  [[nodiscard]] std::vector<std::string> importedBy(const std::string& name) const;
 
  private:
+  // ir::kNone when it is not among the files.
+  [[nodiscard]] uint32_t fileNamed(const std::string& name) const;
   [[nodiscard]] report::Place placeOf(const Location& location) const;
   [[nodiscard]] std::vector<report::Step> stepsOf(const std::vector<Step>& steps) const;
   [[nodiscard]] report::Entry entryOf(const EntryPoint& entry) const;

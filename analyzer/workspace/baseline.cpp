@@ -53,13 +53,12 @@ Known knownAs(const report::Finding& finding) {
           .entry = finding.entry ? finding.entry->name : ""};
 }
 
-Comparison compare(std::vector<report::Finding> findings, const std::vector<Known>& known,
-                   const std::function<bool(const std::string& file)>& isGone) {
+Comparison compare(std::vector<report::Finding> findings, const std::vector<Known>& known, const Moves& moves) {
   // By file and code. Files that went and files that came share the empty name.
   std::map<std::pair<std::string_view, std::string_view>, Twins> groups;
   std::map<std::string_view, bool> gone;
   for (const Known& old : known) {
-    if (!gone.contains(old.file)) gone[old.file] = isGone(old.file);
+    if (!gone.contains(old.file)) gone[old.file] = moves.isGone(old.file);
     groups[{gone[old.file] ? std::string_view() : old.file, old.code}].known.push_back(&old);
   }
   for (const report::Finding& finding : findings) {
@@ -69,8 +68,21 @@ Comparison compare(std::vector<report::Finding> findings, const std::vector<Know
 
   Matcher matcher;
   Comparison comparison;
+  for (auto& [key, twins] : groups) matcher.match(twins);
+  // What is left over on both sides may have moved from a file that is still there.
+  std::map<std::string_view, std::vector<const report::Finding*>> leftByCode;
+  for (const auto& [key, twins] : groups) std::ranges::copy(twins.today, std::back_inserter(leftByCode[key.second]));
   for (auto& [key, twins] : groups) {
-    matcher.match(twins);
+    std::vector<const report::Finding*>& left = leftByCode[key.second];
+    if (!key.first.empty() && !twins.known.empty() && !left.empty()) {
+      const std::vector<std::string> heirs = moves.heirsOf(std::string(key.first));
+      const auto moved = std::ranges::stable_partition(
+          left, [&](const report::Finding* finding) { return std::ranges::count(heirs, finding->place.file) == 0; });
+      twins.today.assign(moved.begin(), moved.end());
+      left.erase(moved.begin(), moved.end());
+      matcher.match(twins);
+      left.insert(left.end(), twins.today.begin(), twins.today.end());
+    }
     for (const Known* old : twins.known) comparison.unmatched.push_back(*old);
   }
   comparison.kept = std::move(matcher.kept);

@@ -32,9 +32,14 @@ struct Comparison {
   std::vector<Known> unmatched;
 };
 
-// Each known finding answers for one of today's at most. Those of a file that `isGone` may be in a new one now.
-Comparison compare(std::vector<report::Finding> findings, const std::vector<Known>& known,
-                   const std::function<bool(const std::string& file)>& isGone);
+// Where the code of a file may be today.
+struct Moves {
+  std::function<bool(const std::string& file)> isGone;                       // then in any file with no known finding
+  std::function<std::vector<std::string>(const std::string& file)> heirsOf;  // of a file that is still there
+};
+
+// Each known finding answers for one of today's at most.
+Comparison compare(std::vector<report::Finding> findings, const std::vector<Known>& known, const Moves& moves);
 
 // Both throw UserError.
 std::vector<Known> readBaseline(const std::filesystem::path& file);

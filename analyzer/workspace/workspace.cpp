@@ -107,10 +107,16 @@ struct Workspace::State {
 
   Comparison compareWith(const std::vector<Known>& known, report::Report& report) const {
     const size_t before = report.findings.size();
-    Comparison comparison = compare(std::move(report.findings), known, [&](const std::string& file) {
+    const auto isGone = [&](const std::string& file) {
       std::error_code ignored;
       return !today.files.contains(file) && !fs::exists(scope.root() / file, ignored);
-    });
+    };
+    // Outside PATH, a file's findings are not listed, so only one with no function is sure to have lost them.
+    const auto heirsOf = [&](const std::string& file) {
+      return scope.contains(file) || analysis->hasNoFunction(file) ? analysis->importedBy(file)
+                                                                   : std::vector<std::string>();
+    };
+    Comparison comparison = compare(std::move(report.findings), known, {isGone, heirsOf});
     report.findings = std::move(comparison.fresh);
     report.baselined += before - report.findings.size();
     return comparison;

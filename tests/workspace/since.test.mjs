@@ -119,3 +119,16 @@ test("a partial clone fetches the sources that it lacks at once, and nothing els
   assert.equal(status, 2);
   assert.match(stderr, /partial clone.*`git diff --stat \w+` fetches them/);
 });
+
+test("code that moves and leaves a re-export behind is not new, but a copy is", () => {
+  const helper = acrossFiles["lib/load.js"];
+  const forward = 'module.exports = { ...require("../core") };\n';
+  const app = project(acrossFiles).commit();
+  const since = (...paths) => app.findings(...paths, "--since", "HEAD");
+  app.write({ "core/index.js": 'module.exports = require("./load");', "core/load.js": helper, "lib/load.js": forward });
+  assert.deepEqual([app.findings(), since(), since("core")], [["core/load.js:3 warning sync-call"], [], []]);
+  app.write({ "lib/load.js": `${forward}module.exports.other = () => {};` });
+  assert.deepEqual(since(), []);
+  app.write({ "lib/load.js": `${helper}require("express")().get("/", require("../core").load);` });
+  assert.deepEqual([since(), since("core")], Array(2).fill(["core/load.js:3 warning sync-call"]));
+});
