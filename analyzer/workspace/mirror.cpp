@@ -24,19 +24,30 @@ bool staysInside(const fs::path& name) { return name.is_relative() && std::count
 
 }  // namespace
 
-Mirror::Mirror(fs::path original) : original_(std::move(original)) {
+Mirror::Mirror(fs::path original)
+    : original_(std::move(original)), cleanup_([this] {
+        changing_.lock();
+        remove();
+      }) {
+  const std::scoped_lock lock(changing_);
   std::string name = fs::canonical(fs::temp_directory_path()) / "stallcheck-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) failToWrite(name);
   root_ = name;
 }
 
 Mirror::~Mirror() {
+  const std::scoped_lock lock(changing_);
+  remove();
+}
+
+void Mirror::remove() {
   std::error_code ignored;
   fs::remove_all(root_, ignored);
 }
 
 void Mirror::write(const std::string& name, std::string_view bytes) {
   if (!staysInside(name)) return;
+  const std::scoped_lock lock(changing_);
   for (std::string_view folder = folderOf(name); !folder.empty(); folder = folderOf(folder)) folders_.emplace(folder);
   fs::create_directories(root_ / folderOf(name));
   if (!(std::ofstream(root_ / name, std::ios::binary) << bytes).flush()) failToWrite(root_ / name);
@@ -64,6 +75,7 @@ fs::path Mirror::writeDatabase(const fs::path& database) {
 }
 
 void Mirror::linkTheRest() {
+  const std::scoped_lock lock(changing_);
   for (const std::string& folder : folders_) {
     std::error_code ignored;  // a folder that is gone, and names that are taken
     for (const fs::directory_entry& child : fs::directory_iterator(original_ / folder, ignored)) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <string>
 #include <string_view>
 
+#include "process/cleanup.h"
 #include "workspace/scope.h"
 
 namespace stallcheck::workspace {
@@ -27,9 +29,13 @@ class Mirror {
   void linkTheRest();
 
  private:
+  void remove();
+
   std::filesystem::path original_;
   std::filesystem::path root_;
   Names folders_{""};
+  std::mutex changing_;  // the folder; a signal takes it for good, so that nothing is written after the removal
+  process::CleanupOnSignal cleanup_;
 };
 
 }  // namespace stallcheck::workspace

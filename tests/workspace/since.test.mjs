@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { program, project, run } from "../support/project.mjs";
+import { setTimeout } from "node:timers/promises";
+import { environment, program, project, run, temporaryFolder } from "../support/project.mjs";
 import { acrossFiles, errs, server, warns } from "../support/route.mjs";
 
 test("only what the commit did not have is reported, and the repository is left alone", () => {
@@ -131,4 +134,22 @@ test("code that moves and leaves a re-export behind is not new, but a copy is", 
   assert.deepEqual(since(), []);
   app.write({ "lib/load.js": `${helper}require("express")().get("/", require("../core").load);` });
   assert.deepEqual([since(), since("core")], Array(2).fill(["core/load.js:3 warning sync-call"]));
+});
+
+test("a signal leaves no temporary folder", async () => {
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    const [app, temporary] = [project({ "main.c": "" }), temporaryFolder()];
+    // The database is copied into that folder, and reading it lasts until this pipe is closed.
+    const database = app.path("compile_commands.json");
+    execFileSync("mkfifo", [database]);
+    const pipe = await fs.promises.open(database, "r+");
+    const child = spawn(program, ["--stdin-filename", "main.c", "-p", "."], { cwd: app.root, env: { ...environment, TMPDIR: temporary } });
+    child.stdin.end("#include <uv.h>\n");
+    while (fs.readdirSync(temporary).length === 0 && child.exitCode === null) await setTimeout(10);
+    assert.equal(fs.readdirSync(temporary).length, 1);
+    child.kill(signal);
+    const [, ending] = await once(child, "exit");
+    await pipe.close();
+    assert.deepEqual([ending, fs.readdirSync(temporary)], [signal, []]);
+  }
 });
