@@ -1,1 +1,1 @@
-stallcheck_stage(js DEPENDS stallcheck_habits stallcheck_ir stallcheck_grammars)
+stallcheck_stage(js DEPENDS stallcheck_habits stallcheck_ir stallcheck_source stallcheck_grammars)

@@ -29,7 +29,41 @@ void genericSignature(TokenEditor& tokens, size_t at) {
 // `import("m").Type<T>` becomes one name and its member. The lowering knows it by the file's own text.
 void importType(TokenEditor& tokens, size_t at) {
   const bool isQualifier = tokens[at + 1] == "(" && tokens[at + 3] == ")" && tokens[at + 4] == ".";
-  if (isQualifier && !tokens.isAny(at + 5, {"then", "catch", "finally"})) tokens.fill(at, at + 4, '_');
+  const bool isQueried = tokens[at - 1] == "typeof" && tokens[at + 1] == "(" && tokens[at + 3] == ")";
+  if (isQueried || (isQualifier && !tokens.isAny(at + 5, {"then", "catch", "finally"}))) tokens.fill(at, at + 4, '_');
+}
+
+// `import defer * as m`, `import source m`, `import.defer()` and `import.source()`
+void importPhase(TokenEditor& tokens, size_t at) {
+  if (tokens[at + 1] == "." && tokens.isAny(at + 2, {"defer", "source"})) tokens.fill(at + 1, at + 3);
+  const bool bindsName = tokens.isWord(at + 2) && tokens[at + 3] == "from";
+  if (tokens.isAny(at + 1, {"defer", "source"}) && (bindsName || tokens[at + 2] == "*")) tokens.fill(at + 1, at + 2);
+}
+
+// `for (using x of y)` and `for (await using x = y; ; )` have the shape of `const`.
+void usingInLoop(TokenEditor& tokens, size_t at) {
+  const size_t first = tokens[at - 1] == "await" ? at - 1 : at;
+  const bool isInHead = tokens[first - 1] == "(" && tokens.isAny(first - 2, {"for", "await"});
+  if (!isInHead || !tokens.isWord(at + 1) || !tokens.isAny(at + 2, {"of", "=", ":"})) return;
+  tokens.fill(first, at + 1);
+  tokens.edited().replace(tokens.begin(at), tokens[at].size(), "const");
+}
+
+// The grammars know few orders of a member's modifiers. Those that are dropped here change nothing that runs.
+void memberModifier(TokenEditor& tokens, size_t at) {
+  const std::string_view word = tokens[at];
+  const bool namesMember =
+      (tokens.isWord(at + 1) || tokens.isAny(at + 1, {"#", "[", "*"}) || tokens.is(at + 1, Token::Kind::Literal)) &&
+      !tokens.startsLine(at + 1);
+  if (!namesMember) return;
+  const size_t bracket = tokens[at + 1] == "readonly" ? at + 2 : at + 1;
+  const bool isIndexSignature = tokens[bracket] == "[" && tokens.isWord(bracket + 1) && tokens[bracket + 2] == ":";
+  const bool followsModifier = tokens.isAny(at - 1, {"static", "override", "abstract", "declare"});
+  if ((word == "accessor" && followsModifier) || (word == "static" && isIndexSignature) ||
+      (word == "async" && (tokens[at - 1] == "abstract" || (tokens[at - 2] == "abstract" && followsModifier))) ||
+      (word == "override" && tokens.isAny(at + 1, {"abstract", "static"}))) {
+    tokens.fill(at, at + 1);
+  }
 }
 
 // `<in out T>`
@@ -57,18 +91,21 @@ bool isMistakenName(const TokenEditor& tokens, size_t at) {
 
 void closeGap(TokenEditor& tokens, size_t at) {
   const std::string_view text = tokens[at];
+  if (tokens.edited()[tokens.begin(at)] != text[0]) return;  // an earlier repair has taken it out
   if (text == "<") {
     taggedTemplate(tokens, at);
     genericSignature(tokens, at);
   }
   if (!tokens.isWord(at) || tokens[at - 1] == ".") return;
-  if (text == "import") importType(tokens, at);
+  if (text == "import") {
+    importType(tokens, at);
+    importPhase(tokens, at);
+  }
+  if (text == "using") usingInLoop(tokens, at);
+  if (tokens.isAny(at, {"accessor", "static", "async", "override"})) memberModifier(tokens, at);
   if (text == "in" || text == "out") variance(tokens, at);
   if (text == "with" || text == "assert") importAttributes(tokens, at);
   if (text == "type" && tokens[at - 1] == "export" && tokens[at + 1] == "*") tokens.fill(at, at + 1);
-  if (text == "accessor" && tokens.isAny(at - 1, {"static", "override"}) && tokens.isWord(at + 1))
-    tokens.fill(at, at + 1);
-  if (text == "defer" && tokens[at - 1] == "import" && tokens[at + 1] == "*") tokens.fill(at, at + 1);
   if (isMistakenName(tokens, at)) tokens.fill(at, at + 1, '_');
 }
 

@@ -1,15 +1,17 @@
 #include "js/reader.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cctype>
 #include <string>
 #include <utility>
 
 #include "js/repairs.h"
+#include "source/text.h"
 
 namespace stallcheck::js {
 namespace {
-
-constexpr std::string_view kSyntaxError = "syntax error; the rest of the file was analysed";
 
 Reading refusal(std::string message) {
   return {{.nodes = {{.type = Syntax::Program}}}, ir::Problem{0, std::move(message)}};
@@ -92,7 +94,43 @@ std::optional<Tree> parseClosed(Dialect dialect, std::string_view text, const st
   return tree;
 }
 
-Reading mend(Attempt best) {
+// Whether a line after the first starts with a word, as only a statement of the top level does in indented code.
+bool holdsOuterStatement(std::string_view text) {
+  return std::ranges::adjacent_find(text, [](char before, unsigned char byte) {
+           return (before == '\n' || before == '\r') && std::isalpha(byte) != 0;
+         }) != text.end();
+}
+
+// What the parser skipped or took for something else on its way past the errors, beyond a stray token or two.
+std::optional<ir::Span> misread(const Tree& tree, std::string_view text) {
+  std::optional<ir::Span> all;
+  const auto textOf = [&](ir::Span span) { return text.substr(span.begin, span.end - span.begin); };
+  const auto add = [&](ir::Span span) {
+    all = all ? ir::Span{std::min(all->begin, span.begin), std::max(all->end, span.end)} : span;
+  };
+  for (const ir::Span error : tree.errors) {
+    if (textOf(error).find_first_of("({\r\n") != std::string_view::npos) add(error);
+  }
+  auto error = tree.errors.begin();
+  for (const Node& statement : tree.nodes[0]) {
+    while (error != tree.errors.end() && error->end < statement.span.begin) ++error;
+    const bool isBroken = error != tree.errors.end() && error->begin <= statement.span.end;
+    if (isBroken && holdsOuterStatement(textOf(statement.span))) add(statement.span);
+  }
+  return all;
+}
+
+std::string describeSyntaxError(const Tree& tree, std::string_view text) {
+  const std::optional<ir::Span> lost = misread(tree, text);
+  if (!lost) return "syntax error; the rest of the file was analysed";
+  const source::Text lines{std::string(text)};
+  const uint32_t first = lines.lineOf(lost->begin);
+  const uint32_t last = lines.lineOf(lost->end - 1);
+  return fmt::format("syntax error; {} may not have been analysed",
+                     first == last ? fmt::format("line {}", first) : fmt::format("lines {} to {}", first, last));
+}
+
+Reading mend(Attempt best, std::string_view text) {
   const Dialect dialect = best.dialect;
   std::string bothSides = best.text;
   std::optional<uint32_t> firstFault = blankConflicts(bothSides, true);
@@ -120,7 +158,8 @@ Reading mend(Attempt best) {
   if (!best.tree) return refusal("too many syntax errors; the file was not analysed");
   if (best.cost() != 0) noteFault(best.tree->errors.empty() ? 0 : best.tree->errors[0].begin);
   if (!firstFault) return {std::move(*best.tree), std::nullopt};
-  return {std::move(*best.tree), ir::Problem{*firstFault, std::string(kSyntaxError)}};
+  ir::Problem problem{*firstFault, describeSyntaxError(*best.tree, text)};
+  return {std::move(*best.tree), std::move(problem)};
 }
 
 }  // namespace
@@ -130,10 +169,10 @@ Reading read(Dialect dialect, std::string_view text) {
     return refusal("UTF-16 text; save it as UTF-8 to have it analysed");
   if (looksBinary(text)) return refusal("binary data, not source code; the file was not analysed");
   const std::optional<std::string> joined = dialect == Dialect::JavaScript ? joinBrokenAwaits(text) : std::nullopt;
-  if (joined) text = *joined;
-  std::optional<Tree> tree = parse(dialect, text);
+  const std::string_view parsed = joined ? *joined : text;
+  std::optional<Tree> tree = parse(dialect, parsed);
   if (tree && tree->errorCost == 0) return {std::move(*tree), std::nullopt};
-  return mend({dialect, std::string(text), std::move(tree)});
+  return mend({dialect, std::string(parsed), std::move(tree)}, text);
 }
 
 }  // namespace stallcheck::js

@@ -39,6 +39,15 @@ TEST(Reading, GapsOfTheGrammars) {
               {"interface I {\n  (a: A): B\n  <T>(a: T): T\n  abstract: C\n}", "interface I { 'abstract': C }"},
               {"export * from 'm' with { type: 'json' }", "export * from 'm'"},
               {"type A<B> = `\\`${B}\\``\nf()", "f()"},
+              {"styled.h1<{ as?: string }>`a`", "styled.h1`a`"},
+              {"f<typeof import('x')>('x',)", "f('x')"},
+              {"abstract class A { abstract accessor a: B; abstract async m(): C; }",
+               "abstract class A { abstract a: B; abstract m(): C; }"},
+              {"class A { static [k: string]: B; static readonly [k: number]: B }", "class A {}"},
+              {"for (using x of y) f(x); g()", "for (const x of y) f(x); g()"},
+              {"for await (await using x of y) f(x)", "for await (const x of y) f(x)"},
+              {"import source m from 'm'; import source from 'n'", "import m from 'm'; import source from 'n'"},
+              {"import.defer('m'); import.source('n')", "import('m'); import('n')"},
               {"export default function (): A;", "export default function () {}"}});
   expectLowered(
       {"a.ts"},
