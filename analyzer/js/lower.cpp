@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "js/astro.h"
 #include "js/lowering.h"
 #include "js/reader.h"
 
@@ -25,7 +26,7 @@ std::vector<ir::Comment> ignoreComments(std::string_view text, const std::vector
 }  // namespace
 
 ir::Module lower(std::string_view path, std::string_view text) {
-  Reading reading = read(dialectOf(path), text);
+  Reading reading = path.ends_with(".astro") ? readAstro(text) : read(dialectOf(path), text);
   ir::Module module = Lowering(text).run(reading.tree.nodes[0]);
   if (text.starts_with("#!") || text.starts_with("\xEF\xBB\xBF#!")) module.flags |= ir::kShebang;
   module.comments = ignoreComments(text, reading.tree.comments);

@@ -34,7 +34,8 @@ struct RequestError {
 
 constexpr int kFullTextSync = 1;
 constexpr int kWarningMessage = 2;
-constexpr std::string_view kWatchedFiles = "**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx,c,cc,cpp,cxx,h,hh,hpp,hxx,json,toml}";
+constexpr std::string_view kWatchedFiles =
+    "**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx,astro,c,cc,cpp,cxx,h,hh,hpp,hxx,json,toml}";
 
 // File names and source text need not be UTF-8.
 std::string serialize(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }

@@ -116,6 +116,8 @@ void Aliases::addFramework(const Framework& framework, const std::string& folder
   }
   for (const Mapping& alias : framework.aliases)
     addPrefix(folder, alias.key, located(folder, expanded(alias.targets, config)));
+  if (const std::optional<Rendering>& rendering = framework.rendering)
+    sites_[folder] = {&framework, config.at(rendering->setting).text == rendering->onDemand};
   if (framework.autoImported.empty()) return;
   AutoImports& added = autoImports_.emplace_back();
   for (const std::string& glob : expanded(framework.autoImporters, config)) added.importers.emplace_back(folder, glob);
@@ -139,6 +141,14 @@ std::vector<const std::vector<Mapping>*> Aliases::tablesFor(std::string_view fol
     if (folder.empty()) break;
   }
   return tables;
+}
+
+const Site* Aliases::siteOf(std::string_view folder) const {
+  for (; !sites_.empty(); folder = parentOf(folder)) {
+    if (const auto found = sites_.find(folder); found != sites_.end()) return &found->second;
+    if (folder.empty()) break;
+  }
+  return nullptr;
 }
 
 bool Aliases::isDeno(std::string_view folder) const {

@@ -16,6 +16,12 @@ struct AutoImports {
   std::vector<Pattern> imported;
 };
 
+// An application whose pages may be rendered by the build.
+struct Site {
+  const Framework* framework = nullptr;
+  bool isOnDemand = false;  // unless a page says otherwise
+};
+
 // The names that Deno's import maps, Meteor's packages and the frameworks of aliases.toml give to files.
 class Aliases {
  public:
@@ -24,6 +30,8 @@ class Aliases {
   // The tables that hold for the files of `folder`, the innermost first.
   [[nodiscard]] std::vector<const std::vector<Mapping>*> tablesFor(std::string_view folder) const;
   [[nodiscard]] bool isDeno(std::string_view folder) const;
+  // The innermost around `folder`, or null.
+  [[nodiscard]] const Site* siteOf(std::string_view folder) const;
   // Outer folders first.
   [[nodiscard]] const std::vector<AutoImports>& autoImports() const { return autoImports_; }
 
@@ -35,6 +43,7 @@ class Aliases {
   void addPrefix(const std::string& scope, std::string key, std::vector<std::string> targets);
 
   ByPath<std::vector<Mapping>> tables_;  // by the folder that they cover
+  ByPath<Site> sites_;
   std::vector<std::string> denoFolders_;
   std::vector<AutoImports> autoImports_;
 };

@@ -21,12 +21,13 @@ std::vector<Mapping> entriesOf(const models::Table& owner, std::string_view key)
 
 Frameworks load(const EmbeddedFile& file) {
   const toml::table document = models::parseToml(file.path, file.text);
-  const models::Table top(file.path, document, {"framework", "jsr"});
+  const models::Table top(file.path, document, {"framework", "names"});
   Frameworks loaded;
   for (const toml::node* node : top.each("framework")) {
     const models::Table table(file.path, *node,
-                              {"name", "requires", "config", "alias-settings", "aliases", "auto-imports"});
-    Framework& framework = loaded.all.emplace_back(Framework{.dependencies = table.texts("requires"),
+                              {"name", "requires", "config", "alias-settings", "aliases", "auto-imports", "rendering"});
+    Framework& framework = loaded.all.emplace_back(Framework{.name = table.text("name"),
+                                                             .dependencies = table.texts("requires"),
                                                              .config = table.text("config"),
                                                              .aliasSettings = table.texts("alias-settings"),
                                                              .aliases = entriesOf(table, "aliases")});
@@ -34,8 +35,10 @@ Frameworks load(const EmbeddedFile& file) {
       framework.autoImporters = automatic->texts("into");
       framework.autoImported = automatic->texts("from");
     }
+    if (const std::optional<models::Table> rendering = table.table("rendering", {"export", "setting", "on-demand"}))
+      framework.rendering = {rendering->text("export"), rendering->text("setting"), rendering->text("on-demand")};
   }
-  for (const Mapping& entry : entriesOf(top, "jsr")) loaded.jsrNames[entry.key] = entry.targets.at(0);
+  for (const Mapping& entry : entriesOf(top, "names")) loaded.modelNames[entry.key] = entry.targets.at(0);
   return loaded;
 }
 

@@ -24,6 +24,20 @@ std::string_view withoutQuery(std::string_view specifier) {
   return specifier.find('=', query) == std::string_view::npos ? specifier : specifier.substr(0, query);
 }
 
+// The value of `export const NAME = true` or `false`.
+std::optional<bool> exportedFlag(const ir::Module& module, std::string_view name) {
+  const std::vector<ir::Node>& nodes = module.nodes;
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].kind != ir::Kind::Assign || nodes[node + 1].kind != ir::Kind::Variable) continue;
+    const ir::Variable& variable = module.variables[nodes[node + 1].value];
+    const ir::Node& value = nodes[nodes[node + 1].after];
+    if (variable.function == 0 && variable.name != kNone && module.text(variable.name) == name &&
+        value.kind == ir::Kind::Boolean)
+      return value.value != 0;
+  }
+  return std::nullopt;
+}
+
 // What the files of one folder share.
 struct Folder {
   std::string_view path;
@@ -202,16 +216,17 @@ class Resolver::Search {
     return Resolution{.library = libraryNamed(wanted->name) + wanted->subpath};
   }
 
-  static const std::string& libraryNamed(const std::string& name) {
-    const auto renamed = frameworks().jsrNames.find(name);
-    return renamed == frameworks().jsrNames.end() ? name : renamed->second;
+  static std::string libraryNamed(const std::string& name) {
+    const auto renamed = frameworks().modelNames.find(name);
+    return renamed == frameworks().modelNames.end() ? name : renamed->second;
   }
 
   [[nodiscard]] Resolution inPackage(std::string_view specifier) const {
     const std::string_view name = packageNameOf(specifier);
     const std::string rest(specifier.substr(name.size()));
     const Installed installed = project_.packages.find(name, folder_.path);
-    if (!installed.folder) return {.library = installed.library.empty() ? "" : libraryNamed(installed.library) + rest};
+    if (!installed.folder)
+      return {.library = libraryNamed(installed.library.empty() ? std::string(name) : installed.library) + rest};
     const Package* package =
         installed.package ? installed.package : project_.packages.at(files_.real(*installed.folder));
     if (package != nullptr) return {inPackage(*package, "." + rest)};
@@ -309,6 +324,14 @@ bool Resolver::isUsual(uint32_t from, uint16_t flags) const {
 void Resolver::describe(uint32_t file, ir::Unit& unit) const {
   const Package* package = project_->importers[file].folder->package;
   unit.dependencies = package == nullptr ? project_->noDependencies : package->dependencies;
+  if (const Site* site = project_->aliases.siteOf(project_->importers[file].folder->path)) {
+    const Framework& framework = *site->framework;
+    const bool isBuilt = exportedFlag(*unit.module, framework.rendering->exported).value_or(!site->isOnDemand);
+    std::vector<std::string> names = *unit.dependencies;
+    const std::string mark = framework.name + (isBuilt ? ":prerendered" : ":on-demand");
+    names.insert(std::ranges::lower_bound(names, mark), mark);
+    unit.dependencies = std::make_shared<const std::vector<std::string>>(std::move(names));
+  }
   const bool isInRoot = package != nullptr && isWithin(package->folder, project_->root);
   unit.packageFolder = isInRoot ? below(package->folder, project_->root) : "";
 }

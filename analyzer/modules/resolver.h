@@ -43,7 +43,8 @@ class Resolver {
   // Whether an import with these flags is of that usual kind.
   [[nodiscard]] bool isUsual(uint32_t from, uint16_t flags) const;
 
-  // Fills `dependencies`, which is never left null, and `packageFolder`.
+  // Fills `dependencies`, which is never left null, and `packageFolder`. A site's files also depend on a name that
+  // tells how they are rendered, such as `Astro:on-demand`.
   void describe(uint32_t file, ir::Unit& unit) const;
   // Outer applications first.
   [[nodiscard]] std::vector<AutoImported> autoImported() const;

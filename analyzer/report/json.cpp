@@ -149,6 +149,7 @@ Json summaryToJson(const Report& report) {
           {"frameworks", frameworks},
           {"problems", report.problems.size()},
           {"minifiedFiles", report.minifiedFiles},
+          {"componentFiles", report.componentFiles},
           {"silenced", report.silenced},
           {"baselined", report.baselined},
           {"staleBaseline", report.staleBaseline}};

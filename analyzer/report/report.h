@@ -107,7 +107,8 @@ struct Report {
   std::vector<Route> routes;      // worst first; only `costs` has them
   std::string since;              // the commit that the routes were compared with, as it was named, or ""
   size_t files = 0;
-  size_t minifiedFiles = 0;  // skipped
+  size_t minifiedFiles = 0;   // skipped
+  size_t componentFiles = 0;  // of Vue and Svelte, skipped
   size_t unresolvedCalls = 0;
   double budgetMs = 0;
   size_t silenced = 0;       // by comments

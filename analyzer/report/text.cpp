@@ -192,6 +192,8 @@ std::string renderCoverage(const Report& report) {
   std::string text = fmt::format("Analysed {}: {}, {}.", counted(report.files, "file"), describeEntries(report),
                                  counted(report.problems.size(), "problem"));
   if (report.minifiedFiles > 0) text += fmt::format(" Skipped {}.", counted(report.minifiedFiles, "minified file"));
+  if (report.componentFiles > 0)
+    text += fmt::format(" Skipped {}.", counted(report.componentFiles, "Vue or Svelte component"));
   text += '\n';
   if (report.files == 0) return text + "No JavaScript, TypeScript, C or C++ file was found to analyse.\n";
   return text.append(report.entries.empty() ? kNoEntryAdvice : "");

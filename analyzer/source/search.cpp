@@ -18,7 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-constexpr std::array kScriptEndings{".js"sv, ".ts"sv, ".cjs"sv, ".mjs"sv, ".jsx"sv, ".cts"sv, ".mts"sv, ".tsx"sv};
+constexpr std::array kScriptEndings{".js"sv,  ".ts"sv,  ".cjs"sv, ".mjs"sv,  ".jsx"sv,
+                                    ".cts"sv, ".mts"sv, ".tsx"sv, ".astro"sv};
+constexpr std::array kComponentEndings{".vue"sv, ".svelte"sv};
 constexpr std::array kSkippedEndings{".d.ts"sv,    ".d.cts"sv,   ".d.mts"sv,  ".min.js"sv,
                                      ".min.cjs"sv, ".min.mjs"sv, ".pnp.cjs"sv};
 constexpr std::array kSkippedFolders{"node_modules"sv, ".git"sv, ".hg"sv, ".svn"sv, ".yarn"sv};
@@ -128,6 +130,8 @@ class Walk {
       if (isIgnored) continue;
       if (child.type == DT_REG && admitsFile(search_, name)) {
         result_.files.push_back(std::move(name));
+      } else if (child.type == DT_REG && endsWithAny(name, kComponentEndings)) {
+        if (!anyMatches(search_.excludes, name)) result_.components.push_back(std::move(name));
       } else if (child.type == DT_DIR && !isSkippedFolder(child.name) && !anyMatches(search_.excludes, name)) {
         pending_.push_back(std::move(name));
       }

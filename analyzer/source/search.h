@@ -26,7 +26,8 @@ struct Search {
   bool obeysGit = true;
 
   struct Result {
-    std::vector<std::string> files;  // in no order
+    std::vector<std::string> files;       // in no order
+    std::vector<std::string> components;  // of Vue and Svelte, whose scripts are not read
     std::vector<std::string> manifests;
     std::vector<std::pair<std::string, std::string>> links;  // each with its target
     std::vector<std::string> unversioned;  // the ignored among those two, and the folders of other repositories

@@ -34,6 +34,7 @@ Inventory::Inventory(const Scope& scope, const config::Config& config)
 void Inventory::add(const source::Search& search) {
   source::Search::Result found = search.run();
   for (std::string& name : found.files) files_.insert(std::move(name));
+  components_.insert(found.components.begin(), found.components.end());
   layout_->manifests.insert(found.manifests.begin(), found.manifests.end());
   layout_->links.insert(found.links.begin(), found.links.end());
   unversioned_.insert(found.unversioned.begin(), found.unversioned.end());

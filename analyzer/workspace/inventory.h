@@ -38,6 +38,7 @@ class Inventory {
   [[nodiscard]] bool entersFolderOf(std::string_view name) const { return search_.entersFolderOf(name); }
   // The other repositories inside the root, and the manifests and links that git ignores. No commit holds these.
   [[nodiscard]] const Names& unversioned() const { return unversioned_; }
+  [[nodiscard]] size_t componentFiles() const { return components_.size(); }
   [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
 
  private:
@@ -51,6 +52,7 @@ class Inventory {
   Names files_;
   Names named_;
   Names unversioned_;
+  Names components_;
   std::shared_ptr<modules::Layout> layout_ = std::make_shared<modules::Layout>();
   std::vector<Problem> problems_;
 };

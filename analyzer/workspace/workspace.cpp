@@ -73,6 +73,7 @@ struct Workspace::State {
 
   report::Report reportOfToday() {
     report::Report report = reportOf(current());
+    report.componentFiles = inventory->componentFiles();
     std::vector<Problem>& problems = report.problems;
     problems.insert(problems.end(), inventory->problems().begin(), inventory->problems().end());
     std::erase_if(problems, [&](const Problem& problem) { return !concernsScope(problem.file); });
