@@ -1,5 +1,7 @@
 #include "ir/print.h"
 
+#include "ir/imports.h"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -101,7 +103,7 @@ class Printer {
 
   void head(const Node& node) {
     out_.append("(").append(kKindNames.at(static_cast<size_t>(node.kind)));
-    flags(node.flags, kFlagNames);
+    flags(node.flags & ~kRequire, kFlagNames);
     if (node.kind == Kind::Function) flags(module_.functions[node.value].flags, kFunctionFlagNames);
     span(node);
     if (node.op != Op::None) out_.append(" ").append(kOpNames.at(static_cast<size_t>(node.op)));
