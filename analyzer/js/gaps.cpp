@@ -40,6 +40,14 @@ void importPhase(TokenEditor& tokens, size_t at) {
   if (tokens.isAny(at + 1, {"defer", "source"}) && (bindsName || tokens[at + 2] == "*")) tokens.fill(at + 1, at + 2);
 }
 
+// `export import a = require("m")` has the shape of `export const`.
+void exportedRequire(TokenEditor& tokens, size_t at) {
+  const size_t name = tokens[at + 2] == "=" ? at + 1 : at + 2;
+  if (tokens[name + 1] != "=" || tokens[name + 2] != "require") return;
+  tokens.fill(at, name);
+  tokens.edited().replace(tokens.begin(at), tokens[at].size(), "const ");
+}
+
 // `for (using x of y)` and `for (await using x = y; ; )` have the shape of `const`.
 void usingInLoop(TokenEditor& tokens, size_t at) {
   const size_t first = tokens[at - 1] == "await" ? at - 1 : at;
@@ -61,7 +69,7 @@ void memberModifier(TokenEditor& tokens, size_t at) {
   const bool followsModifier = tokens.isAny(at - 1, {"static", "override", "abstract", "declare"});
   if ((word == "accessor" && followsModifier) || (word == "static" && isIndexSignature) ||
       (word == "async" && (tokens[at - 1] == "abstract" || (tokens[at - 2] == "abstract" && followsModifier))) ||
-      (word == "override" && tokens.isAny(at + 1, {"abstract", "static"}))) {
+      (word == "override" && tokens.isAny(at + 1, {"abstract", "static"})) || (word == "declare" && followsModifier)) {
     tokens.fill(at, at + 1);
   }
 }
@@ -84,6 +92,7 @@ void importAttributes(TokenEditor& tokens, size_t at) {
 
 // The grammars take these words for keywords wherever one could stand, as in `i < unique.length`.
 bool isMistakenName(const TokenEditor& tokens, size_t at) {
+  if (tokens.isAny(at, {"using", "abstract"}) && tokens.isAny(at + 1, {"(", "<", "in", "instanceof"})) return true;
   return tokens.isAny(at,
                       {"unique", "abstract", "accessor", "keyof", "infer", "asserts", "using", "satisfies", "as"}) &&
          tokens.isAny(at + 1, {".", ":", "?", "=", ",", ";", ")", "]", "}", "+", "/", ">", "!"});
@@ -102,10 +111,12 @@ void closeGap(TokenEditor& tokens, size_t at) {
     importPhase(tokens, at);
   }
   if (text == "using") usingInLoop(tokens, at);
-  if (tokens.isAny(at, {"accessor", "static", "async", "override"})) memberModifier(tokens, at);
+  if (tokens.isAny(at, {"accessor", "static", "async", "override", "declare"})) memberModifier(tokens, at);
   if (text == "in" || text == "out") variance(tokens, at);
   if (text == "with" || text == "assert") importAttributes(tokens, at);
   if (text == "type" && tokens[at - 1] == "export" && tokens[at + 1] == "*") tokens.fill(at, at + 1);
+  if (text == "abstract" && tokens[at - 1] == "default" && tokens[at + 1] == "class") tokens.fill(at, at + 1);
+  if (text == "import" && tokens[at - 1] == "export") exportedRequire(tokens, at);
   if (isMistakenName(tokens, at)) tokens.fill(at, at + 1, '_');
 }
 

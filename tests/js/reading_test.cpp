@@ -48,6 +48,9 @@ TEST(Reading, GapsOfTheGrammars) {
               {"for await (await using x of y) f(x)", "for await (const x of y) f(x)"},
               {"import source m from 'm'; import source from 'n'", "import m from 'm'; import source from 'n'"},
               {"import.defer('m'); import.source('n')", "import('m'); import('n')"},
+              {"export import a = require('m')", "export const a = require('m')"},
+              {"export default abstract class {}", "export default class {}"},
+              {"class A { static declare a: B; abstract<T>() {} }", "class A { static a: B; 'abstract'() {} }"},
               {"export default function (): A;", "export default function () {}"}});
   expectLowered(
       {"a.ts"},
