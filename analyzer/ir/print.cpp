@@ -103,7 +103,7 @@ class Printer {
 
   void head(const Node& node) {
     out_.append("(").append(kKindNames.at(static_cast<size_t>(node.kind)));
-    flags(node.flags & ~kRequire, kFlagNames);
+    flags(node.kind == Kind::Import ? node.flags & ~kRequire : node.flags, kFlagNames);
     if (node.kind == Kind::Function) flags(module_.functions[node.value].flags, kFunctionFlagNames);
     span(node);
     if (node.op != Op::None) out_.append(" ").append(kOpNames.at(static_cast<size_t>(node.op)));
