@@ -74,7 +74,7 @@ class Indexer {
     }
     draft.message = fmt::format("index {} in a {} before the loop", cited(script_.text(list_)),
                                 form_ == Form::Members ? "Set" : "Map");
-    if (!isKnown_ && !subject_.finding.scansArray) {
+    if (!isKnown_ && !(subject_.finding.scansArray && search_.node == &subject_.call())) {
       draft.doubt(fmt::format("{} must be an array", cited(script_.text(list_))));
     }
     if (!stability_.isCertain) {
@@ -107,6 +107,7 @@ class Indexer {
 
   [[nodiscard]] bool isWritable(Form form) const {
     const Node& user = script_.userOf(*search_.node);
+    if (isText(script_, list_)) return false;
     if (script_.hasComment(list_.span) || (!*search_.item && script_.hasComment(search_.node->span))) return false;
     if (isOptional_) {
       // A missing list gave undefined, and skipped the rest of the chain.

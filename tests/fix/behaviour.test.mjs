@@ -93,6 +93,7 @@ const REFUSED = {
   "a key that changes": "return a.map((x) => { const found = b.find((y) => y.id === x.id); found.id++; return found; });",
   "a test with an effect": "let n = 0;\n  return a.map((x) => b.find((y) => ++n && y.id === x.id) && n);",
   "a value that may be no list": "return a.map((x) => Array.isArray(b) && b.find((y) => y.id === x.id));",
+  "a search in text that is made from the list": 'return a.map((x) => b.map(String).join(",").includes(x));',
   "a start position": "return b.map(String).concat(a.map((x) => b.includes(x, 2)));",
   "an accumulator whose steps are kept": "let all = [];\n  const steps = [];\n  for (const x of a) {\n    all = [...all, x];\n    steps.push(all);\n  }\n  return steps;",
   "an accumulator that starts as the caller's": "return a.reduce((all, x) => [...all, x], b);",
