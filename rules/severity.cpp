@@ -37,7 +37,7 @@ std::optional<double> Check::jointStall(const Report& report) {
 
 std::string Check::assumption(const Size& size, Measure measure) const {
   if (!size.grows() || size.expected >= size.max) return "";
-  const bool inBytes = measure == Measure::Bytes && size.shape != Shape::List;
+  const bool inBytes = measure == Measure::Bytes ? size.shape != Shape::List : size.shape == Shape::Text;
   const std::string amount =
       inBytes
           ? bytesText(size.expected)

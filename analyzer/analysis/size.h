@@ -58,7 +58,6 @@ struct Size {
   uint32_t calls = kNone;        // the callers that it came through; see Sizes::chain
   uint32_t table = kNone;        // see Tables
   bool isPart = false;           // one element of the data that `source` gives
-  bool isGroup = false;          // one bucket of a table that a loop fills by key
   bool isFiltered = false;       // rows that a condition picks
   bool isCount = false;          // a number that was sent as one, and not the length of anything
   bool isEscaped = false;        // it holds no pattern syntax

@@ -48,11 +48,16 @@ Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact>
   for (NodeId node = 0; node < program_.nodeCount(); ++node) {
     if (program_.is(node, Kind::String)) {
       const std::string_view text = program_.textOf(node);
-      const size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
-      if (!text.substr(start).starts_with("INSERT ") && !text.substr(start).starts_with("insert ")) continue;
+      if (text.find("INSERT ") == std::string_view::npos && text.find("insert into") == std::string_view::npos)
+        continue;
       const NodeId whole = program_.is(program_[node].parent, Kind::Template) ? program_[node].parent : node;
-      const std::string sql = textWithGaps(code.values, whole);
-      addWriter(node, tableAfter(sql, "into"), hasWord(sql, {"select", "unnest"}), facts);
+      // A migration holds many statements.
+      const std::string script = textWithGaps(code.values, whole);
+      for (size_t start = 0, end = 0; start < script.size(); start = end + 1) {
+        end = std::min(script.find(';', start), script.size());
+        const std::string_view sql = std::string_view(script).substr(start, end - start);
+        addWriter(node, tableAfter(sql, "into"), hasWord(sql, {"select", "unnest"}), facts);
+      }
     } else if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Member)) {
       const std::string_view method = program_.textOf(node + 1);
       const auto [known, isNew] = inserts.try_emplace(program_[node + 1].value);
@@ -169,11 +174,13 @@ std::string Tables::nameAt(NodeId call, int depth) const {
   return nameOfArgument(program_.child(first, 1), depth);
 }
 
+double Tables::unseenRows() const {
+  return tables_.size() < kOwnSchemaTables ? assumed().rowsFromUnseen : assumed().rowsFromHandlers;
+}
+
 Table Tables::find(std::string_view name) const {
   const auto found = tables_.find(keyOf(name));
-  if (found == tables_.end())
-    return {std::string(name), Table::Writer::Unseen,
-            tables_.size() < kOwnSchemaTables ? assumed().rowsFromUnseen : assumed().rowsFromHandlers};
+  if (found == tables_.end()) return {std::string(name), Table::Writer::Unseen, unseenRows()};
   return {std::string(name), found->second.writer, found->second.rows};
 }
 

@@ -28,6 +28,8 @@ class Tables {
   [[nodiscard]] std::string nameAt(NodeId call, int depth = 0) const;
   // One for all spellings of a name: `public.order_lines` and `OrderLine` are one table.
   [[nodiscard]] Table find(std::string_view name) const;
+  // Of a table that nobody is seen to write.
+  [[nodiscard]] double unseenRows() const;
 
  private:
   void addWriter(NodeId site, const std::string& name, bool isBulk, std::span<const Fact> facts);

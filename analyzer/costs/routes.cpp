@@ -12,6 +12,7 @@ namespace {
 
 // A term that is this small a share of the stall is left out of the formula.
 constexpr double kLeastShare = 0.001;
+constexpr double kLeastMs = 0.001;
 constexpr size_t kTermsInFormula = 4;
 constexpr double kLargestSize = 1e12;
 
@@ -61,7 +62,12 @@ class RouteWriter {
  private:
   uint32_t indexOf(const Factor& factor, NodeId site) {
     const Size& size = factor.size;
-    std::string name = spell(code_.program, factor.subject);
+    NodeId subject = factor.subject;
+    if (code_.program.is(subject, Kind::Array)) subject = code_.program.child(subject, 0);
+    std::string name = spell(code_.program, subject);
+    // `rows.filter(…)` goes by the name of `rows`.
+    if (name.find('(') != std::string::npos)
+      name = name.substr(0, std::min(name.rfind('.', name.find('(')), name.find('(')));
     if (name.empty()) name = factor.measure == Measure::Bytes ? "data" : "turns";
     if (factor.measure == Measure::Bytes) name = fmt::format("bytes({})", name);
     const double amount = size.isProven() ? pricedAmount(size, factor.measure) : 1;
@@ -203,7 +209,9 @@ std::vector<RouteCost> costsOfRoutes(const Analysis& analysis, Stalls& stalls, c
     RouteCost& route = routes.emplace_back(
         RouteCost{.entry = entryPointOf(analysis.code, analysis.contexts, first), .stallMs = stall.ms()});
     RouteWriter writer(analysis.code, entries[at - 1], route);
-    for (const auto& term : stall.terms()) writer.add(*term);
+    for (const auto& term : stall.terms()) {
+      if (term->ms >= kLeastMs || term->factors.size() > 1) writer.add(*term);
+    }
     route.growth = growthOf(route);
     findBudget(route, budgetMs);
     if (const Finding* finding = unpricedFinding(route, findings)) {

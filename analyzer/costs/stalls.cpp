@@ -41,14 +41,19 @@ Polynomial Stalls::priced(Term term) {
     if (isFixed(factor) && term.factors.size() > 1) term.ns *= product;
   }
   if (term.factors.size() > 1) std::erase_if(term.factors, isFixed);
-  const bool isNegligible = term.ms < kNegligibleMs && term.factors.size() < 2;
+  const bool isNegligible = term.ms < kNegligibleMs && term.factors.size() < 2 && !term.isCopy;
   return isNegligible || term.factors.size() > kMaxFactors ? Polynomial() : Polynomial(std::move(term));
 }
 
-Polynomial Stalls::ofWorkAt(NodeId node, bool isAnswer) {
+const Work* Stalls::workAt(NodeId node, bool isAnswer) const {
   const auto place = [](const Work& work) { return std::pair(work.node, work.isAnswer); };
   const auto work = std::ranges::lower_bound(works_, std::pair(node, isAnswer), {}, place);
-  if (work == works_.end() || place(*work) != std::pair(node, isAnswer)) return {};
+  return work == works_.end() || place(*work) != std::pair(node, isAnswer) ? nullptr : &*work;
+}
+
+Polynomial Stalls::ofWorkAt(NodeId node, bool isAnswer) {
+  const Work* work = workAt(node, isAnswer);
+  if (work == nullptr) return {};
   const Measure measure = prices_.measureOf(*work);
   const Bound bound = work->bound(sizes_, program_, measure);
   const Size size = sizes_.resolve(bound, node);
@@ -59,6 +64,7 @@ Polynomial Stalls::ofWorkAt(NodeId node, bool isAnswer) {
   // The heavy calls of a body are terms of their own.
   const double ns = curve.ns - (isByItems && !program_.is(node, Kind::Spread) ? prices_.ofTurn(node).libraryNs : 0);
   Term term{node, ns, {{bound, size, measure, work->subject(program_), curve.exponent, work->kind == Does::Sort}}};
+  term.isCopy = work->kind == Does::Copy;
   term.isPlainPass = isByItems && work->kind != Does::Sort && ns < kHeavyTurnNs;
   if (work->model != nullptr && work->model->pairwise) return cost += repeated(Polynomial(term), node);
   return cost += priced(std::move(term));
@@ -78,6 +84,10 @@ Polynomial Stalls::repeated(const Polynomial& turn, NodeId loop) {
   const Factor turns{sizes_.symbolic().turns(loop), {}, Measure::Items, subjectOfLoop(code_, loop)};
   return turn.map([&](Term term) {
     const Repeat repeat{loop, term.chain};
+    // On average an accumulator is half as long as the loop.
+    if (const Work* work = workAt(term.site, false);
+        work != nullptr && term.factors.size() == 1 && accumulates(code_, *work, repeat))
+      return priced({term.site, term.ns / 2, {turns, turns}, term.chain});
     const auto own = std::ranges::find_if(term.factors, [&](const Factor& factor) {
       return belongsToItem(code_, repeat, factor.subject) || runsEachTurn(code_, repeat, factor.size.selectedAt);
     });

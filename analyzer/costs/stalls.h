@@ -26,6 +26,7 @@ class Stalls {
   Timeline ofCall(NodeId node);
   Timeline ofEdge(EdgeId id);
   Timeline seenByCaller(const Timeline& callee, EdgeId id);
+  [[nodiscard]] const Work* workAt(NodeId node, bool isAnswer) const;
   Polynomial ofWorkAt(NodeId node, bool isAnswer);
   Polynomial ofBlockingCall(NodeId node, const models::Blocks& model);
   Polynomial repeated(const Polynomial& turn, NodeId loop);

@@ -26,6 +26,7 @@ struct Term {
   std::vector<Factor> factors;
   CallChain chain;
   bool isPlainPass = false;  // it goes once through its data and does little for each item
+  bool isCopy = false;       // what it copies may be short at first, and grow in a loop around it
   double ms = 0;
 };
 

@@ -7,6 +7,8 @@ namespace stallcheck::costs {
 namespace {
 
 constexpr NodeId kNearby = 2000;
+// What a count with no limit is priced at.
+constexpr double kLargestCount = 1e10;
 
 // `ctx.body = value`: a member whose model does work does it on what is assigned.
 bool isAnswerField(const Code& code, NodeId member) {
@@ -47,8 +49,8 @@ double Curve::sizeAt(double ms) const { return std::pow(std::max(ms * 1e6 - fixe
 
 double pricedAmount(const Size& size, Measure measure) {
   if (!std::isinf(size.judged())) return size.judged();
-  return assumed().unlimitedBytes /
-         (measure == Measure::Items && !size.isCount && size.shape != Shape::Text ? kBytesPerClientItem : 1);
+  if (size.isCount) return kLargestCount;
+  return assumed().unlimitedBytes / (measure == Measure::Items && size.shape != Shape::Text ? kBytesPerClientItem : 1);
 }
 
 NodeId Work::subject(const Program& program) const {
@@ -103,6 +105,36 @@ std::vector<Work> findWork(const Code& code) {
   std::ranges::sort(found, {}, place);
   found.erase(std::ranges::unique(found, {}, place).begin(), found.end());
   return found;
+}
+
+bool accumulates(const Code& code, const Work& work, const Repeat& repeat) {
+  const Program& program = code.program;
+  if (work.kind != models::Work::Kind::Copy) return false;
+  const NodeId result = program.is(work.node, Kind::Spread) ? program[work.node].parent : work.node;
+  const NodeId user = program.consumer(result);
+  std::vector<NodeId> sources{work.subject(program)};
+  if (work.model != nullptr && work.model->over.back().base == models::Operand::Base::ArgumentsFrom) {
+    for (const NodeId argument : Call(program, work.node).bases(work.model->over.back())) sources.push_back(argument);
+  } else if (work.model != nullptr && work.model->over[0].steps.empty()) {
+    return false;  // a copy of one collection adds nothing
+  }
+  return std::ranges::any_of(sources, [&](NodeId source) {
+    source = program.unwrap(source);
+    if (program.is(source, Kind::Binary)) ++source;  // `bucket ?? []`
+    const models::Callback* caller = repeat.chain.size() == 1 ? code.graph[repeat.chain[0]].model : nullptr;
+    const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
+    const auto isAccumulator = [&](NodeId node) {
+      const NodeId parameter = program.parameterRead(node);
+      return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
+    };
+    if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
+      const NodeId root = program.rootOf(source);
+      return program.is(root, Kind::This) || isAccumulator(root) ||
+             (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
+              !runsEachTurn(code, repeat, program.definitions(program[root].value)[0]));
+    }
+    return isAccumulator(source);
+  });
 }
 
 bool isHandledAsList(const Code& code, NodeId node) {

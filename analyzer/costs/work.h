@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "analysis/repeats.h"
 #include "models/costs.h"
 #include "summaries/sizes.h"
 
@@ -41,6 +42,9 @@ std::vector<Work> findWork(const Code& code);
 
 // What a Loop, a ForEach or a call that runs its callback for each element goes through, or kNone.
 NodeId subjectOfLoop(const Code& code, NodeId loop);
+
+// Whether the copy's result replaces its source, which then grows by one item each turn.
+bool accumulates(const Code& code, const Work& work, const Repeat& repeat);
 
 // Whether the function around an expression treats it as a list anywhere, which tells a list's `includes` from a
 // string's.

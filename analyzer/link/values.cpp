@@ -10,6 +10,8 @@ namespace {
 
 constexpr int kMaxDepth = 40;
 constexpr size_t kMaxHolders = 200;
+// Counted once for each holder. A field that is set this often says nothing about one read.
+constexpr size_t kMaxStores = 1000;
 constexpr size_t kMaxText = 100'000;
 
 std::optional<double> arithmetic(Op op, double left, double right) {
@@ -88,7 +90,10 @@ bool Values::shareObject(NodeId left, NodeId right) const {
 std::vector<NodeId> Values::stores(NodeId object, Name name, size_t most) const {
   std::vector<NodeId> found;
   if (object == kNone || heap.count(slots[object]) > kMaxHolders) return found;
-  for (const ObjectId holder : objects(object)) heap.stores(holder, name, found);
+  for (const ObjectId holder : objects(object)) {
+    heap.stores(holder, name, found);
+    if (found.size() > kMaxStores) return {};
+  }
   sortUnique(found);
   if (found.size() <= most) return found;
   // Which ones are kept must not depend on the names of their files.

@@ -15,7 +15,7 @@ constexpr uint32_t kMaxWeight = 500;
 constexpr int kMaxFlagDepth = 3;
 // By the length of the path that is asked about. A helper that everything calls would be asked about every field of
 // every record in the program.
-constexpr size_t kMaxCallers[] = {5000, 64, 16, 6, 3, 2};
+constexpr size_t kMaxCallers[] = {5000, 128, 32, 8, 4, 2};
 
 std::optional<bool> truthOf(const Program& program, NodeId node) {
   node = program.unwrap(node);

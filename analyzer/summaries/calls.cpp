@@ -6,9 +6,9 @@
 namespace stallcheck::summaries {
 namespace {
 
-constexpr size_t kMaxTargets = 8;
-constexpr size_t kMaxResultPath = 3;
-// An interface with a few implementations is usual; a call with more targets is seldom to all of them.
+constexpr size_t kMaxTargets = 32;
+constexpr size_t kMaxResultPath = 2;
+// A call with more targets is seldom to all of them, unless they are one method of several classes.
 constexpr size_t kFewTargets = 3;
 
 }  // namespace
@@ -86,7 +86,8 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   if (!constructs && program_.parameterRead(program_.unwrap(call.callee)) != kNone && !query.steps.full())
     return measure(call.callee, query.then(query.steps.push(Steps::kResult)));
   if (targets == 0) return constructs ? Bound() : unmodelled(call, query);
-  if (targets > kMaxTargets || query.steps.size() > kMaxResultPath) return Size{.isCut = true};
+  if (targets > kMaxTargets || query.steps.size() > kMaxResultPath + (targets <= kFewTargets ? 1 : 0))
+    return Size{.isCut = true};
 
   Bound bound = Size::nothing();
   for (const EdgeId id : edges) {
@@ -99,7 +100,12 @@ Bound Interpreter::call(NodeId node, const Query& query) {
     }));
   }
   if (constructs && query.steps.empty()) return bound.shaped(Shape::Object);
-  return targets > kFewTargets ? bound.map([node](Size& size) { size.mix(node); }) : bound;
+  const bool isOneMethod = program_.is(call.callee, Kind::Member) && std::ranges::all_of(edges, [&](EdgeId id) {
+                             const Edge& edge = code_.graph[id];
+                             return !edge.passesArguments || (!edge.guessed && program_.function(edge.callee).name ==
+                                                                                   program_[call.callee].value);
+                           });
+  return targets > kFewTargets && !isOneMethod ? bound.map([node](Size& size) { size.mix(node); }) : bound;
 }
 
 Bound Interpreter::unmodelled(const Call& call, const Query& query) {

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kStepsPerQuestion = 100'000;
 constexpr int kMaxDepth = 4000;
-constexpr int64_t kStepsPerNode = 100;
+constexpr int64_t kStepsPerNode = 10;
 constexpr int64_t kBaseSteps = 2'000'000;
 
 Shape shapeOfType(const Node& type) {

@@ -239,7 +239,7 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
   return bound.map([isOnePerObject, isGroup, isSharedHelper, addition](Size& size) {
     if (isOnePerObject && !size.isClients()) size = {};
     size.shape = Shape::Unknown;
-    size.isPart = size.isGroup = isGroup;
+    size.isPart = isGroup;
     // A client can put every item under one key; stored data spreads over many.
     if (isGroup && size.grows()) size.expected = size.judged() / assumed().groups;
     if (isSharedHelper) size.mix(addition);

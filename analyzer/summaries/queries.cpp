@@ -88,9 +88,9 @@ Bound Interpreter::selectionOfText(NodeId node) {
 Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool isList) {
   if (!namesKey(column) && !isList) return selection(isConstant(code_, value) ? 0 : 1);
   if (!namesKey(column)) {
-    // Each value of the list picks a row or more, which `allPages` carries.
+    // Each value of a client's list can pick a row or more, which `allPages` carries.
     return measure(value, {Measure::Items}).map([](Size& values) {
-      const double least = values.isProven() && values.mixedAt == kNone ? values.judged() : 0;
+      const double least = values.isClients() && values.mixedAt == kNone ? values.judged() : 0;
       values = selection(values.origin == Origin::Constant ? 0 : 1);
       values.allPages = least;
     });
@@ -179,7 +179,8 @@ Bound Interpreter::selectedRows(const Bound& selected, Size rows, const std::str
     // A second filter mostly repeats the first, as a tenant's key does beside a parent's.
     size.isFiltered = part.expected < 1;
     const double all = size.table == kNone ? assumed().outsideItems : tables_[size.table].rows;
-    const double group = size.isFiltered && size.table != kNone ? std::ceil(all / assumed().groups) : all;
+    const double whole = size.table == kNone ? analysis_.tables.unseenRows() : all;
+    const double group = size.isFiltered ? std::min(std::ceil(whole / assumed().groups), all) : all;
     size.allPages = size.expected = std::clamp(part.allPages, group, all);
     size.cap(part.origin == Origin::Rows ? Size::constant(part.max, Shape::Number, part.bound) : Size(), part.bound);
   });

@@ -73,7 +73,7 @@ void examineRepeats(Check& check, const Work& work) {
     const Size turns = check.sizes.turns(repeat.loop);
     const Measure measure = turns.isCount ? Measure::Value : Measure::Items;
     const Cost cost{"n", rounded(check.budgetMs / each), std::string(unitOf(turns))};
-    const bool isSlow = each >= check.budgetMs / 1000;
+    const bool isSlow = each >= check.budgetMs / 10'000;
     if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow)) continue;
     Report report{.node = work.node,
                   .message = fmt::format("`{}` takes about {} for each item of {}: {}; {}", nameOf(check, work),
@@ -101,7 +101,7 @@ void examineLoop(Check& check, const Work& work) {
   const Size size = work.size(check.sizes, check.program);
   const Cost cost{"n", rounded(check.budgetMs * 1e6 / ns), std::string(unitOf(size))};
   // A count is unbounded-loop's.
-  if (!size.isProven() || size.isCount || size.origin == Origin::Constant || size.max < *cost.budgetReachedAt) return;
+  if (size.isCount || size.origin == Origin::Constant || !size.mayReach(*cost.budgetReachedAt)) return;
   Report report{
       .node = work.node,
       .message = fmt::format("each item of {} takes about {}, with no yield in between: {}; {}",

@@ -24,37 +24,6 @@ struct Pair {
   bool accumulates;
 };
 
-// Whether the copy's result replaces its source, which then grows by one item each turn.
-bool accumulates(const Check& check, const Work& work, const Repeat& repeat) {
-  const Program& program = check.program;
-  if (work.kind != Does::Copy) return false;
-  const NodeId result = program.is(work.node, Kind::Spread) ? program[work.node].parent : work.node;
-  const NodeId user = program.consumer(result);
-  std::vector<NodeId> sources{work.subject(program)};
-  if (work.model != nullptr && work.model->over.back().base == models::Operand::Base::ArgumentsFrom) {
-    for (const NodeId argument : Call(program, work.node).bases(work.model->over.back())) sources.push_back(argument);
-  } else if (work.model != nullptr && work.model->over[0].steps.empty()) {
-    return false;  // a copy of one collection adds nothing
-  }
-  return std::ranges::any_of(sources, [&](NodeId source) {
-    source = program.unwrap(source);
-    if (program.is(source, Kind::Binary)) ++source;  // `bucket ?? []`
-    const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
-    const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
-    const auto isAccumulator = [&](NodeId node) {
-      const NodeId parameter = program.parameterRead(node);
-      return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
-    };
-    if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
-      const NodeId root = program.rootOf(source);
-      return program.is(root, Kind::This) || isAccumulator(root) ||
-             (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
-              !runsEachTurn(check.code, repeat, program.definitions(program[root].value)[0]));
-    }
-    return isAccumulator(source);
-  });
-}
-
 // An inner `while` that carries on where the last turn stopped, as in a merge, adds up to one pass.
 bool resumes(const Check& check, const Work& work, const Repeat& repeat) {
   const Program& program = check.program;
@@ -269,7 +238,7 @@ void examine(Check& check, const Work& work) {
   std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch);
   // Each turn has a collection of its own, such as an order's lines: together they are one pass.
   std::erase_if(repeats, [&](const Repeat& repeat) {
-    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check, work, repeat) &&
+    return belongsToItem(check.code, repeat, work.subject(program)) && !accumulates(check.code, work, repeat) &&
            !fillsBucket(check, work, repeat);
   });
   if (work.model != nullptr && work.model->pairwise) repeats.push_back({work.node});
@@ -282,7 +251,7 @@ void examine(Check& check, const Work& work) {
     return;
   for (size_t index = 0; index < repeats.size(); ++index) {
     const Repeat& repeat = repeats[index];
-    if (accumulates(check, work, repeat)) {
+    if (accumulates(check.code, work, repeat)) {
       judgeAccumulator(check, work, repeat);
       continue;
     }
@@ -290,8 +259,7 @@ void examine(Check& check, const Work& work) {
     const Size inner = repeat.chain.empty() ? anywhere : work.size(check.sizes, program, Measure::Items, repeat.chain);
     const bool isOtherShape =
         (inner.shape == Shape::Text && !work.isLoop()) || (inner.shape == Shape::List && work.cost == "copy-key");
-    const bool isOwn =
-        runsEachTurn(check.code, repeat, inner.selectedAt) && !(inner.isGroup && fillsBucket(check, work, repeat));
+    const bool isOwn = runsEachTurn(check.code, repeat, inner.selectedAt) && !fillsBucket(check, work, repeat);
     if (inner.mayReach(kShortThirdList) && !isOtherShape && !isOwn)
       judgeRepeat(check, work, repeat, inner, std::span(repeats).subspan(index + 1));
   }

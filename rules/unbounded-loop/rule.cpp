@@ -5,9 +5,6 @@
 namespace stallcheck::rules {
 namespace {
 
-// What a count with no limit is priced at.
-constexpr double kLargestCount = 1e12;
-
 // Loops of fixed length multiply: 1,000 turns inside 1,000,000 are as many as one loop of 10^9.
 double fixedRepeats(Check& check, NodeId node) {
   double product = 1;
@@ -63,7 +60,7 @@ void examine(Check& check, const Work& work) {
         fmt::format("this loop's count is {}; {}", check.origin(size, Measure::Value), check.reaches(cost));
     report.help = "refuse or clamp counts above a fixed maximum before the loop";
   }
-  check.weigh(report, std::min(turns, kLargestCount) * unit, {size}, Measure::Value);
+  check.weigh(report, (std::isinf(turns) ? pricedAmount(size, Measure::Value) : turns) * unit, {size}, Measure::Value);
   check.report(std::move(report));
 }
 

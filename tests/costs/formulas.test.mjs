@@ -35,6 +35,11 @@ checkCases(
         const sales = await db.sale.findMany(), tags = await db.tag.findMany({ take: 9000 });
         for (const sale of sales) { tags.sort(); if (sale.late) await pause(); }
       });`),
+    "an accumulator is as long as its loop": server(`
+      app.get("/", async () => { // cost "sales × sales"
+        const sales = await db.sale.findMany();
+        sales.reduce((all, sale) => [...all, sale], []);
+      });`),
     "a route pays for its body's parse and its answer": `
       import Fastify from "fastify"; import { PrismaClient } from "@prisma/client";
       const app = Fastify(), db = new PrismaClient();

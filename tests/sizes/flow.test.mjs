@@ -128,6 +128,11 @@ const cases = {
      ${small("await retry(() => db.user.findMany({ take: 7 }))", 7)}`,
     `async function retry(work) { try { return await work(); } catch { return await work(); } }`,
   ),
+  "one method of many classes gives what any of them gives": route(
+    rows("await sources[req.query.kind].load()"),
+    `${[..."abcdefghij"].map((name) => `class Source${name} { load() { return ${name === "j" ? "db.user.findMany()" : "[]"}; } }`).join("\n")}
+     const sources = [${[..."abcdefghij"].map((name) => `new Source${name}()`)}];`,
+  ),
   "recursion keeps a size and ends": route(
     `${rows("ping(await db.user.findMany(), 3)")}
      ${small("ping([1, 2, 3], 3)", 3)}`,

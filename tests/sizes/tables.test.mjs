@@ -42,6 +42,10 @@ checkCases(
       `await db.note.create({ data: req.body });
        ${assumes("await db.note.findMany({ where: { slug: { in: req.body.slugs } } })", "17,000", "picks a part")} // finds nested-loop`,
     ),
+    "a migration with several statements seeds each table": route(
+      `${assumes("await db.shade.findMany()", "100", "seeds")} // note nested-loop`,
+      `${sql} pool.query("CREATE TABLE shades (a text); INSERT INTO tints VALUES ('a'); INSERT INTO shades VALUES ('b');");`,
+    ),
     "an insert that is refused above a count": `${express}
       app.post("/", async (req, res) => {
         if ((await db.seat.findMany()).length >= 8) return res.sendStatus(409);
