@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <queue>
 
 #include "analysis/exposure_signs.h"
 
@@ -93,12 +94,12 @@ Audience Exposures::narrowed(Audience audience, NodeId node) const {
 }
 
 void Exposures::spread(std::span<const uint32_t> entries, const std::function<bool(const Edge&)>& serves) {
-  std::vector<FunctionId> pending;
+  std::queue<FunctionId> pending;
   const auto reach = [&](FunctionId function, const Audience& audience) {
     std::optional<Audience>& known = functions_[function];
     if (known && known->rank() >= audience.rank()) return;
     known = audience;
-    pending.push_back(function);
+    pending.push(function);
   };
   const auto follow = [&](NodeId code, const Audience& audience) {
     for (const EdgeId id : graph_.outOf(program_[code].function)) {
@@ -116,9 +117,9 @@ void Exposures::spread(std::span<const uint32_t> entries, const std::function<bo
       follow(entry.loop, entries_[index].inHandler);
     }
   }
-  for (size_t next = 0; next < pending.size(); ++next) {
-    const Audience audience = functions_[pending[next]].value_or(Audience());
-    if (const NodeId body = program_.function(pending[next]).body; body != kNone) follow(body, audience);
+  for (; !pending.empty(); pending.pop()) {
+    const Audience audience = functions_[pending.front()].value_or(Audience());
+    if (const NodeId body = program_.function(pending.front()).body; body != kNone) follow(body, audience);
   }
 }
 
