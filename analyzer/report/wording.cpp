@@ -35,8 +35,8 @@ std::string counted(size_t count, std::string_view noun) {
 }
 
 std::string amount(double size, std::string_view unit) {
-  return unit == "bytes" && size >= 1e6 ? fmt::format("{:g} MB", size / 1e6)
-                                        : fmt::format("{} {}", grouped(size), unit);
+  if (unit != "bytes" || size < 1e6) return fmt::format("{} {}", grouped(size), unit);
+  return (size < 1e8 ? fmt::format("{:.3g}", size / 1e6) : grouped(size / 1e6)) + " MB";
 }
 
 std::string duration(double milliseconds) {

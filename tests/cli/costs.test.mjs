@@ -16,7 +16,7 @@ const shop = () =>
   });
 const names = (app, ...args) => app.json("costs", ...args).routes.map(({ entry }) => entry.name);
 
-test("every entry point is listed, worst first, and its terms add up", { todo: true }, () => {
+test("every entry point is listed, worst first, and its terms add up", () => {
   const app = shop();
   const { version, routes } = app.json("costs");
   assert.deepEqual([version, ...names(app)], [1, "GET /report", "GET /ping"]);
@@ -30,27 +30,27 @@ test("every entry point is listed, worst first, and its terms add up", { todo: t
   assert.deepEqual([file, trace[0].file], ["lib/unique.ts", "server.ts"]);
 });
 
-test("a term names the finding at its place, baselined or not, under any PATH", { todo: true }, () => {
+test("a term names the finding at its place, baselined or not, under any PATH", () => {
   const app = shop();
   const [{ fingerprint }] = app.json("check").findings;
   app.run("baseline");
   for (const path of [".", "lib"]) assert.equal(app.json("costs", path).routes[0].terms[0].fingerprint, fingerprint);
 });
 
-test("text gives the stall, the formula and where the budget is reached, with status 0", { todo: true }, () => {
+test("text gives the stall, the formula and where the budget is reached, with status 0", () => {
   const { status, stdout } = shop().run("costs");
   assert.equal(status, 0);
   assert.match(stdout, /s {2}GET \/report +server.ts:5:5\n +.* ns × .*; 100 ms at about [\d,]+ rows\n/);
   assert.match(stdout, /at {2}lib\/unique.ts:1:[^]*GET \/ping[^]*2 entry points, 1 over the budget/);
 });
 
-test("PATH keeps the routes that pass through it", { todo: true }, () => {
+test("PATH keeps the routes that pass through it", () => {
   const app = shop();
   assert.deepEqual(names(app, "lib"), ["GET /report"]);
   assert.deepEqual(names(app, "lib/idle.ts"), []);
 });
 
-test("--since keeps the routes that are new or cost more, and follows one that moved", { todo: true }, () => {
+test("--since keeps the routes that are new or cost more, and follows one that moved", () => {
   const app = shop().commit();
   const [{ stallMs: before }] = app.json("costs").routes;
   assert.match(app.run("costs", "--since", "HEAD").stdout, /^No cost has risen since HEAD/);

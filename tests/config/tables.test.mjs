@@ -6,13 +6,13 @@ const app = shop();
 const exported = (csv, more = "") =>
   app.write({ "stallcheck.toml": `table-sizes = "sizes.csv"\n${more}`, "sizes.csv": csv });
 
-test("[tables] matches in any letter case, with or without a schema, and wins over the export", { todo: true }, () => {
+test("[tables] matches in any letter case, with or without a schema, and wins over the export", () => {
   for (const key of ["order", "ORDER", "public.Order", `'public."Order"'`]) {
     assert.equal(rowsJudged(exported("order,5", `[tables]\n${key} = 31_000`)), 31000, key);
   }
 });
 
-test("an export gives the same size however it was saved", { todo: true }, () => {
+test("an export gives the same size however it was saved", () => {
   for (const csv of [
     "order,2500000",
     "relname,n_live_tup\nusers,3\norder,2500000\n",

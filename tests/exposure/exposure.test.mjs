@@ -153,9 +153,9 @@ checkCases({
     });`,
   "anyone can fill a body that is parsed before the check": `${express}\nimport { requireSuperAdmin } from "auth";
     app.post("/a", express.json({ limit: "200mb" }), requireSuperAdmin, ${handler}); // error large-json`,
-  "a list that only an operator sends is no error": { todo: true, files: `${express}\nimport { requireSuperAdmin } from "auth";
+  "a list that only an operator sends is no error": `${express}\nimport { requireSuperAdmin } from "auth";
     app.post("/a", requireSuperAdmin, (req, res) => ${dedupe("req.body.ids")}); // note nested-loop
-    app.post("/b", (req, res) => ${dedupe("req.body.ids")}); // error nested-loop` },
+    app.post("/b", (req, res) => ${dedupe("req.body.ids")}); // error nested-loop`,
   "one cheap call is a note in a job that runs a few times a day": `import cron from "node-cron";
     import { CronJob } from "cron"; import { Cron, CronExpression } from "@nestjs/schedule";
     cron.schedule("0 3 * * *", () => ${block}); // note sync-call

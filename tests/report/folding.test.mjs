@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { dedupe, route } from "../support/cases.mjs";
 import { project } from "../support/project.mjs";
 import { errs, server, warns } from "../support/route.mjs";
 
@@ -44,4 +45,25 @@ test("each format and `why` say why a finding was lowered", () => {
   }
   assert.match(app.run("why", "app.js:4").stdout, reason);
   assert.match(app.json("why", "app.js:4").findings[0].lowered, reason);
+});
+
+test("findings that one query causes share a group, which outlives moved lines and is shown once", () => {
+  const source = route(`
+    const orders = await db.order.findMany(), users = await db.user.findMany();
+    ${dedupe("orders")};
+    ${dedupe("orders")};
+    ${dedupe("users")};`);
+  const app = project({ "server.ts": source });
+  const groups = () => app.json("--level", "warning").findings.map(({ group }) => group);
+  const [id] = groups();
+  assert.match(id, /^[0-9a-f]+$/);
+  assert.deepEqual(groups(), [id, id, null]);
+  const { stdout } = app.run();
+  assert.deepEqual([count(stdout, /^ *--> /gm), count(stdout, /same cause: /g)], [2, 1]);
+  app.write({ "server.ts": `\n\n${source.replace("findMany()", "findMany( )")}` });
+  assert.deepEqual(groups(), [id, id, null]);
+  const [{ results }] = JSON.parse(app.run("--level", "warning", "--format", "sarif").stdout).runs;
+  const { group, evidence, exposure, stallMs } = results[0].properties;
+  assert.deepEqual([group, evidence, exposure], [id, { path: "exact", size: "expected" }, "public"]);
+  assert.ok(stallMs > 100);
 });
