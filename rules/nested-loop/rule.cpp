@@ -91,7 +91,7 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
   const bool isFar = isDistant(check.code, pair.repeat);
   if (((isFar || areRegistries) && isConditional(check.code, pair.repeat)) ||
-      (areRegistries && pair.repeat.chain.size() > kNearCalls))
+      (areRegistries && inner.source != outer.source && pair.repeat.chain.size() > kNearCalls))
     return "tests and calls between the two may spare most turns";
   const NodeId subject = pair.work.subject(check.program);
   const bool isOwnList =
