@@ -68,7 +68,7 @@ class RouteWriter {
     // `rows.filter(…)` goes by the name of `rows`.
     if (name.find('(') != std::string::npos)
       name = name.substr(0, std::min(name.rfind('.', name.find('(')), name.find('(')));
-    if (name.empty()) name = factor.measure == Measure::Bytes ? "data" : "turns";
+    if (name.empty()) name = factor.measure != Measure::Bytes ? "turns" : size.isClients() ? "body" : "data";
     if (factor.measure == Measure::Bytes) name = fmt::format("bytes({})", name);
     const double amount = size.isProven() ? pricedAmount(size, factor.measure) : 1;
     // Lists from one query are one size, however they are named; each field of a client's body is its own.

@@ -23,6 +23,7 @@ const Assumptions& Assumptions::shipped() {
                        figure("rows-from-unseen"),
                        figure("groups"),
                        figure("state"),
+                       figure("native-state"),
                        figure("registry"),
                        figure("connections"),
                        figure("outside-bytes"),

@@ -10,7 +10,7 @@ struct Assumptions {
   static const Assumptions& shipped();
 
   double rowsFromJobs, rowsFromBulk, rowsFromHandlers, rowsFromSeeds, rowsFromUnseen, groups;
-  double state, registry, connections, outsideBytes, outsideItems, unlimitedBytes;
+  double state, nativeState, registry, connections, outsideBytes, outsideItems, unlimitedBytes;
   std::vector<std::string> many, one, write, insert, bulk, limit, condition, merge, table, list, loose, holder, key;
 };
 

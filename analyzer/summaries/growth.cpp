@@ -178,22 +178,18 @@ bool Interpreter::outlivesRequests(NodeId allocation, NodeId addition) const {
 }
 
 // Far from any entry point, an addition is more often one for each plug-in or worker than one for each request.
-Size Interpreter::stateAt(NodeId addition) const {
+Size Interpreter::stateAt(NodeId addition, bool isClients) const {
+  const double traffic = program_.languageOf(addition) == ir::Language::Cxx ? assumed().nativeState : assumed().state;
   const bool isNear = analysis_.contexts.routeTo(addition).edges.size() <= kNearCalls;
-  return {.origin = Origin::State, .expected = isNear ? assumed().state : assumed().registry, .source = addition};
+  return {.origin = Origin::State, .expected = isNear || isClients ? traffic : assumed().registry, .source = addition};
 }
 
 Bound Interpreter::stateGrowth(ObjectId object, NodeId addition, NodeId key) {
-  Size size = stateAt(addition);
-  if (key == kNone && size.expected < assumed().state &&
-      inAnyCaller(addedItems(addition, {Measure::Bytes}), addition).isClients())
-    size.expected = assumed().state;
-  if (key != kNone) {
-    // Keys that come from constants or settings are few, and those from other data as many as its items.
-    const Size keys = inAnyCaller(measure(key, {Measure::Bytes}), addition);
-    if (keys.origin <= Origin::Config) return {};
-    if (keys.isClients() && keys.mixedAt == kNone) size.expected = assumed().state;
-  }
+  const Size given =
+      inAnyCaller(key != kNone ? measure(key, {Measure::Bytes}) : addedItems(addition, {Measure::Bytes}), addition);
+  // Keys that come from constants or settings are few.
+  if (key != kNone && given.origin <= Origin::Config) return {};
+  Size size = stateAt(addition, given.isClients() && given.mixedAt == kNone);
   if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
     size.cap(inAnyCaller(measure(limit, {Measure::Value}), limit), limit);
   return size;
@@ -329,7 +325,7 @@ Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& que
                                         !analysis_.contexts.serves(program_.functionAt(assign).node));
   const bool isCollection = program_[assign].op == Op::None && !program_.is(value, Kind::Binary);
   if (!lasts || !isCollection || !analysis_.contexts.serves(assign)) return {};
-  return stateAt(assign).scale(perItem(query.measure));
+  return stateAt(assign, false).scale(perItem(query.measure));
 }
 
 }  // namespace stallcheck::summaries

@@ -114,7 +114,7 @@ class Interpreter {
   Bound addedTo(NodeId allocation, ObjectId object, const Query& query);
   Bound addedItems(NodeId addition, const Query& query);
   Bound growth(NodeId allocation, ObjectId object, NodeId addition, const Query& query);
-  [[nodiscard]] Size stateAt(NodeId addition) const;
+  [[nodiscard]] Size stateAt(NodeId addition, bool isClients) const;
   Bound stateGrowth(ObjectId object, NodeId addition, NodeId key);
   Bound gathered(const Bound& page, const Bound& turns, NodeId addition, Measure measure);
   Bound accumulated(NodeId assign, const Query& query);

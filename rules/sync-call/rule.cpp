@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "analysis/caches.h"
 #include "rules/check.h"
 
 namespace stallcheck::rules {
@@ -85,6 +86,10 @@ void syncCall(Check& check) {
                                         : "use " + model.instead};
     price(check, use, report);
     const bool isRepeated = !report.cost && check.contexts.serves(use.node) && multiply(check, report);
+    // A client that chooses the key can miss the cache on every request.
+    const NodeId key = model.kind <= Blocks::Kind::File && !isRepeated ? missedKeyAt(check.code, use.node) : kNone;
+    if (key != kNone && !check.sizes.of(key, Measure::Bytes).isClients())
+      report.lower("it runs only when a cache lacks the entry");
     if (Finding* finding = check.report(std::move(report)))
       finding->cheap = model.kind == Blocks::Kind::Metadata && !isRepeated;
   }

@@ -43,7 +43,7 @@ checkCases(
     "a route pays for its body's parse and its answer": `
       import Fastify from "fastify"; import { PrismaClient } from "@prisma/client";
       const app = Fastify(), db = new PrismaClient();
-      app.post("/", async () => "done"); // cost "bytes(data)"
+      app.post("/", async () => "done"); // cost "bytes(body)"
       app.get("/", async () => { const sales = await db.sale.findMany(); return sales; }); // cost "bytes(sales)"`,
   },
   "busy-wait",

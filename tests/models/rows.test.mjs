@@ -8,6 +8,12 @@ function queries(setUp, { unlimited, limited }) {
 }
 
 checkCases({
+  LoopBack: queries(`import { DefaultCrudRepository } from "@loopback/repository";
+    class Lamps extends DefaultCrudRepository {} const lamps = new Lamps();`, {
+    unlimited: ["await lamps.find()"],
+    limited: ["await lamps.find({ limit: 20 })"],
+  }),
+
   Prisma: queries(`import { PrismaClient } from "@prisma/client"; class Db extends PrismaClient {} const db = new Db();`, {
     unlimited: ["await db.user.findMany()", "await db.user.groupBy({ by: ['a'] })", "await db.$queryRaw`SELECT a FROM b`"],
     limited: ["await db.user.findMany({ take: 20 })", "await db.$queryRaw`SELECT a FROM b LIMIT 5`"],

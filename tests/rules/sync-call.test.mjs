@@ -1,6 +1,19 @@
 import { checkCases, express, route } from "../support/cases.mjs";
 
 const cases = {
+  "a read behind a cache, unless the client picks the key": route(
+    `res.send(page("home") + upload(req.query.name));`,
+    `import fs from "node:fs"; const pages = new Map(), uploads = {};
+     function page(name) {
+       const text = pages.get(name) ?? fs.readFileSync(name); // note sync-call
+       pages.set(name, text);
+       return text;
+     }
+     function upload(name) {
+       if (!uploads[name]) uploads[name] = fs.readFileSync(name); // warning sync-call
+       return uploads[name];
+     }`,
+  ),
   "file calls": route(
     `fs.readFileSync("page.html"); // warning sync-call "fs.readFileSync" "waits for the disk" help "promises"
      fs.appendFileSync("audit.log", req.ip); // warning sync-call

@@ -87,8 +87,9 @@ const cases = {
     `${grows(`(await axios.get("https://crm.example/contacts")).data`, "assumed: 20,000 items")}
      ${grows(`(await (await fetch("https://crm.example/")).json()).contacts`, "from outside")}
      ${grows(`execSync("ls").toString().split("\\n")`, "from outside")}
-     ${grows("[...sockets.clients]", "all live connections")}`,
-    `import axios from "axios"; import { execSync } from "node:child_process"; import { WebSocketServer } from "ws";
+     ${grows("[...sockets.clients]", "all live connections")}
+     ${grows("await new Server().fetchSockets()", "all live connections")}`,
+    `import axios from "axios"; import { Server } from "socket.io"; import { execSync } from "node:child_process"; import { WebSocketServer } from "ws";
      const sockets = new WebSocketServer({ port: 1 });`,
   ),
   "an inflated upload": route(
