@@ -92,9 +92,11 @@ test("the bundled program gives a cost, a diagnostic, a hover and a quick fix", 
   const scan = page.locator(".view-line span span", { hasText: "includes" });
   await scan.hover({ force: true });
   await page.locator(".monaco-hover", { hasText: /nested-loop/ }).filter({ hasText: "while serving" }).waitFor();
-  await scan.click({ force: true });
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget").getByText("Fix: index").waitFor();
+  await retried(async () => {
+    await page.keyboard.press("Escape");
+    await scan.click({ force: true });
+    await page.keyboard.press("Control+.");
+  }, page.locator(".action-widget").getByText("Fix: index"));
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   await page.keyboard.press("Enter");
   await page.locator(".view-line", { hasText: "knownSet.has" }).waitFor();
