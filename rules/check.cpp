@@ -88,6 +88,7 @@ void Check::explain(Report& report, const Size& size, Measure measure) const {
   const bool isDeclared =
       size.origin == Origin::Declared || (table != nullptr && table->writer == Table::Writer::Declared);
   const std::string_view evidence = !size.isProven()                                      ? "unknown"
+                                    : size.expected < size.max && !isDeclared             ? "expected"
                                     : size.isClients() || size.origin == Origin::Inflated ? "client"
                                     : isDeclared                                          ? "declared"
                                     : size.grows()                                        ? "expected"

@@ -36,7 +36,7 @@ std::optional<double> Check::jointStall(const Report& report) {
 }
 
 std::string Check::assumption(const Size& size, Measure measure) const {
-  if (!size.grows() || size.expected >= size.max) return "";
+  if (!size.isProven() || size.expected >= size.max) return "";
   const bool inBytes = measure == Measure::Bytes ? size.shape != Shape::List : size.shape == Shape::Text;
   const std::string amount =
       inBytes
@@ -51,8 +51,10 @@ std::string Check::assumption(const Size& size, Measure measure) const {
 }
 
 void Check::weigh(Report& report, double ms, std::initializer_list<Size> judged, Measure measure) {
-  const auto isChosen = [](const Size& size) { return size.isClients() || size.origin == Origin::Inflated; };
-  const auto isExpected = [&](const Size& size) { return size.grows() && !isChosen(size); };
+  const auto isChosen = [](const Size& size) {
+    return (size.isClients() || size.origin == Origin::Inflated) && size.expected >= size.max;
+  };
+  const auto isExpected = [&](const Size& size) { return size.origin >= Origin::Presumed && !isChosen(size); };
   report.severity = std::ranges::any_of(judged, isChosen) && std::ranges::none_of(judged, isExpected)
                         ? Severity::Error
                         : Severity::Warning;

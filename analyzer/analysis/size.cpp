@@ -56,6 +56,12 @@ void Size::mix(NodeId at) {
   if (origin >= Origin::Presumed && mixedAt == kNone) mixedAt = at;
 }
 
+void Size::keep(Measure measure) {
+  if (!isClients() || measure > Measure::Bytes) return;
+  expected = std::min(
+      expected, measure == Measure::Bytes || shape == Shape::Text ? assumed().outsideBytes : assumed().outsideItems);
+}
+
 Size& Size::scale(double factor) {
   if (max > 0) max = factor > 0 ? max * factor : 0;
   if (factor > 0) expected *= factor;

@@ -57,6 +57,7 @@ struct Size {
   uint32_t entry = kNone;        // the entry point whose client chose it
   uint32_t calls = kNone;        // the callers that it came through; see Sizes::chain
   uint32_t table = kNone;        // see Tables
+  uint8_t nesting = 0;           // how many objects lie around it in the value that was measured
   bool isPart = false;           // one element of the data that `source` gives
   bool isFiltered = false;       // rows that a condition picks
   bool isCount = false;          // a number that was sent as one, and not the length of anything
@@ -86,6 +87,8 @@ struct Size {
   void cap(const Size& limit, NodeId at);
   Size& scale(double factor);
   void mix(NodeId at);
+  // What a client once sent and the server keeps is stored data, and so is judged at an expected size.
+  void keep(Measure measure);
 };
 
 // The fields and elements still to be taken from an expression's value. The top is taken first.

@@ -41,6 +41,7 @@ const Assumptions& Assumptions::shipped() {
                        words("list"),
                        words("loose"),
                        words("holder"),
+                       words("catalog"),
                        words("key")};
   }();
   return assumptions;

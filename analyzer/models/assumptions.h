@@ -11,7 +11,8 @@ struct Assumptions {
 
   double rowsFromJobs, rowsFromBulk, rowsFromHandlers, rowsFromSeeds, rowsFromUnseen, groups;
   double state, nativeState, registry, connections, outsideBytes, outsideItems, unlimitedBytes;
-  std::vector<std::string> many, one, write, insert, bulk, limit, condition, merge, table, list, loose, holder, key;
+  std::vector<std::string> many, one, write, insert, bulk, limit, condition, merge, table, list, loose, holder, catalog,
+      key;
 };
 
 }  // namespace stallcheck::models

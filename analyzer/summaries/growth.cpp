@@ -105,7 +105,10 @@ Bound Interpreter::object(NodeId node, const Query& query) {
       if (program_.is(member, Kind::Property) && program_[member].value == program_.names().length)
         return measure(value, {Measure::Value});
     } else if (count <= kMaxMembers) {
-      bound.join(measure(value, query.steps.empty() ? Query{query.measure} : query.then(query.steps.pop())));
+      bound.join(query.steps.empty() ? measure(value, {query.measure}).map([](Size& size) {
+        size.nesting += size.nesting < UINT8_MAX ? 1 : 0;
+      })
+                                     : measure(value, query.then(query.steps.pop())));
     }
   }
   if (wantsField) return bound;
@@ -151,7 +154,9 @@ Bound Interpreter::addedTo(NodeId allocation, ObjectId object, const Query& quer
                                      : addedItems(addition, query.then(query.steps.pop()));
     const link::Function& owner = program_.functionAt(allocation);
     if (!program_.contains(owner.node, addition) || owner.parent == kNone) more = seenFrom(kNone, more, addition);
-    bound.join(more.map([allocation, isWhole = query.steps.empty()](Size& size) {
+    bound.join(more.map([allocation, isWhole = query.steps.empty(), what = query.measure,
+                         lasts = outlivesRequests(allocation, addition)](Size& size) {
+      if (lasts) size.keep(what);
       size.selectedAt = isWhole ? allocation : kNone;
       size.isPart |= !isWhole && size.isClients();
     }));
@@ -181,7 +186,10 @@ bool Interpreter::outlivesRequests(NodeId allocation, NodeId addition) const {
 Size Interpreter::stateAt(NodeId addition, bool isClients) const {
   const double traffic = program_.languageOf(addition) == ir::Language::Cxx ? assumed().nativeState : assumed().state;
   const bool isNear = analysis_.contexts.routeTo(addition).edges.size() <= kNearCalls;
-  return {.origin = Origin::State, .expected = isNear || isClients ? traffic : assumed().registry, .source = addition};
+  const bool isOperators = analysis_.contexts.exposures().at(addition).exposure <= Exposure::Operator;
+  return {.origin = Origin::State,
+          .expected = (isNear || isClients) && !isOperators ? traffic : assumed().registry,
+          .source = addition};
 }
 
 Bound Interpreter::stateGrowth(ObjectId object, NodeId addition, NodeId key) {

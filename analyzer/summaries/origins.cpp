@@ -191,7 +191,8 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
     Size largest = Size::nothing();
     for (const StoredFiles::Write* write : match.writes) {
       if (write->appends) return size;
-      const Size content = inAnyCaller(measure(write->content, {Measure::Bytes}), write->site);
+      Size content = inAnyCaller(measure(write->content, {Measure::Bytes}), write->site);
+      content.keep(Measure::Bytes);
       if (content.origin >= Origin::Presumed) largest.join(content);
     }
     if (largest.origin == Origin::Nothing) return Size{.source = node};

@@ -17,6 +17,21 @@ bool hasManyHolders(const Code& code, NodeId member) {
   return holders == kManyHolders;
 }
 
+// Whether an assignment to a member is to one of the project's objects that exist before any request.
+bool isLongLived(const Code& code, const Contexts& contexts, NodeId store) {
+  for (const ObjectId id : code.values.objects(store + 2)) {
+    const link::Object& holder = code.values.heap[id];
+    if (holder.path == models::kNoPath && holder.site != kNone &&
+        (code.program[holder.site].function == kNone || !contexts.serves(holder.site)))
+      return true;
+  }
+  return false;
+}
+
+Bound kept(const Bound& bound, Measure measure) {
+  return bound.map([measure](Size& size) { size.keep(measure); });
+}
+
 const models::Data* modelOfMember(const Code& code, NodeId object, Name name) {
   for (const ObjectId id : code.values.objects(object)) {
     const models::PathId owner = code.values.heap[id].path;
@@ -92,8 +107,10 @@ Bound Interpreter::member(NodeId node, const Query& query) {
       Bound all = Size::nothing();
       for (const NodeId store : stores) {
         if (program_.is(store, Kind::Assign)) {
-          const Bound one = seenFrom(node, definition(store, query), store);
-          const bool mixes = mayMix && !program_.contains(program_.functionAt(store).node, node);
+          Bound one = seenFrom(node, definition(store, query), store);
+          const bool isElsewhere = !program_.contains(program_.functionAt(store).node, node);
+          if (isElsewhere && isLongLived(code_, analysis_.contexts, store)) one = kept(one, query.measure);
+          const bool mixes = mayMix && isElsewhere;
           all.join(mixes ? one.map([node](Size& size) { size.mix(node); }) : one);
         } else if (program_.is(program_[store].parent, Kind::Class)) {
           all.join(seenFrom(node, measure(store + 1, query), store));
@@ -160,7 +177,9 @@ Bound Interpreter::variable(NodeId use, const Query& query) {
     if (query.measure == Measure::Selection && program_[node].op == Op::Add) return {};
     // A local that a callback sets, as in a stream's listener, still belongs to this one call.
     const bool isLocal = declared.function != kNone && program_.function(declared.function).parent != kNone;
-    bound.join(isLocal ? definition(node, query) : seenFrom(use, definition(node, query), node));
+    const bool isCell = !isLocal && !program_.contains(program_.functionAt(node).node, use) && !isField(program_, use);
+    const Bound value = isLocal ? definition(node, query) : seenFrom(use, definition(node, query), node);
+    bound.join(isCell ? kept(value, query.measure) : value);
   }
   if (isField(program_, use) && query.steps.empty() && query.measure == Measure::Value) {
     // A field that nothing assigns is read from bytes that were cast or copied to its struct.

@@ -80,7 +80,11 @@ Bound Interpreter::selectionOfText(NodeId node) {
   Size size = sql.kind == SqlRows::Kind::Fixed || sql.kind == SqlRows::Kind::Few
                   ? selection(countSqlFilters(text), std::max(sql.limit, 1.0), node)
                   : selection(countSqlFilters(text));
-  if (sql.kind == SqlRows::Kind::Parameter) std::tie(size.origin, size.bound) = std::pair(Origin::Unknown, node);
+  // A catalogue has a row for each table or column, and none for the data.
+  const bool readsCatalog = std::ranges::any_of(
+      assumed().catalog, [&](const std::string& name) { return text.find(" " + name) != std::string::npos; });
+  if (sql.kind == SqlRows::Kind::Parameter || readsCatalog)
+    std::tie(size.origin, size.bound) = std::pair(Origin::Unknown, node);
   size.table = tableNamed(tableAfter(text, "from"));
   return size;
 }

@@ -47,6 +47,8 @@ bool isParsedBody(const Check& check, const Work& work, const Size& size) {
 void lowerIfSecondary(const Check& check, const Work& work, const Size& size, Report& report) {
   if (isParsedBody(check, work, size))
     report.lower("parsing this body cost more already, so its limit is what to mend");
+  if (size.origin == Origin::State && size.nesting > 1)
+    report.lower("a list deep inside other state is seldom the bulk of anything");
   if (size.origin == Origin::Folder) report.lower("file names are short");
   const models::Api* api = check.graph.apiAt(work.node);
   if (size.origin == Origin::File && work.cost == "json-stringify" &&

@@ -88,6 +88,8 @@ std::string remedy(const Check& check, const Pair& pair) {
 std::string_view whyApart(const Check& check, const Pair& pair) {
   const Size& inner = pair.inner;
   const Size& outer = pair.outer;
+  if (inner.origin == Origin::Presumed && outer.origin == Origin::Presumed && inner.source != outer.source)
+    return "both lists are only taken to be queries";
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
   const bool isFar = isDistant(check.code, pair.repeat);
   if (((isFar || areRegistries) && isConditional(check.code, pair.repeat)) ||

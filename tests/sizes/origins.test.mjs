@@ -41,6 +41,17 @@ const cases = {
      let recent = [];
      setInterval(() => { while (outbox.length > 0) send(outbox.pop()); }, 1000);`,
   ),
+  "a body that the server keeps is judged at an expected size": `${express}
+    let layout = [];
+    app.put("/", express.json({ limit: "1mb" }), (req, res) => { layout = req.body.parts; exports.theme = req.body.theme; });
+    app.get("/", (req, res) => {
+      ${grows("layout", "assumed: 20,000 items")}
+      ${grows("exports.theme", "assumed: 20,000 items")}
+    });`,
+  "a database's catalogue is no table that grows": route(
+    unknown(`(await pool.query("SELECT * FROM information_schema.columns")).rows`),
+    `import { Pool } from "pg"; const pool = new Pool();`,
+  ),
   "state that does not grow": route(
     `const local = [];
      local.push(req.ip); counts[req.method === "GET" ? "reads" : "writes"] = 1; ring[next++ % 100] = req.ip;
