@@ -81,6 +81,12 @@ int runCheck(const Arguments& arguments, Session& session) {
 }
 
 int runEntries(const Arguments& arguments, Session& session) {
+  if (arguments.unreached) {
+    const report::Report& report = session.finish(session.open(arguments.operands).unreached());
+    session.deliver(arguments.format == "json" ? report::renderUnreachedJson(report)
+                                               : report::renderUnreached(report, session.terminal()));
+    return 0;
+  }
   const report::Report& report = session.finish(session.open(arguments.operands).entries());
   session.deliver(arguments.format == "json" ? report::renderEntriesJson(report)
                                              : report::renderEntries(report, session.terminal()));

@@ -141,6 +141,13 @@ Options terminalOptions() {
           {"--timings", {}, "print the time that each stage took", [](Arguments& to, Text) { to.timings = true; }}};
 }
 
+Option unreachedOption() {
+  return {"--unreached",
+          {},
+          "list instead the server code that nothing is seen to reach, by folder",
+          [](Arguments& to, Text) { to.unreached = true; }};
+}
+
 Option stdinOption() {
   return {"--stdin-filename",
           {"FILE"},
@@ -267,7 +274,7 @@ const std::vector<Command>& commands() {
       {"entries",
        {"[PATH...]"},
        "list the entry points that were recognised",
-       join({textOrJson(), projectOptions(), terminalOptions()}),
+       join({textOrJson(), {unreachedOption()}, projectOptions(), terminalOptions()}),
        runEntries},
       {"costs",
        {"[PATH...]"},

@@ -30,6 +30,7 @@ struct Arguments {
   bool timings = false;
   bool unfold = false;
   bool prune = false;
+  bool unreached = false;
   bool fix = false;
   bool unsafeFixes = false;
   bool diff = false;

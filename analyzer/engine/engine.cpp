@@ -103,6 +103,15 @@ void Engine::State::gather(std::vector<Outcome> outcomes) {
     std::ranges::move(outcome.entryPoints, std::back_inserter(whole.entryPoints));
     std::ranges::move(outcome.routeCosts, std::back_inserter(whole.routeCosts));
     whole.unresolvedCalls += outcome.unresolvedCalls;
+    std::ranges::move(outcome.reach, std::back_inserter(whole.reach));
+  }
+  std::ranges::sort(whole.reach, {}, [](const FileReach& file) { return file.place.file; });
+  for (size_t model = 0; model < options.models.size(); ++model) {
+    if (std::ranges::none_of(outcomes, [&](const Outcome& outcome) { return outcome.usedModels.at(model); })) {
+      const std::string& path = options.models[model].name;
+      whole.problems.push_back(
+          {{}, "the model `" + path.substr(path.rfind('/') + 1) + "` matches nothing in the code", false});
+    }
   }
   std::ranges::stable_sort(whole.routeCosts, std::greater(), &RouteCost::stallMs);
   // A macro or a template can put several nodes at one place.
@@ -156,6 +165,7 @@ const std::vector<Finding>& Engine::findings() const { return state_->whole.find
 const std::vector<EngineProblem>& Engine::problems() const { return state_->whole.problems; }
 const std::vector<EntryPoint>& Engine::entryPoints() const { return state_->whole.entryPoints; }
 const std::vector<RouteCost>& Engine::routeCosts() const { return state_->whole.routeCosts; }
+const std::vector<FileReach>& Engine::reach() const { return state_->whole.reach; }
 size_t Engine::unresolvedCalls() const { return state_->whole.unresolvedCalls; }
 
 std::optional<Explanation> Engine::why(Location line) const {

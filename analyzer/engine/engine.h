@@ -65,6 +65,15 @@ struct EngineOptions {
 struct EngineProblem {
   Location location;
   std::string message;
+  bool failsStrict = true;
+};
+
+// The functions of one of the server's files, and how many of them some phase reaches.
+struct FileReach {
+  Location place;
+  uint32_t functions = 0;
+  uint32_t reached = 0;
+  std::vector<Step> unreached;  // the outermost of the rest, with their names
 };
 
 class Engine {
@@ -82,6 +91,7 @@ class Engine {
   [[nodiscard]] const std::vector<EntryPoint>& entryPoints() const;
   // Worst first. Empty unless the options ask for them.
   [[nodiscard]] const std::vector<RouteCost>& routeCosts() const;
+  [[nodiscard]] const std::vector<FileReach>& reach() const;
   [[nodiscard]] size_t unresolvedCalls() const;
   // `line` spans the line in question. Empty when it holds no code.
   [[nodiscard]] std::optional<Explanation> why(Location line) const;

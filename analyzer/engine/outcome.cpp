@@ -31,7 +31,8 @@ void serialize(auto& archive, RouteCost& it) {
 void serialize(auto& archive, Cost& it) { archive(it.growth, it.budgetReachedAt, it.unit); }
 void serialize(auto& archive, Witness::Pump& it) { archive(it.prefix, it.pump); }
 void serialize(auto& archive, Witness& it) { archive(it.pumps, it.suffix); }
-void serialize(auto& archive, EngineProblem& it) { archive(it.location, it.message); }
+void serialize(auto& archive, EngineProblem& it) { archive(it.location, it.message, it.failsStrict); }
+void serialize(auto& archive, FileReach& it) { archive(it.place, it.functions, it.reached, it.unreached); }
 void serialize(auto& archive, NamedText& it) { archive(it.text); }
 void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
 void serialize(auto& archive, Finding& it) {
@@ -40,7 +41,8 @@ void serialize(auto& archive, Finding& it) {
           it.inFocus, it.scansArray);
 }
 void serialize(auto& archive, Outcome& it) {
-  archive(it.findings, it.problems, it.entryPoints, it.routeCosts, it.lateImports, it.unresolvedCalls);
+  archive(it.findings, it.problems, it.entryPoints, it.routeCosts, it.lateImports, it.unresolvedCalls, it.reach,
+          it.usedModels);
 }
 
 void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
@@ -58,6 +60,10 @@ void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
       visit(term.location);
       for (Step& step : term.trace) visit(step.location);
     }
+  }
+  for (FileReach& file : reach) {
+    visit(file.place);
+    for (Step& function : file.unreached) visit(function.location);
   }
   for (EntryPoint& entry : entryPoints) visit(entry.location);
   for (EngineProblem& problem : problems) {

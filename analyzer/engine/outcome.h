@@ -21,6 +21,8 @@ struct Outcome {
   std::vector<RouteCost> routeCosts;
   std::vector<LateImport> lateImports;
   size_t unresolvedCalls = 0;
+  std::vector<FileReach> reach;
+  std::vector<bool> usedModels;  // by the project's own model
 
   // Visits every location in it.
   void eachLocation(const std::function<void(Location&)>& visit);

@@ -4,6 +4,7 @@
 
 #include "analysis/traces.h"
 #include "costs/routes.h"
+#include "engine/reach.h"
 #include "engine/why.h"
 #include "regex/verdict.h"
 #include "support/parallel.h"
@@ -13,6 +14,7 @@ namespace {
 
 struct Knowledge {
   models::Library library;
+  std::vector<ModelParts> ownModels;
   models::Costs costs;
 };
 
@@ -26,7 +28,7 @@ std::shared_ptr<const Knowledge> loadKnowledge(const EngineOptions& options) {
   const std::lock_guard guard(lock);
   if (last && key == lastKey) return last;
   auto knowledge = std::make_shared<Knowledge>();
-  for (const NamedText& model : options.models) knowledge->library.load(model.name, model.text);
+  knowledge->ownModels = loadModels(knowledge->library, options.models);
   knowledge->library.loadShipped();
   if (options.costs) knowledge->costs.load(options.costs->name, options.costs->text);
   lastKey = std::move(key);
@@ -124,6 +126,9 @@ PartAnalysis::~PartAnalysis() = default;
 Outcome PartAnalysis::runRules() const {
   const EngineOptions& options = state_->options;
   Outcome outcome{.entryPoints = state_->entryPoints(), .unresolvedCalls = state_->graph->unresolvedCalls()};
+  outcome.reach = measureReach(*state_->code, state_->analysis->contexts);
+  for (const ModelParts& model : state_->knowledge->ownModels)
+    outcome.usedModels.push_back(isUsed(*state_->code, model));
   if (!state_->linked.complete)
     outcome.problems.push_back({{}, "linking met its step limit, so some calls were not followed"});
   std::mutex lock;

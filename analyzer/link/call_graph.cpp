@@ -266,9 +266,11 @@ void CallGraph::addGetterEdges(const Linked& linked) {
       }
     };
     take(values_.objects(node + 1));
-    for (size_t next = 0; next < holders.size(); ++next) {
-      const auto getter = linked.getters.find(pairKey(holders[next], program_[node].value));
-      getter == linked.getters.end() ? take(values_.heap.bases(holders[next]))
+    while (!holders.empty()) {
+      const ObjectId holder = holders.back();
+      holders.pop_back();
+      const auto getter = linked.getters.find(pairKey(holder, program_[node].value));
+      getter == linked.getters.end() ? take(values_.heap.bases(holder))
                                      : edges_.push_back({.site = node, .callee = getter->second});
     }
   }

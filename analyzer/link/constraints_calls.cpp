@@ -3,6 +3,7 @@
 #include "habits/habits.h"
 #include "ir/signature.h"
 #include "link/constraints.h"
+#include "link/folder_imports.h"
 
 namespace stallcheck::link {
 
@@ -21,6 +22,13 @@ Slot Constraints::visitCall(NodeId node) {
   const Call call(program_, node);
   when(values_.slots[call.callee], {Task::Kind::Invoke, node});
   if (call.rebindsThis) when(values_.slots[node + 1], {Task::Kind::InvokeOwn, node});
+  if (const std::vector<FileId> files = folderImports(program_, node); !files.empty()) {
+    // A loader gives a table, a list, or a list of pairs, so this stands for each pair too.
+    const ObjectId table = heap_.newObject({.behaves = true, .site = node});
+    heap_.add(result, table);
+    heap_.add(heap_.elements(table), table);
+    for (const FileId file : files) heap_.copy(values_.exportSlots[file], heap_.elements(table));
+  }
   static const habits::Words& kLookups = habits::list("lookup-methods");
   if (!call.arguments.empty() && kLookups.contains(program_.lastName(node)) &&
       !program_.is(call.receiver, Kind::Global))

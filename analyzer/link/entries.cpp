@@ -240,6 +240,19 @@ class Finder {
     });
   }
 
+  // A `break` of an inner loop or switch does not, nor does `if (this.stopped) return`.
+  [[nodiscard]] bool endsEarly(NodeId exit, NodeId loop) const {
+    const bool isNear = program_.is(exit, Kind::Break) && (program_[exit].flags & ir::kFar) == 0;
+    for (NodeId node = program_[exit].parent; node != loop; node = program_[node].parent) {
+      const Kind kind = program_[node].kind;
+      if (isNear && (kind == Kind::Loop || kind == Kind::ForEach || kind == Kind::Switch)) return false;
+      if (kind != Kind::If) continue;
+      const NodeId test = program_[node + 1].op == Op::Not ? node + 2 : node + 1;
+      if (habits::list("stop-words").containsWordOf(program_.lastName(test))) return false;
+    }
+    return true;
+  }
+
   // `while (running) { await receive(); … }` is how consumers and pollers are written by hand.
   void addWaitingLoops() {
     for (const NodeId loop : program_.all(Kind::Loop)) {
@@ -255,7 +268,8 @@ class Finder {
       const bool ends = program_.anyOwn(loop, [&](NodeId node) {
         waits |= program_.is(node, Kind::Await);
         if (program_.is(node, Kind::Assign)) return isFlag && program_.samePlace(node + 1, condition);
-        return program_.is(node, Kind::Return) || program_.is(node, Kind::Break) || program_.is(node, Kind::Yield);
+        const bool leaves = program_.is(node, Kind::Return) || program_.is(node, Kind::Break);
+        return program_.is(node, Kind::Yield) || (leaves && endsEarly(node, loop));
       });
       if (!waits || ends) continue;
       const std::string_view name = program_.text(program_.functionAt(loop).name);

@@ -137,11 +137,12 @@ std::string EntryNames::registered(const Call& call, const models::Callback& mod
   std::string name =
       fill(pattern, {&call, function, method, program_.units()[program_.fileOf(call.node)].path, "", &stack});
   const NodeId router = program_.is(call.receiver, Kind::Variable) ? stack.follow(call.receiver) : call.receiver;
-  // A route's path may be empty.
-  const size_t space = std::min(name.find(' '), name.size());
-  const bool isBare = model.entry == "http" && pattern == "{NAME} {arg0}" && space + 1 == name.size() &&
-                      stack.text(call.arguments.at(0)) == "";
-  if (isBare) name += '/';
+  // A route's path may be empty, or leave its first slash to the prefix.
+  if (model.entry == "http" && pattern == "{NAME} {arg0}") {
+    const std::optional<std::string> path = stack.text(call.arguments.at(0));
+    if (path && (path->empty() || std::isalnum(static_cast<unsigned char>(path->front())) != 0))
+      name.insert(name.find(' ') + 1, "/");
+  }
   if (const size_t path = name.find(" /"); path != std::string::npos)
     name.insert(path + 1, prefixes_.of(stack.calls.empty() ? call.receiver : router, stack.site(call.node)));
   return tidy(name);

@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <string>
 
+#include "habits/habits.h"
 #include "link/call.h"
+#include "link/folder_imports.h"
 #include "models/library.h"
 
 namespace stallcheck::link {
@@ -133,7 +135,40 @@ std::vector<FileId> computedImports(const Program& program, NodeId import, const
   return files;
 }
 
+// A quick test that spares most calls the rest.
+bool mayBePath(const Program& program, NodeId node) {
+  if (program.is(node, Kind::Variable) && program.is(program.soleValue(node), Kind::Call))
+    node = program.soleValue(node);
+  if (program.is(node, Kind::String)) return program.textOf(node).starts_with("./");
+  const std::string_view name = program.lastName(node);
+  return program.is(node, Kind::Template) || program.is(node, Kind::Binary) || name.ends_with("dirname") ||
+         name == "join" || name == "resolve";
+}
+
 }  // namespace
+
+std::vector<FileId> folderImports(const Program& program, NodeId call) {
+  static const habits::Words& kLoaders = habits::list("loader-words");
+  const NodeId argument = program.child(call, 1);
+  if (!mayBePath(program, argument) || !kLoaders.containsWordOf(program.lastName(call))) return {};
+  const FileId from = program.fileOf(call);
+  std::string folder = patternOf(program, argument, 0);
+  const bool isAnywhere = folder.starts_with("*/");
+  if (!isAnywhere && !folder.starts_with('.')) return {};
+  folder = isAnywhere ? folder.substr(1)
+                      : (std::filesystem::path("/" + program.units()[from].path).parent_path() / folder)
+                            .lexically_normal()
+                            .string();
+  if (folder.ends_with('/')) folder.pop_back();
+  std::vector<FileId> files;
+  for (FileId file = 0; file < program.units().size() && !folder.empty(); ++file) {
+    const std::string path = "/" + program.units()[file].path;
+    const std::string_view own = std::string_view(path).substr(0, path.rfind('/'));
+    const bool isOfPackage = program.units()[file].packageFolder == program.units()[from].packageFolder;
+    if (file != from && (isAnywhere ? isOfPackage && own.ends_with(folder) : own == folder)) files.push_back(file);
+  }
+  return files;
+}
 
 Imports::Imports(const Program& program, const ir::ImportResolver& resolve)
     : nodes_(program.all(Kind::Import)), loadsByUnknownName_(program.units().size()) {
@@ -151,6 +186,9 @@ Imports::Imports(const Program& program, const ir::ImportResolver& resolve)
       targets.emplace_back(position, file);
       if ((program[node].flags & ir::kTypeOnly) == 0) loaded.emplace_back(from, file);
     }
+  }
+  for (const NodeId call : program.all(Kind::Call)) {
+    for (const FileId file : folderImports(program, call)) loaded.emplace_back(program.fileOf(call), file);
   }
   sortUnique(loaded);
   targets_ = Index(nodes_.size(), targets);

@@ -12,6 +12,7 @@ namespace stallcheck::report {
 
 std::string renderJson(const Report& report);
 std::string renderEntriesJson(const Report& report);
+std::string renderUnreachedJson(const Report& report);
 std::string renderCostsJson(const Report& report);
 std::string renderWhyJson(const Why& why);
 std::string renderRulesJson(std::span<const RuleInfo> rules);

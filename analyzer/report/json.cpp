@@ -152,7 +152,9 @@ Json summaryToJson(const Report& report) {
           {"componentFiles", report.componentFiles},
           {"silenced", report.silenced},
           {"baselined", report.baselined},
-          {"staleBaseline", report.staleBaseline}};
+          {"staleBaseline", report.staleBaseline},
+          {"serverFunctions", report.serverFunctions},
+          {"reachedFunctions", report.reachedFunctions}};
 }
 
 std::string document(const Report& report, std::string_view listName, std::string_view list) {
@@ -203,6 +205,21 @@ std::string renderEntriesJson(const Report& report) {
 
 std::string renderCostsJson(const Report& report) {
   return document(report, "routes", listByLines(report.routes, routeToJson));
+}
+
+std::string renderUnreachedJson(const Report& report) {
+  const auto convert = [](const UnreachedFolder& folder) {
+    Json outermost = Json::array();
+    for (const Step& function : folder.outermost)
+      outermost.push_back(
+          {{"file", function.place.file}, {"line", function.place.begin.line}, {"name", function.message}});
+    return Json{{"folder", folder.folder},
+                {"functions", folder.functions},
+                {"unreached", folder.unreached},
+                {"entry", folder.glob},
+                {"outermost", outermost}};
+  };
+  return document(report, "unreached", listByLines(report.unreached, convert));
 }
 
 std::string renderWhyJson(const Why& why) {

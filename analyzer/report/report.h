@@ -100,6 +100,15 @@ struct Route {
   std::optional<double> previousMs;  // at the commit of --since; empty for a new route
 };
 
+// The server's functions in one folder, not counting its subfolders, that nothing is seen to reach.
+struct UnreachedFolder {
+  std::string folder;  // "." for the root
+  size_t functions = 0;
+  size_t unreached = 0;
+  std::vector<Step> outermost;  // with their names
+  std::string glob;             // for `entry`
+};
+
 struct Report {
   std::vector<Finding> findings;  // by file, place and rule
   std::vector<Problem> problems;  // by file and line; `file` is empty for one of the whole run
@@ -114,6 +123,9 @@ struct Report {
   size_t silenced = 0;       // by comments
   size_t baselined = 0;      // by the baseline or --since
   size_t staleBaseline = 0;  // entries of the baseline, under PATH, that match nothing
+  size_t serverFunctions = 0;
+  size_t reachedFunctions = 0;             // by some phase
+  std::vector<UnreachedFolder> unreached;  // most first; only `entries --unreached` has them
 };
 
 // The answer of `why`.

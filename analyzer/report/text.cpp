@@ -195,6 +195,12 @@ std::string renderCoverage(const Report& report) {
   if (report.componentFiles > 0)
     text += fmt::format(" Skipped {}.", counted(report.componentFiles, "Vue or Svelte component"));
   text += '\n';
+  if (report.serverFunctions > 0) {
+    text += fmt::format(
+        "Reached {}% of {}{}\n", 100 * report.reachedFunctions / report.serverFunctions,
+        counted(report.serverFunctions, "server function"),
+        report.reachedFunctions < report.serverFunctions ? "; `stallcheck entries --unreached` lists the rest." : ".");
+  }
   if (report.files == 0) return text + "No JavaScript, TypeScript, C or C++ file was found to analyse.\n";
   return text.append(report.entries.empty() ? kNoEntryAdvice : "");
 }
@@ -240,6 +246,24 @@ std::string renderEntries(const Report& report, const Terminal& terminal) {
     text += entry.exposure == Exposure::Public ? "\n" : fmt::format("  ({})\n", nameOf(entry.exposure));
   }
   return text + (text.empty() ? "" : "\n") + renderCoverage(report);
+}
+
+std::string renderUnreached(const Report& report, const Terminal& terminal) {
+  constexpr size_t kMostShown = 5;
+  std::string text;
+  for (const UnreachedFolder& folder : report.unreached) {
+    text += fmt::format("{}: nothing is seen to call {} of {}\n", terminal.paint(Ink::Bold, printable(folder.folder)),
+                        folder.unreached, counted(folder.functions, "function"));
+    for (const Step& function : std::span(folder.outermost).first(std::min(kMostShown, folder.outermost.size()))) {
+      text += fmt::format("  {}  {}\n", terminal.paint(Ink::Faint, terminal.place(function.place)),
+                          function.message.empty() ? "a callback" : printable(function.message));
+    }
+    if (folder.outermost.size() > kMostShown)
+      text += fmt::format("  and {} more\n", folder.outermost.size() - kMostShown);
+    text += fmt::format("  if its exports are handlers, add `{}` to `entry` in stallcheck.toml\n\n",
+                        printable(folder.glob));
+  }
+  return text + renderCoverage(report);
 }
 
 std::string renderRules(std::span<const RuleInfo> rules, const Terminal& terminal) {

@@ -25,6 +25,7 @@ std::string renderConciseSummary(const Report& report, const TextOptions& option
 // How many files, entry points and problems there are.
 std::string renderCoverage(const Report& report);
 std::string renderEntries(const Report& report, const Terminal& terminal);
+std::string renderUnreached(const Report& report, const Terminal& terminal);
 std::string renderRules(std::span<const RuleInfo> rules, const Terminal& terminal);
 std::string renderProblems(const Report& report, const Terminal& terminal);
 

@@ -145,9 +145,9 @@ std::vector<Problem> Analysis::problems() const {
   for (const Program::File& file : program_.files) {
     for (const ir::Problem& problem : file.unit.module->problems) add(file, problem.offset, problem.message);
   }
-  for (const auto& [location, message] : engine_->problems()) {
+  for (const auto& [location, message, failsStrict] : engine_->problems()) {
     if (location == Location{}) {
-      problems.push_back({"", 1, message});  // of the whole run, so PATH must not hide it
+      problems.push_back({"", 1, message, failsStrict});  // of the whole run, so PATH must not hide it
     } else {
       add(program_.files[location.file], location.span.begin, message);
     }
@@ -167,10 +167,41 @@ report::Report Analysis::report() const {
                         .files = program_.files.size(),
                         .minifiedFiles = program_.minifiedFiles,
                         .unresolvedCalls = engine_->unresolvedCalls()};
+  for (const FileReach& file : engine_->reach()) {
+    report.serverFunctions += file.functions;
+    report.reachedFunctions += file.reached;
+  }
   report.entries.reserve(entries.size());
   for (const EntryPoint* entry : entries) report.entries.push_back(entryOf(*entry));
   for (const RouteCost& cost : engine_->routeCosts()) report.routes.push_back(routeOf(cost));
   return report;
+}
+
+std::vector<report::UnreachedFolder> Analysis::unreached(
+    const std::function<bool(const std::string&)>& isWanted) const {
+  std::map<std::string, report::UnreachedFolder> byFolder;
+  for (const FileReach& file : engine_->reach()) {
+    const std::string& path = paths_[file.place.file];
+    if (!isWanted(path)) continue;
+    report::UnreachedFolder& folder = byFolder[path.substr(0, path.rfind('/') + 1)];
+    folder.functions += file.functions;
+    folder.unreached += file.functions - file.reached;
+    std::ranges::move(stepsOf(file.unreached), std::back_inserter(folder.outermost));
+  }
+  std::vector<report::UnreachedFolder> folders;
+  for (auto& [prefix, folder] : byFolder) {
+    if (folder.unreached == 0) continue;
+    folder.folder = prefix.empty() ? "." : prefix.substr(0, prefix.size() - 1);
+    folder.glob = prefix.empty() ? "/" : "";
+    for (const char letter : prefix) {
+      if (std::string_view("[]{}*?\\").find(letter) != std::string_view::npos) folder.glob += '\\';
+      folder.glob += letter;
+    }
+    folder.glob += "*.*";
+    folders.push_back(std::move(folder));
+  }
+  std::ranges::stable_sort(folders, std::greater(), &report::UnreachedFolder::unreached);
+  return folders;
 }
 
 uint32_t Analysis::fileNamed(const std::string& name) const {

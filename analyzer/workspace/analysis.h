@@ -22,6 +22,8 @@ class Analysis {
   [[nodiscard]] const Program& program() const { return program_; }
   // The findings in focus at the engine's own levels, and the problems of every file.
   [[nodiscard]] report::Report report() const;
+  [[nodiscard]] std::vector<report::UnreachedFolder> unreached(
+      const std::function<bool(const std::string&)>& isWanted) const;
   [[nodiscard]] std::optional<report::Why> why(const std::string& name, uint32_t line) const;
   [[nodiscard]] bool hasNoFunction(const std::string& name) const;
   // The files that it imports, itself or through files with no function, such as an index of re-exports.

@@ -71,19 +71,39 @@ struct Workspace::State {
     return report;
   }
 
+  void listUnmatchedSettings(std::vector<Problem>& problems) {
+    for (const source::Glob& glob : settings.config.entries) {
+      const bool isOption = std::ranges::count(settings.options.entryGlobs, glob.pattern()) > 0;
+      // A run on some files sees only their languages' code.
+      if (today.files.empty() || (!isOption && !scope.isEverything()) ||
+          std::ranges::any_of(today.files, [&](auto& name) { return glob.matches(name); }))
+        continue;
+      problems.push_back({"", 1,
+                          fmt::format("{} `{}` matches no file; globs start at the root",
+                                      isOption ? "--entry" : "entry", glob.pattern()),
+                          false});
+    }
+    for (const config::Size& size : settings.config.sizes) {
+      const auto mentions = [&](const Program::File& file) {
+        if (!size.paths.empty() && !anyMatches(size.paths, file.unit.path)) return false;
+        const ir::Module& module = *file.unit.module;
+        for (uint32_t text = 0; text < module.stringEnds.size(); ++text) {
+          if (module.text(text).substr(0, module.text(text).find('\x1f')) == size.name) return true;
+        }
+        return false;
+      };
+      if (scope.isEverything() && std::ranges::none_of(current().program().files, mentions))
+        problems.push_back({"", 1, fmt::format("`{}` in [sizes] matches no variable or field", size.name), false});
+    }
+  }
+
   report::Report reportOfToday() {
     report::Report report = reportOf(current());
     report.componentFiles = inventory->componentFiles();
     std::vector<Problem>& problems = report.problems;
     problems.insert(problems.end(), inventory->problems().begin(), inventory->problems().end());
     std::erase_if(problems, [&](const Problem& problem) { return !concernsScope(problem.file); });
-    for (const std::string& pattern : settings.options.entryGlobs) {
-      const source::Glob glob(pattern);
-      if (!today.files.empty() && std::ranges::none_of(today.files, [&](auto& name) { return glob.matches(name); })) {
-        problems.push_back(
-            {"", 1, fmt::format("--entry `{}` matches no file; globs start at the root", pattern), false});
-      }
-    }
+    listUnmatchedSettings(problems);
     for (const ExposurePattern& exposure : settings.config.exposures) {
       // A run on some files sees only their languages' entry points.
       if (!scope.isEverything() ||
@@ -239,6 +259,12 @@ report::Report Workspace::entries() {
   report.findings.clear();
   report.silenced = 0;
   std::erase_if(report.entries, [&](const report::Entry& entry) { return !state_->scope.contains(entry.place.file); });
+  return report;
+}
+
+report::Report Workspace::unreached() {
+  report::Report report = entries();
+  report.unreached = state_->current().unreached([&](const std::string& file) { return state_->scope.contains(file); });
   return report;
 }
 

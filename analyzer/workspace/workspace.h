@@ -50,6 +50,8 @@ class Workspace {
   std::optional<report::Why> why(const std::string& name, uint32_t line);
   // The entry points under PATH, and no findings.
   report::Report entries();
+  // The same, with the server code under PATH that nothing is seen to reach.
+  report::Report unreached();
   // The routes that pass through PATH; with --since, those whose cost has risen. The findings are the whole project's.
   report::Report costs();
   // Replaces the baseline's entries under PATH with today's findings, or only drops the stale ones.

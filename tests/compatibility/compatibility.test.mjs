@@ -25,7 +25,9 @@ test("its settings are accepted, and its baseline still covers each finding", ()
   const { findings, problems, summary } = app.json("check");
   const known = new Map(oldFindings.map(({ fingerprint, severity }) => [fingerprint, severities.indexOf(severity)]));
   assert.deepEqual(findings.filter(({ fingerprint, severity }) => severities.indexOf(severity) <= known.get(fingerprint)), []);
-  assert.deepEqual([problems, summary.silenced], [[], 1]);
+  // Its two sizes and its `entry` glob match nothing, which is listed and fails no run.
+  const others = problems.filter(({ message }) => !/ matches no (file|variable)/.test(message));
+  assert.deepEqual([others, problems.length, summary.silenced], [[], 3, 1]);
   assert.ok(summary.baselined > 10 && summary.staleBaseline <= oldFindings.length - oldWarnings.length);
 });
 

@@ -24,6 +24,10 @@ checkCases({
       }
       app.use("/api", new Api().router);`,
   },
+  "a path that leaves its slash to the prefix": {
+    entries: ["POST /api/pages.list"],
+    files: `${express}\napp.use("/api/", express.Router().post("pages.list", () => {}));`,
+  },
   "a variadic helper": {
     entries: ["PUT /v3/posts", "DELETE /v3/topics"],
     files: `${express}

@@ -67,6 +67,28 @@ checkCases({
       "models/seed.js": `exports.load = () => ${block};`,
     },
   },
+  "a helper that loads a folder of jobs": {
+    files: {
+      "server.ts": `import { loadFolder } from "some-loader"; import { Worker } from "bullmq";
+        const jobs = {};
+        loadFolder(__dirname + "/jobs").forEach(([module, name]) => { jobs[name] = module.default; });
+        new Worker("all", (job) => new jobs[job.name]().perform());`,
+      "jobs/mail.ts": `export default class { perform() { ${hit}\n} }`,
+      "setup/seed.ts": `export default class { perform() { ${block}; } }`,
+    },
+  },
+  "a worker loop that only shutdown ends, and a retry that success ends": `
+    import { queue, state } from "some-library";
+    async function work() {
+      while (true) {
+        const job = await queue.pop();
+        if (state.isStopping) return;
+        switch (job.type) { case "skip": break; }
+        ${hit}
+      }
+    }
+    async function connect() { while (true) { ${block}; if (await queue.ping()) return; } }
+    connect().then(work);`,
   "a file of a known name in an unknown folder, and hooks from a manifest": {
     files: {
       "server.js": `const app = require("express")(), manifest = require("./hooks.json");
