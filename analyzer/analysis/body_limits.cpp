@@ -24,6 +24,16 @@ std::optional<double> bytesOf(const Code& code, NodeId node, int depth = 0) {
   return otherwise ? otherwise : bytesOf(code, program.second(node), depth + 1);
 }
 
+bool isSetAside(const Code& code, const models::Limit& model, NodeId setting) {
+  const Program& program = code.program;
+  return std::ranges::any_of(model.unless, [&](const auto& other) {
+    const NodeId value =
+        code.values.resolve(code.values.property(program[program[setting].parent].parent, other.first));
+    if (!program.is(value, Kind::Boolean)) return code.values.text(value) == other.second;
+    return other.second == (program[value].value == 0 ? "false" : "true");
+  });
+}
+
 }  // namespace
 
 std::optional<double> parseBytes(const std::string& text) {
@@ -39,26 +49,66 @@ std::optional<double> parseBytes(const std::string& text) {
 BodyLimits::BodyLimits(const Code& code, const Contexts& contexts) : code_(code), contexts_(contexts) {
   for (const link::ApiUse& use : code.graph.uses()) {
     if (!use.api->limit || !code.program.isCall(use.node) || contexts.roleOf(use.node) == Role::Test) continue;
-    const Call call(code.program, use.node);
-    const NodeId setting = code.values.expression(call, use.api->limit->bytes);
-    const std::optional<double> bytes = setting == kNone ? use.api->limit->fallback : bytesOf(code, setting);
-    if (setting == kNone && !bytes) continue;
-    BodyLimit& limit =
-        limits_.emplace_back(BodyLimit{use.node, &*use.api->limit, bytes.value_or(kUnbounded), bytes.has_value()});
-    limit.forOneRoute = !use.api->calls.empty() && !use.api->calls[0].entry.empty() && !use.api->mounts &&
-                        call.receiver != kNone && !code.program.is(use.node, Kind::New);
-    if (limit.forOneRoute) routeLimits_.emplace_back(use.node, limits_.size() - 1);
-    for (const NodeId holder : {use.node, call.receiver}) {
-      for (const ObjectId object : code.values.objects(holder)) {
-        if (code.values.heap[object].site != kNone) limit.servers.push_back(object);
-      }
+    addCall(use);
+    for (const models::Operand& operand : use.api->limit->bytes) {
+      if (operand.steps.size() > 1 && operand.steps[0].kind == models::Access::Kind::Element) addListed(use, operand);
     }
   }
   for (const models::Setting& setting : code.values.library.settings()) addSetting(setting);
+  for (BodyLimit& limit : limits_) follow(limit);
   if (limits_.empty()) return;
   for (const link::ApiUse& use : code.graph.uses()) {
     if (code.program.isCall(use.node) && !use.api->calls.empty() && !use.api->calls[0].entry.empty()) attach(use);
   }
+}
+
+void BodyLimits::addCall(const link::ApiUse& use) {
+  const models::Limit& model = *use.api->limit;
+  const Call call(code_.program, use.node);
+  const NodeId setting = code_.values.expression(call, model.bytes);
+  std::optional<double> bytes = setting == kNone ? model.fallback : bytesOf(code_, setting);
+  if (setting == kNone && !bytes && !model.follows.empty()) bytes = kUnbounded;
+  if (setting == kNone ? !bytes : isSetAside(code_, model, setting)) return;
+  BodyLimit& limit = limits_.emplace_back(BodyLimit{use.node, &model, bytes.value_or(kUnbounded), bytes.has_value()});
+  limit.forOneRoute = !use.api->calls.empty() && !use.api->calls[0].entry.empty() && !use.api->mounts &&
+                      call.receiver != kNone && !code_.program.is(use.node, Kind::New) && model.follows.empty();
+  if (limit.forOneRoute) routes_.push_back({use.node, static_cast<uint32_t>(limits_.size() - 1)});
+  for (const NodeId holder : {use.node, call.receiver}) {
+    for (const ObjectId object : code_.values.objects(holder)) {
+      if (code_.values.heap[object].site != kNone) limit.servers.push_back(object);
+    }
+  }
+}
+
+// Each route of a list may have a limit of its own.
+void BodyLimits::addListed(const link::ApiUse& use, const models::Operand& operand) {
+  const models::Operand elements{operand.base, operand.index, {operand.steps[0]}};
+  for (const ObjectId object : code_.values.objects(Call(code_.program, use.node), elements)) {
+    const NodeId literal = code_.values.heap[object].site;
+    NodeId setting = literal;
+    for (const models::Access& step : std::span(operand.steps).subspan(1))
+      setting = code_.values.property(setting, step.field);
+    if (setting == kNone || isSetAside(code_, *use.api->limit, setting)) continue;
+    const std::optional<double> bytes = bytesOf(code_, setting);
+    routes_.push_back({use.node, static_cast<uint32_t>(limits_.size()), literal});
+    limits_.push_back({setting, &*use.api->limit, bytes.value_or(kUnbounded), bytes.has_value(), true});
+  }
+}
+
+// An adapter with no limit of its own gets the bodies that its host has let through.
+void BodyLimits::follow(BodyLimit& limit) const {
+  if (limit.model->follows.empty() ||
+      code_.values.expression(Call(code_.program, limit.site), limit.model->bytes) != kNone)
+    return;
+  const BodyLimit* host = find(limit.model->follows, kNone);
+  if (host != nullptr && host->isKnown) limit.bytes = host->bytes;
+}
+
+bool BodyLimits::covers(const Route& route, const Entry& entry) const {
+  if (route.registration != entry.site) return false;
+  return route.literal == kNone || code_.program.anyOwn(route.literal, [&](NodeId node) {
+    return std::ranges::binary_search(code_.values.functions(node), entry.function);
+  });
 }
 
 void BodyLimits::addSetting(const models::Setting& setting) {
@@ -76,7 +126,7 @@ void BodyLimits::addSetting(const models::Setting& setting) {
       for (const Entry& entry : code_.graph.entries()) {
         if (program.fileOf(entry.site) != file) continue;
         limits_.back().forOneRoute = true;
-        routeLimits_.emplace_back(entry.site, limits_.size() - 1);
+        routes_.push_back({entry.site, static_cast<uint32_t>(limits_.size() - 1)});
       }
     }
   }
@@ -95,7 +145,7 @@ void BodyLimits::attach(const link::ApiUse& use) {
         }
       } else {
         limit->forOneRoute = limit->servers.size() <= 1;
-        routeLimits_.emplace_back(use.node, limit - limits_.begin());
+        routes_.push_back({use.node, static_cast<uint32_t>(limit - limits_.begin())});
       }
     }
   }
@@ -111,7 +161,10 @@ const BodyLimit* BodyLimits::find(std::string_view name, uint32_t entry) const {
     const BodyLimit& limit = limits_[index];
     if (limit.model->name != name) continue;
     int closeness = 0;
-    if (std::ranges::find(routeLimits_, std::pair(site, index)) != routeLimits_.end()) {
+    const auto isOwn = [&](const Route& route) {
+      return route.limit == index && covers(route, code_.graph.entries()[entry]);
+    };
+    if (site != kNone && std::ranges::any_of(routes_, isOwn)) {
       closeness = 4;
     } else if (limit.forOneRoute) {
       continue;

@@ -30,13 +30,23 @@ class BodyLimits {
   [[nodiscard]] uint32_t anyEntryUnder(const BodyLimit& limit) const;
 
  private:
+  struct Route {
+    NodeId registration;
+    uint32_t limit;          // index into limits_
+    NodeId literal = kNone;  // the one route that is meant, when a list of them is registered
+  };
+
+  void addCall(const link::ApiUse& use);
+  void addListed(const link::ApiUse& use, const models::Operand& operand);
+  void follow(BodyLimit& limit) const;
+  [[nodiscard]] bool covers(const Route& route, const Entry& entry) const;
   void addSetting(const models::Setting& setting);
   void attach(const link::ApiUse& use);
 
   const Code& code_;
   const Contexts& contexts_;
   std::vector<BodyLimit> limits_;
-  std::vector<std::pair<NodeId, uint32_t>> routeLimits_;  // registration, index into limits_
+  std::vector<Route> routes_;
 };
 
 }  // namespace stallcheck::analysis

@@ -99,6 +99,12 @@ int countSqlFilters(std::string_view sql) {
   return std::max(countFilters(words, where), isBuilt ? 1 : 0) + (merges ? 1 : 0);
 }
 
+bool isAggregateSql(std::string_view column) {
+  const Words words = tokens(column, false);
+  return words.size() > 1 && words[1] == "(" && hasAny({words[0]}, {"count", "sum", "max", "min", "avg"}) &&
+         !hasAny(words, {"over"});
+}
+
 bool looksLikeSql(std::string_view text) {
   const Words words = tokens(text, false);
   return words.size() > 1 && hasAny({words[0]}, {"select", "with", "pragma", "show", "insert", "update", "delete"});

@@ -17,6 +17,8 @@ struct SqlRows {
 
 // `?` may stand for any part that is not constant.
 SqlRows readSql(std::string_view sql);
+// Whether a column is made of all rows, as `count(*)` is.
+bool isAggregateSql(std::string_view column);
 
 // How many conditions each leave a small share of the rows: in a whole statement, and in the text of a condition.
 int countSqlFilters(std::string_view sql);

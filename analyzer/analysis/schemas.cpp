@@ -78,12 +78,22 @@ NodeId Schemas::boundOfCall(NodeId node, Steps steps, int depth) const {
   return bound(call.receiver, steps, depth);
 }
 
-NodeId Schemas::boundOfChain(NodeId call) const {
-  while (program_.is(program_[call].parent, Kind::Member) &&
-         program_.is(program_[program_[call].parent].parent, Kind::Call)) {
-    call = program_[program_[call].parent].parent;
+NodeId Schemas::boundBefore(NodeId check, bool always) const {
+  const auto stops = [&](NodeId call) {
+    const models::Api* api = program_.isCall(call) ? code_.graph.apiAt(call) : nullptr;
+    return api != nullptr && api->schema && api->schema->stops;
+  };
+  NodeId link = Call(program_, check).receiver;
+  for (int depth = 0; always && !stops(link) && link != kNone; ++depth) {
+    link = code_.values.resolve(link);
+    if (!stops(link)) link = program_.isCall(link) && depth < kMaxDepth ? Call(program_, link).receiver : kNone;
   }
-  return bound(call, {});
+  if (const NodeId found = bound(link, {}); found != kNone) return found;
+  // As in `first.pipe(second)`, where the check is part of the second.
+  while (program_.is(program_[check].parent, Kind::Member) && program_.isCall(program_[program_[check].parent].parent))
+    check = program_[program_[check].parent].parent;
+  const NodeId outer = program_[check].parent;
+  return stops(outer) ? bound(Call(program_, outer).receiver, {}) : kNone;
 }
 
 NodeId Schemas::boundOfType(NodeId type, Steps steps) const {

@@ -13,8 +13,9 @@ class Schemas {
   [[nodiscard]] NodeId bound(NodeId schema, Steps steps, int depth = 0) const;
   // The same for a value annotated with this Type.
   [[nodiscard]] NodeId boundOfType(NodeId type, Steps steps) const;
-  // The same for the value that the validator chain around a call describes.
-  [[nodiscard]] NodeId boundOfChain(NodeId call) const;
+  // The same for the value that gets as far as one check in a validator's chain. A check that `always` runs is
+  // guarded only by a link that stops the chain.
+  [[nodiscard]] NodeId boundBefore(NodeId check, bool always) const;
 
  private:
   [[nodiscard]] NodeId boundOfLiteral(NodeId schema, Steps steps, int depth) const;

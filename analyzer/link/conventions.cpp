@@ -183,6 +183,7 @@ void Conventions::applyExports(const std::vector<bool>& entryFiles) {
       if ((convention.action && !isActions) || convention.entryOption != isNamed ||
           !appliesTo(convention, program_.units()[file]))
         continue;
+      if (!values_.declares(file, convention)) continue;
       admitMembers(file, convention);
       if (!mayExport(values_, file, convention)) continue;
       if (!exported) exported = exportedFunctions(values_, file, isNamed);

@@ -145,6 +145,8 @@ class Heap {
   bool solve(const std::function<void(uint32_t task, ObjectId object)>& custom);
 
   const Object& operator[](ObjectId object) const { return objects_[object]; }
+  // What `libraryValue` has given for a path, or kNone.
+  [[nodiscard]] ObjectId sharedValue(models::PathId path) const { return libraryValues_[path]; }
   [[nodiscard]] size_t objectCount() const { return objects_.size(); }
   [[nodiscard]] Lists::Range contents(Slot slot) const {
     return members_[slot == kNone ? kNone : slots_[slot].members];

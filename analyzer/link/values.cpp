@@ -44,6 +44,8 @@ std::vector<ObjectId> Values::objects(const Call& call, const models::Operand& o
   for (const NodeId base : call.bases(operand)) {
     for (const ObjectId object : objects(base)) found.push_back(object);
   }
+  if (operand.base == models::Operand::Base::Type && heap.sharedValue(operand.index) != kNone)
+    found.push_back(heap.sharedValue(operand.index));
   for (const models::Access& step : operand.steps) {
     std::vector<ObjectId> next;
     const auto take = [&](Slot slot) {
@@ -246,6 +248,11 @@ bool Values::passes(NodeId node, std::string_view test) const {
   if (test == ":null") return node == kNone || program.is(program.unwrap(node), Kind::Null);
   if (test == ":present") return !passes(node, ":null");
   if (test == ":function") return isFunction(node);
+  if (program.is(node, Kind::Boolean) && (test == "true" || test == "false"))
+    return (program[node].value != 0) == (test == "true");
+  if (test == ":lambda") return program.is(resolve(node), Kind::Function);
+  if (test.starts_with(":name="))
+    return program.is(node, Kind::Member) && models::matchesPattern(std::string(test.substr(6)), program.textOf(node));
   if (test == ":zero") return number(node) == 0.0;
   if (test == ":negative") return node != kNone && (program[node].op == Op::Negate || number(node).value_or(0) < 0);
   if (test.starts_with(":bits=")) {
@@ -273,6 +280,19 @@ const models::Api* Values::choose(const Call& call, models::PathId path) const {
     if (std::ranges::all_of(api->conditions, holds)) return api;
   }
   return nullptr;
+}
+
+bool Values::declares(FileId file, const models::Convention& convention) const {
+  for (const auto& [name, tests] : convention.constants) {
+    NodeId value = kNone;
+    program.eachOwn(program.function(program.topLevel(file)).body, [&](NodeId node) {
+      if (program.is(node, Kind::Assign) && program.is(node + 1, Kind::Variable) &&
+          program.text(program.variable(program[node + 1].value).name) == name)
+        value = resolve(program.second(node));
+    });
+    if (std::ranges::none_of(tests, [&](const std::string& test) { return passes(value, test); })) return false;
+  }
+  return true;
 }
 
 const models::Api* Values::decorator(NodeId decoration) const {

@@ -36,6 +36,8 @@ class Values {
 
   // The first entry of a library path whose conditions hold. Before `solved`, doubt counts as a function.
   [[nodiscard]] const models::Api* choose(const Call& call, models::PathId path) const;
+  // Whether the constants at the top of a file are as a convention asks.
+  [[nodiscard]] bool declares(FileId file, const models::Convention& convention) const;
   // The model of a Decorate node's decorator, or null.
   [[nodiscard]] const models::Api* decorator(NodeId decoration) const;
 

@@ -75,6 +75,7 @@ struct Data {
   std::string limit;
   std::string part;
   Operands from;
+  bool oneLine = false;  // it cannot hold a line break
 };
 
 struct Work {
@@ -103,6 +104,8 @@ struct Pattern {
   Operands flags;
   Operands subject;
   bool whole = false;
+  bool converts = false;  // text in place of the pattern is compiled
+  bool always = false;    // it runs even after an earlier check of its validator has failed
 };
 
 struct Limit {
@@ -110,6 +113,10 @@ struct Limit {
   Operands bytes;
   std::optional<double> fallback;
   bool parses = false;
+  std::string follows;  // the limit that holds when this one is not set
+  std::string instead;  // the remedy, where the limit cannot be lowered
+  // Settings beside the limit, by name and value, that leave the body unread.
+  std::vector<std::pair<std::string, std::string>> unless;
 };
 
 struct Schema {
@@ -118,7 +125,8 @@ struct Schema {
   Operands max;
   Operands wraps;
   Operands checks;
-  std::string at;  // the field of the result that holds the checked value
+  std::string at;      // the field of the result that holds the checked value
+  bool stops = false;  // no later check runs once one has failed
 };
 
 struct Decorates {
@@ -137,6 +145,9 @@ struct Job {
   Operands over;
   Operands times;
 };
+
+// A call's part in a query that is built by a chain of calls.
+enum class Clause : uint8_t { None, Select, Group, Aggregate, Pipeline };
 
 enum class Starts : uint8_t { None, Thread, Process };
 enum class Trait : uint8_t {
@@ -179,7 +190,9 @@ struct Api {
   std::optional<Job> job;  // of a Heavy pool, when the model prices it
   Starts starts = Starts::None;
   Trait trait = Trait::None;
-  double tickMs = 1;  // what one unit of a clock's result is
+  Clause clause = Clause::None;
+  double tickMs = 1;    // what one unit of a clock's result is
+  bool cached = false;  // a clock that stands still until the loop turns
   std::optional<Pattern> compiles;
   std::optional<Pattern> matches;
   std::optional<Limit> limit;
@@ -205,6 +218,8 @@ struct Convention {
   bool entryOption = false;
   std::vector<std::vector<std::string>> named;
   std::vector<std::string> uses;
+  // For the name of a constant that the file exports, tests of which one must hold.
+  std::vector<std::pair<std::string, std::vector<std::string>>> constants;
 };
 
 }  // namespace stallcheck::models

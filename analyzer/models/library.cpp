@@ -109,10 +109,12 @@ PathId Library::newPath(std::string name) {
 
 PathId Library::defineMember(PathId owner, std::string_view name) {
   Path& path = paths_[owner];
+  const bool isStar = name == "\\*";
+  if (isStar) name = "*";
   const auto create = [&] {
     return newPath(path.name.empty() ? std::string(name) : path.name + "." + std::string(name));
   };
-  if (name.find('*') == std::string_view::npos) {
+  if (isStar || name.find('*') == std::string_view::npos) {
     const auto known = path.members.find(name);
     return known != path.members.end() ? known->second : path.members.emplace(name, create()).first->second;
   }
@@ -161,7 +163,7 @@ PathId Library::module(std::string_view specifier) const {
   take(specifier, "node:");
   if (specifier == "global" || specifier == "cxx") return kNoPath;
   if (const PathId whole = root(specifier); whole != kNoPath) return whole;
-  const size_t slash = specifier.rfind('/');
+  const size_t slash = specifier.find_last_of("/:");  // `bun:sqlite` is a part of `bun`
   if (slash == std::string_view::npos || specifier.starts_with('.')) return kNoPath;
   const PathId package = module(specifier.substr(0, slash));
   if (package == kNoPath) return kNoPath;

@@ -84,6 +84,16 @@ class Loader {
 
   Operands operands(const Table& table, std::string_view key) { return operandsAt(table, table.find(key)); }
 
+  static std::vector<std::pair<std::string, std::vector<std::string>>> namedLists(const Table& table,
+                                                                                  std::string_view key) {
+    std::vector<std::pair<std::string, std::vector<std::string>>> lists;
+    const toml::node* node = table.find(key);
+    if (node == nullptr) return lists;
+    if (!node->is_table()) table.fail(*node, fmt::format("`{}` must be a table", key));
+    for (const auto& [name, value] : *node->as_table()) lists.emplace_back(name.str(), table.texts(&value));
+    return lists;
+  }
+
   Callback callback(const Table& table) {
     Callback result{
         .function = operands(table, "function"),
@@ -105,7 +115,7 @@ class Loader {
   Convention convention(const toml::node& node) {
     const Table table(
         file_, node,
-        {"entry", "when", "name", "params", "files", "names", "requires", "action", "option", "named", "uses"});
+        {"entry", "when", "name", "params", "files", "names", "requires", "action", "option", "named", "uses", "if"});
     Convention result{.library = name_,
                       .handler = callback(table),
                       .names = table.texts("names"),
@@ -117,6 +127,7 @@ class Loader {
       table.fail("`entry` must give the kind of entry point");
     for (const std::string& pattern : table.texts("files")) expandBraces(pattern, result.files);
     for (const toml::node* names : table.each("named")) result.named.push_back(table.texts(names));
+    result.constants = namedLists(table, "if");
     return result;
   }
 
@@ -129,10 +140,11 @@ class Loader {
   }
 
   void readEntry(const toml::node& node) {
-    const Table table(file_, node, {"path",     "if",      "is",     "promise", "returns",   "makes",  "max",
-                                    "adds",     "writes",  "data",   "calls",   "inherits",  "emits",  "wraps",
-                                    "mounts",   "work",    "blocks", "yields",  "pool",      "starts", "trait",
-                                    "compiles", "matches", "limit",  "schema",  "decorates", "sets",   "tick"});
+    const Table table(
+        file_, node,
+        {"path",  "if",       "is",      "promise", "returns", "makes",     "max",    "adds",   "writes", "data",
+         "calls", "inherits", "emits",   "wraps",   "mounts",  "work",      "blocks", "yields", "pool",   "starts",
+         "trait", "compiles", "matches", "limit",   "schema",  "decorates", "sets",   "tick",   "cached", "clause"});
     std::vector<std::string> paths;
     for (const std::string& text : table.texts("path")) expandBraces(text, paths);
     if (paths.empty()) table.fail("`path` is missing");
@@ -149,12 +161,7 @@ class Loader {
 
   Api readApi(const Table& table) {
     Api api{.library = name_};
-    if (const toml::node* tests = table.find("if")) {
-      if (!tests->is_table()) table.fail(*tests, "`if` must be a table");
-      for (const auto& [key, value] : *tests->as_table()) {
-        api.conditions.push_back({operand(table, key.str()), table.texts(&value)});
-      }
-    }
+    for (const auto& [key, tests] : namedLists(table, "if")) api.conditions.push_back({operand(table, key), tests});
     readValues(table, api);
     readControl(table, api);
     readCosts(table, api);
@@ -193,7 +200,7 @@ class Loader {
     if (const auto sets = table.table("sets", {"object", "name", "value"})) {
       api.sets = {operands(*sets, "object"), operands(*sets, "value"), operands(*sets, "name")};
     }
-    if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from"})) {
+    if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from", "line"})) {
       const std::string at = data->text("at");
       api.data = {data->choice<Data::Origin>(
                       "origin", {"client", "rows", "file", "folder", "inflated", "config", "remote", "connections"}),
@@ -202,8 +209,10 @@ class Loader {
                   data->number("bytes"),
                   data->text("limit"),
                   data->text("part"),
-                  operands(*data, "from")};
+                  operands(*data, "from"),
+                  data->flag("line")};
     }
+    api.clause = table.choice<Clause>("clause", {"", "select", "group", "aggregate", "pipeline"});
   }
 
   void readControl(const Table& table, Api& api) {
@@ -222,6 +231,7 @@ class Loader {
     api.trait = table.choice<Trait>("trait", {"", "clock", "reads", "polls", "exits", "asserts", "escapes", "replaces",
                                               "list", "thread", "throws", "promises", "joins", "limits"});
     api.tickMs = table.number("tick").value_or(1);
+    api.cached = table.flag("cached");
     for (const toml::node* node : table.each("decorates")) {
       const Table model(file_, *node, {"entry", "name", "when", "params", "methods", "prefix", "into", "value"});
       api.decorates.push_back({callback(model), model.texts("methods"), operands(model, "prefix"),
@@ -269,15 +279,23 @@ class Loader {
     if (const auto compiles = table.table("compiles", {"pattern", "flags"})) {
       api.compiles = {operands(*compiles, "pattern"), operands(*compiles, "flags")};
     }
-    if (const auto matches = table.table("matches", {"pattern", "subject", "whole"})) {
-      api.matches = {operands(*matches, "pattern"), {}, operands(*matches, "subject"), matches->flag("whole")};
+    if (const auto matches = table.table("matches", {"pattern", "subject", "whole", "converts", "always"})) {
+      api.matches = {operands(*matches, "pattern"), {},
+                     operands(*matches, "subject"), matches->flag("whole"),
+                     matches->flag("converts"),     matches->flag("always")};
     }
-    if (const auto limit = table.table("limit", {"name", "bytes", "default", "parses"})) {
-      api.limit = {limit->text("name"), operands(*limit, "bytes"), limit->number("default"), limit->flag("parses")};
+    if (const auto limit =
+            table.table("limit", {"name", "bytes", "default", "parses", "follows", "instead", "unless"})) {
+      api.limit = {limit->text("name"),   operands(*limit, "bytes"), limit->number("default"),
+                   limit->flag("parses"), limit->text("follows"),    limit->text("instead")};
+      for (const auto& [name, values] : namedLists(*limit, "unless")) {
+        for (const std::string& value : values) api.limit->unless.emplace_back(name, value);
+      }
     }
-    if (const auto schema = table.table("schema", {"fields", "items", "max", "wraps", "checks", "at"})) {
+    if (const auto schema = table.table("schema", {"fields", "items", "max", "wraps", "checks", "at", "stops"})) {
       api.schema = {operands(*schema, "fields"), operands(*schema, "items"),  operands(*schema, "max"),
-                    operands(*schema, "wraps"),  operands(*schema, "checks"), schema->text("at")};
+                    operands(*schema, "wraps"),  operands(*schema, "checks"), schema->text("at"),
+                    schema->flag("stops")};
     }
   }
 

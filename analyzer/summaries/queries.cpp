@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/query_chain.h"
 #include "analysis/query_text.h"
 #include "summaries/interpreter.h"
 
@@ -43,7 +44,8 @@ bool isDeclaredAsList(const Code& code, const Call& call) {
 bool takesSql(const Code& code, NodeId call) {
   const link::ApiUse* use = code.graph.useAt(call);
   return use != nullptr && use->api->data &&
-         std::ranges::any_of(use->api->data->from, [](const auto& from) { return from.steps.empty(); }) &&
+         std::ranges::any_of(use->api->data->from,
+                             [](const auto& from) { return from.steps.empty() || from.steps[0].field == "query"; }) &&
          code.values.library[use->path].name.find("find") == std::string::npos;
 }
 
@@ -211,6 +213,7 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
     if (link != node && hasWord(method, assumed().condition) && !code_.graph.hasTrait(link, Trait::List))
       selected = both(selected, selectionOfCondition(link));
   }
+  if (const NodeId fold = foldingClause(code_, node); fold != kNone) selected = both(selected, selection(0, 1, fold));
   return selectedRows(selected, all, takesSql(code_, node) ? "" : analysis_.tables.nameAt(node))
       .scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
 }

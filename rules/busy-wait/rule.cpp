@@ -4,6 +4,8 @@
 namespace stallcheck::rules {
 namespace {
 
+constexpr int kCallDepth = 3;
+
 // How long the wait is: the `span` of `now() + span` or of `now() - start < span`. Unknown when there is none.
 Size durationOf(Check& check, std::span<const NodeId> tests) {
   const Program& program = check.program;
@@ -31,6 +33,17 @@ double tickMsOf(const Check& check, NodeId loop) {
     if (check.graph.hasTrait(node, Trait::Clock)) longest = std::max(longest, check.graph.apiAt(node)->tickMs);
   });
   return longest;
+}
+
+// Whether code may read the real time, and not only what the event loop noted when its turn began.
+bool mayReadLiveClock(const Check& check, NodeId root, int depth) {
+  return check.program.anyOwn(root, [&](NodeId node) {
+    if (!check.program.isCall(node)) return false;
+    if (const models::Api* api = check.graph.apiAt(node)) return api->trait == Trait::Clock && !api->cached;
+    return std::ranges::any_of(check.graph.at(node), [&](EdgeId edge) {
+      return depth == 0 || mayReadLiveClock(check, check.program.function(check.graph[edge].callee).body, depth - 1);
+    });
+  });
 }
 
 // `while (existsSync(lock)) {}`
@@ -73,7 +86,12 @@ void busyWait(Check& check) {
     if (ending == Ending::OwnWork || (program[loop].flags & ir::kBodyFirst && check.values.number(loop + 1) == 0.0))
       continue;
     Report report{.node = loop, .severity = Severity::Error, .whenUnknown = Severity::Warning};
-    if (ending == Ending::Clock) {
+    if (ending == Ending::Clock && !mayReadLiveClock(check, loop, kCallDepth)) {
+      report.message = "this loop waits for the event loop's clock, which stands still until the loop turns";
+      report.help = "wait on a timer, or read a clock that runs on";
+      report.weightMs = kUnbounded;
+      report.whenStartingUp = Severity::Warning;
+    } else if (ending == Ending::Clock) {
       const Size duration = durationOf(check, tests).scale(tickMsOf(check, loop));
       const bool isShort = duration.max < check.budgetMs;
       if (isShort && doesWork(check, loop)) continue;

@@ -62,22 +62,47 @@ bool runsAreCollapsed(const Check& check, NodeId subject, const regex::Verdict& 
   return false;
 }
 
+// A URL or a header, or a part of one, that has not been decoded.
+bool isOneLine(const Check& check, NodeId text) {
+  const Program& program = check.program;
+  for (int link = 0; link < kMaxParts && text != kNone; ++link) {
+    text = check.values.resolve(text);
+    for (const ObjectId object : check.values.objects(text)) {
+      const models::PathId path = check.values.heap[object].path;
+      if (const models::Data* data = path == models::kNoPath ? nullptr : check.values.library.data(path))
+        return data->oneLine;
+    }
+    const bool hasDefault = program[text].op == Op::Or || program[text].op == Op::Nullish;
+    const bool isMethodCall = program.is(text, Kind::Call) && program.is(text + 1, Kind::Member);
+    const bool isPart = program.is(text, Kind::Member) || program.is(text, Kind::Index);
+    text = hasDefault || isMethodCall || isPart ? text + 1 : kNone;
+  }
+  return false;
+}
+
+bool hasLineBreak(const regex::Witness& witness) {
+  std::string text = witness.suffix;
+  for (const regex::Pump& pump : witness.pumps) text += pump.prefix + pump.pump;
+  return text.find_first_of("\r\n") != std::string::npos;
+}
+
 Size subjectOf(Check& check, const Match& match) {
   const Call call(check.program, match.site);
   Size size = check.sizes.of(call, match.api->matches->subject, Measure::Bytes);
   if (size.grows() && size.shape == Shape::List) size = {};  // all the rows together are no one text
-  const NodeId limit =
-      call.plain(match.api->matches->subject) == kNone ? check.analysis.schemas.boundOfChain(match.site) : kNone;
+  const NodeId limit = call.plain(match.api->matches->subject) == kNone
+                           ? check.analysis.schemas.boundBefore(match.site, match.api->matches->always)
+                           : kNone;
   if (limit != kNone) size.cap(check.sizes.of(limit, Measure::Value), limit);
   return size;
 }
 
-void describeUse(Check& check, const Match& match, const regex::Verdict& verdict, Report& report) {
+void describeUse(Check& check, const Match& match, const regex::Verdict& verdict, bool isPossible, Report& report) {
   const Size subject = subjectOf(check, match);
   const NodeId text = Call(check.program, match.site).plain(match.api->matches->subject);
   const bool isExponential = verdict.status == regex::Status::Exponential;
-  const bool isLongEnough = subject.mayReach(*report.cost->budgetReachedAt) && subject.origin != Origin::Constant &&
-                            !runsAreCollapsed(check, text, verdict);
+  const bool isLongEnough = isPossible && subject.mayReach(*report.cost->budgetReachedAt) &&
+                            subject.origin != Origin::Constant && !runsAreCollapsed(check, text, verdict);
   report.runsAt = match.site;
   report.chain = check.sizes.chain(subject);
   if (isLongEnough && subject.isProven()) {
@@ -85,11 +110,12 @@ void describeUse(Check& check, const Match& match, const regex::Verdict& verdict
   } else if (isLongEnough && isExponential) {
     report.severity = Severity::Warning;
   }
-  if (isExponential) report.whenUnknown = Severity::Warning;
+  if (isExponential && isPossible) report.whenUnknown = Severity::Warning;
   // A validator is built at start-up and runs on each request that it checks.
   if (text == kNone && !check.contexts.serves(match.site))
     report.whenStartingUp = isExponential ? Severity::Error : Severity::Warning;
   report.message += "; its input is " + check.origin(subject, Measure::Bytes);
+  if (!isPossible) report.message += ", which cannot hold the line break that makes it slow";
   report.weightMs =
       verdict.stepsAt(std::min(subject.max, subject.isProven() ? 1e5 : 1e3)) * check.unitMs(match.site, "regex-step");
   if (!check.program.contains(match.site, report.node)) report.labels.emplace_back(match.site, "it runs here");
@@ -103,8 +129,17 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
   if (match != nullptr && match->api->makes && !match->api->makes->count.empty() &&
       match->api->trait != Trait::Replaces)
     use = regex::Use::Every;
-  const regex::Verdict verdict =
-      check.settings.judge(pattern.text, pattern.flags, use, program.languageOf(pattern.node));
+  regex::Verdict verdict = check.settings.judge(pattern.text, pattern.flags, use, program.languageOf(pattern.node));
+  bool isPossible = true;
+  if (match != nullptr && verdict.slow() && hasLineBreak(verdict.witness) &&
+      pattern.flags.find('s') == std::string::npos &&
+      isOneLine(check, Call(program, match->site).plain(match->api->matches->subject))) {
+    // On such text a dot matches everything, as it does with the flag `s`.
+    regex::Verdict onOneLine =
+        check.settings.judge(pattern.text, pattern.flags + 's', use, program.languageOf(pattern.node));
+    isPossible = onOneLine.status != regex::Status::Linear;
+    if (onOneLine.slow()) verdict = std::move(onOneLine);
+  }
   if (!verdict.slow()) {
     const bool isProblem = verdict.status != regex::Status::Linear && pattern.isComplete &&
                            check.contexts.roleOf(pattern.node) != Role::Test;
@@ -127,7 +162,7 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
                 .help = verdict.advice,
                 .cost = cost,
                 .anywhere = Severity::Note};
-  if (match != nullptr) describeUse(check, *match, verdict, report);
+  if (match != nullptr) describeUse(check, *match, verdict, isPossible, report);
   if (match == nullptr && verdict.status == regex::Status::Exponential &&
       check.contexts.roleOf(pattern.node) == Role::Server) {
     report.severity = report.whenUnknown = Severity::Warning;
@@ -163,6 +198,19 @@ void judgeInjection(Check& check, NodeId site, NodeId source) {
   check.report(std::move(report));
 }
 
+// The text that `text.match(other)` compiles, or kNone. Many things that are no text have such a method too.
+NodeId convertedPattern(Check& check, const Call& call, const models::Pattern& model) {
+  const NodeId source = check.values.expression(call, model.pattern);
+  const NodeId value = check.values.resolve(source);
+  if (source == kNone || check.program.is(value, Kind::Regex) || check.program.is(value, Kind::New) ||
+      check.program.is(value, Kind::Object) || !check.matters(call.node))
+    return kNone;
+  const Size subject = check.sizes.of(call, model.subject, Measure::Bytes);
+  return subject.shape == Shape::Text || (subject.isClients() && subject.shape == Shape::Unknown && subject.doubt == 0)
+             ? source
+             : kNone;
+}
+
 }  // namespace
 
 void catastrophicRegex(Check& check) {
@@ -180,10 +228,13 @@ void catastrophicRegex(Check& check) {
       for (const ObjectId object : check.values.objects(call, operand))
         matches.emplace(check.values.heap[object].site, Match{use.node, use.api});
     }
-    const NodeId source = use.api->compiles ? check.values.expression(call, use.api->compiles->pattern) : kNone;
+    const models::Pattern& model = use.api->compiles ? *use.api->compiles : *use.api->matches;
+    const NodeId source = use.api->compiles ? check.values.expression(call, model.pattern)
+                          : model.converts  ? convertedPattern(check, call, model)
+                                            : kNone;
     if (source == kNone) continue;
     Pattern& pattern = patterns.emplace_back(
-        Pattern{use.node, "", check.values.text(check.values.expression(call, use.api->compiles->flags)).value_or("")});
+        Pattern{use.node, "", check.values.text(check.values.expression(call, model.flags)).value_or("")});
     int parts = 0;
     pattern.text = textWithGaps(check, source, pattern.isComplete, parts);
     if (use.api->matches) matches.emplace(use.node, Match{use.node, use.api});

@@ -22,7 +22,9 @@ void liftedLimits(Check& check) {
                   Severity::Error,
                   fmt::format("clients may send JSON of {}, which is parsed in one go; the slowest shape {}", amount,
                               check.reaches(cost)),
-                  "keep the limit at 1 MB or less, and take large uploads as a stream on their own route",
+                  limit.model->instead.empty()
+                      ? "keep the limit at 1 MB or less, and take large uploads as a stream on their own route"
+                      : limit.model->instead,
                   std::min(limit.bytes, 1e9) * unit,
                   cost};
     report.entry = check.analysis.bodyLimits.anyEntryUnder(limit);
@@ -75,7 +77,7 @@ void examine(Check& check, const Work& work) {
   const bool isBuiltIn = work.cost.starts_with("json-") || work.cost == "clone";
   if (!size.isProven() || curve.ns == 0 || (isBuiltIn && (size.isPart || size.max <= kUsualLimit))) return;
   // A framework sends text as it is.
-  if (work.isAnswer && size.shape == Shape::Text) return;
+  if ((work.isAnswer || work.model->listsOnly) && size.shape == Shape::Text) return;
   const Cost cost{curve.exponent == 1 ? "n" : fmt::format("n^{:g}", curve.exponent),
                   rounded(curve.sizeAt(check.budgetMs)),
                   std::string(measure == Measure::Bytes ? "bytes" : unitOf(size))};

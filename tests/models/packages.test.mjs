@@ -138,7 +138,7 @@ checkCases({
       require("http").createServer(() => {});
       z.string().regex(/^(a+)+$/); // finds catastrophic-regex
       z.string().regex(/\\s+$/); // finds catastrophic-regex
-      z.string().max(100).regex(/\\s+$/);
+      z.string().max(100, { abort: true }).regex(/\\s+$/);
       Joi.string().pattern(/^(b+)+$/); // finds catastrophic-regex
       yup.string().matches(/^(c+)+$/); // finds catastrophic-regex
       body("a").trim().matches(/^(d+)+$/); // finds catastrophic-regex

@@ -102,6 +102,75 @@ checkCases({
       ],
     },
   ),
+  "Drizzle's aggregates and keys": queries(
+    `import { and, count, eq, inArray, sql } from "drizzle-orm"; const db = require("drizzle-orm/node-postgres").drizzle();`,
+    {
+      unlimited: [
+        "await db.select({ n: count() }).from(t).groupBy(t.a)",
+        "await db.select({ n: sql`count(*) over ()` }).from(t)",
+      ],
+      limited: [
+        "await db.select({ n: count() }).from(t).leftJoin(u)",
+        "await db.select({ n: sql`count(*)`.mapWith(Number) }).from(t)",
+        "await db.select().from(t).where(and(eq(t.a, 1), eq(t.id, 1)))",
+        "await db.select().from(t).where(inArray(t.id, [1, 2]))",
+      ],
+    },
+  ),
+  "aggregates and keys in Knex, Kysely and TypeORM": queries(
+    `const knex = require("knex")(), db = new (require("kysely").Kysely)(), source = new (require("typeorm").DataSource)();`,
+    {
+      unlimited: [
+        "await knex('t').where('id', '>', 1)",
+        "await db.selectFrom('t').select((eb) => eb.fn.countAll().over().as('n')).execute()",
+        "await db.selectFrom('t').select((eb) => eb.selectFrom('u').select(eb.fn.countAll()).as('n')).execute()",
+        "await source.sql`SELECT a FROM t`",
+      ],
+      limited: [
+        "await knex('t').where({ id: 1 })",
+        "await knex('t').whereIn('id', [1, 2])",
+        "await db.selectFrom('t').where('id', '=', 1).execute()",
+        "await db.selectFrom('t').select((eb) => [eb.fn.countAll().as('n')]).execute()",
+        "await source.createQueryBuilder().select('COUNT(*)', 'n').getRawMany()",
+      ],
+    },
+  ),
+  "MongoDB's pipelines and Meteor's collections": queries(
+    `import { Mongo } from "meteor/mongo"; const User = require("mongoose").model("User"), users = new Mongo.Collection("a");`,
+    {
+      unlimited: [
+        "await User.find().limit(0)",
+        "await User.where('a').gt(0)",
+        "await User.aggregate().match({ a: 1 }).exec()",
+        "await User.aggregate([{ $group: { _id: '$a' } }])",
+        "await User.aggregate([{ $group: { _id: null } }, { $unwind: '$a' }])",
+        "await users.find({}).fetchAsync()",
+      ],
+      limited: [
+        "await User.aggregate([{ $group: { _id: null } }])",
+        "await User.aggregate([{ $match: { a: 1 } }, { $count: 'n' }])",
+        "await User.aggregate([{ $sample: { size: 5 } }])",
+        "await User.find().setOptions({ limit: 5 })",
+        "users.find({}, { limit: 5 }).fetch()",
+      ],
+    },
+  ),
+  "Elasticsearch, ClickHouse and BigQuery": queries(
+    `const index = new (require("@elastic/elasticsearch").Client)(), house = require("@clickhouse/client").createClient();
+     const big = new (require("@google-cloud/bigquery").BigQuery)();`,
+    {
+      unlimited: [
+        "(await index.search({ size: 100000 })).hits.hits",
+        "await (await house.query({ query: 'SELECT a FROM b' })).json()",
+        "(await big.query('SELECT a FROM b'))[0]",
+      ],
+      limited: [
+        "(await index.search({})).hits.hits",
+        "await (await house.query({ query: 'SELECT a FROM b LIMIT 5' })).json()",
+        "(await big.query({ query: 'SELECT a FROM b LIMIT 5' }))[0]",
+      ],
+    },
+  ).files.replace(/(house\.query\(\{ query: 'SELECT a FROM b' .*)/, "$1 large-json"),
   "HTTP clients": queries(`const axios = require("axios"), hub = new (require("octokit").Octokit)();`, {
     unlimited: ["await hub.paginate('GET /a')", "(await axios.get('/a')).data.rows"],
     limited: ["(await hub.request('GET /a')).data"],

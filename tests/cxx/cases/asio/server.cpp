@@ -24,6 +24,7 @@ class Session : public std::enable_shared_from_this<Session> {
     asio::write(socket_, asio::buffer(line_));                      // expect: sync-call
     tcp::resolver(io).resolve("example.com", "80");                 // expect: sync-call
     asio::post(pool, [] { sleep(1); });
+    asio::post([] { sleep(1); });
     asio::post(diskWorkers, [] { sleep(1); });
     asio::post(asio::make_strand(pool), [] { sleep(1); });
     asio::post(asio::bind_executor(pool, [] { sleep(1); }));

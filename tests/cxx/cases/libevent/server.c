@@ -56,6 +56,8 @@ static long tilings(int width) {
 static void on_tilings(struct evhttp_request* request, void* unused) {
   tilings(atoi(evhttp_request_get_uri(request) + 9));
   bufferevent_socket_connect_hostname(NULL, NULL, AF_INET, "example.com", 80);  // expect: sync-call
+  evhttp_connection_base_new(NULL, NULL, "example.com", 80);                    // expect: sync-call
+  evhttp_connection_base_new(NULL, NULL, "10.0.0.1", 80);
   event_active(wake, 0, 0);
 }
 

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
@@ -53,6 +54,20 @@ static void on_stop(uv_signal_t* handle, int number) { fsync(fileno(journal)); }
 static void on_pace(uv_timer_t* timer) {
   time_t until = time(NULL) + 2;
   while (time(NULL) < until) {}  // expect: busy-wait
+  uint64_t end = uv_now(timer->loop) + 5;
+  while (uv_now(timer->loop) < end) done(NULL);  // expect: busy-wait
+  while (uv_now(timer->loop) < end) {
+    done(NULL);
+    uv_update_time(timer->loop);
+  }
+  struct flock whole = {.l_type = F_WRLCK};
+  fcntl(3, F_SETLKW, &whole);  // expect: sync-call
+  fcntl(3, F_SETLK, &whole);
+  lockf(3, F_LOCK, 0);  // expect: sync-call
+  lockf(3, F_TLOCK, 0);
+  uv_getaddrinfo_t lookup;
+  struct addrinfo digits = {.ai_flags = AI_NUMERICHOST};
+  uv_getaddrinfo(timer->loop, &lookup, NULL, timer->data, "80", &digits);
 }
 
 int main(void) {
