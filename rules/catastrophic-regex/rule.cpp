@@ -206,7 +206,8 @@ NodeId convertedPattern(Check& check, const Call& call, const models::Pattern& m
       check.program.is(value, Kind::Object) || !check.matters(call.node))
     return kNone;
   const Size subject = check.sizes.of(call, model.subject, Measure::Bytes);
-  return subject.shape == Shape::Text || (subject.isClients() && subject.shape == Shape::Unknown && subject.doubt == 0)
+  return subject.shape == Shape::Text ||
+                 (subject.isClients() && subject.shape == Shape::Unknown && subject.mixedAt == kNone)
              ? source
              : kNone;
 }

@@ -1,5 +1,5 @@
-// Usage: node tests/benchmarks/harness/refresh.mjs [costs] [fixtures] [sizes] [spins] [overhead] [routes] [profiles]
-// Measures the named parts, or all, and rewrites rules/costs.toml, fixtures/measured.json and the tables in the docs.
+// Usage: node tests/benchmarks/harness/refresh.mjs [costs] [libraries] [fixtures] [sizes] [spins] [overhead] [routes] [profiles]
+// Measures the named parts, or all, and rewrites the costs files, fixtures/measured.json and the tables in the docs.
 // Run it on a quiet machine with a current build, and build again afterwards. It fails when a target is missed.
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -55,6 +55,12 @@ const parts = {
       "the build is old, or a key was not measured",
     );
     fs.writeFileSync(file, stdout);
+    return true;
+  },
+  libraries() {
+    const { stdout, status } = measure("--calibrate", "--libraries", inRepository("fixtures/libraries"));
+    assert.ok(status === 0 && !stdout.includes(" was skipped, "), stdout.match(/.* was skipped, .*/g)?.join("\n"));
+    fs.writeFileSync(inRepository("rules/library-costs.toml"), stdout);
     return true;
   },
   fixtures() {

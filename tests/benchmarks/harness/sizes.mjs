@@ -1,6 +1,6 @@
 // Usage: node tests/benchmarks/harness/sizes.mjs
 // The size at which a finding says that the budget is reached must be within a factor of three of the measured one.
-// It reads fixtures/measured.json and rules/costs.toml, and times nothing itself.
+// It reads fixtures/measured.json and the costs files of rules/, and times nothing itself.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -13,7 +13,7 @@ const TARGET = 3;
 export function sizes() {
   const costs = {
     "stallcheck.toml": 'costs = "costs.toml"',
-    "costs.toml": fs.readFileSync(path.join(repository, "rules/costs.toml")),
+    "costs.toml": ["costs", "library-costs"].map((name) => fs.readFileSync(path.join(repository, `rules/${name}.toml`))).join("\n"),
   };
   const measured = new Map(shippedMeasurements().fixtures.map((result) => [result.name, result]));
   const rows = [];
