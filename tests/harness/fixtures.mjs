@@ -11,7 +11,8 @@ const foldersIn = (folder) =>
 /** `forms` are paths, the blocking one first. */
 export function shippedFixtures() {
   const names = foldersIn(top).flatMap((rule) => foldersIn(path.join(top, rule)).map((name) => `${rule}/${name}`));
-  return names.sort().map((name) => {
+  const isFixture = (name) => fs.existsSync(path.join(top, name, "fixture.toml"));
+  return names.filter(isFixture).sort().map((name) => {
     const files = fs.readdirSync(path.join(top, name)).filter((file) => /^(blocking|fixed)/.test(file));
     const forms = files.sort().map((file) => path.join(top, name, file));
     return { name, rule: path.dirname(name), language: forms[0].endsWith(".cpp") ? "cxx" : "js", forms };
