@@ -11,6 +11,17 @@ bool applies(const Guard& guard, Steps steps, Measure measure) {
   return guard.onLength == (measure != Measure::Value) && guard.steps == steps;
 }
 
+bool readsContentLength(const Code& code, NodeId node, int depth = 0) {
+  const Program& program = code.program;
+  return program.anyOwn(node, [&](NodeId part) {
+    if (program.is(part, Kind::String) || program.is(part, Kind::Member))
+      return program.textOf(part) == "content-length" || program.textOf(part) == "Content-Length";
+    const NodeId value = depth < 2 && program.is(part, Kind::Variable) ? program.soleValue(part) : kNone;
+    return value != kNone && program[value].function == program[part].function &&
+           readsContentLength(code, value, depth + 1);
+  });
+}
+
 bool isLoopCondition(const Program& program, NodeId node) {
   while (program.is(program[node].parent, Kind::Binary)) node = program[node].parent;
   return program.is(program[node].parent, Kind::Loop) && node == program[node].parent + 1;
@@ -69,6 +80,7 @@ void Guards::addFact(const Fact& fact) {
   // `index < list.length` is a range check, and says nothing about how long lists get.
   if (measured(code_, large) != kNone) return;
   Guard guard{.limit = large, .test = fact.test, .from = fact.from, .to = fact.to};
+  if (fact.exit != kNone && readsContentLength(code_, small)) headerGuards_.push_back(guard);
   const size_t first = guards_.size();
   add(small, guard);
   if (const NodeId value = program_.soleValue(program_.unwrap(small));
@@ -242,6 +254,14 @@ bool Guards::isReassigned(const Guard& guard, NodeId use) const {
   const auto next = std::ranges::lower_bound(definitions, guard.from);
   return next != definitions.end() && program_[*next].after <= use && program_.is(*next, Kind::Assign) &&
          program_[*next].op == Op::None;
+}
+
+const Guard* Guards::onContentLength(NodeId node) const {
+  const auto found = std::ranges::find_if(headerGuards_, [&](const Guard& guard) {
+    return program_.is(node, Kind::Parameter) ? program_[guard.test].function == program_[node].function
+                                              : guard.from <= node && node < guard.to;
+  });
+  return found == headerGuards_.end() ? nullptr : &*found;
 }
 
 const Guard* Guards::onChunksIn(FunctionId function) const {

@@ -30,6 +30,9 @@ class Guards {
   void onExit(FunctionId function, Steps steps, Measure measure, std::vector<const Guard*>& out) const;
   // One that counts the chunks of a stream, anywhere in a function; or null.
   [[nodiscard]] const Guard* onChunksIn(FunctionId function) const;
+  // One on the Content-Length header that holds at a node or, for a parameter, from some point of its function on; or
+  // null.
+  [[nodiscard]] const Guard* onContentLength(NodeId node) const;
   // The expression that some test compares this collection's length with, to keep it from growing; or kNone.
   [[nodiscard]] NodeId capOn(ObjectId collection) const;
 
@@ -49,6 +52,7 @@ class Guards {
   const Program& program_;
   std::vector<Guard> guards_;  // sorted by root
   std::vector<Guard> chunkGuards_;
+  std::vector<Guard> headerGuards_;
   std::vector<bool> isGuarded_;  // by variable
   tsl::robin_map<ObjectId, NodeId> caps_;
 };

@@ -129,6 +129,8 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
     if (counter != nullptr && !program_.contains(program_.function(function).node, node))
       size.cap(inAnyCaller(measure(counter->limit, {Measure::Value}), counter->test), counter->test);
   }
+  if (const Guard* declared = std::isinf(size.max) ? analysis_.guards.onContentLength(node) : nullptr)
+    size.cap(inAnyCaller(measure(declared->limit, {Measure::Value}), declared->test), declared->test);
   // Each field of a URL or of the headers is a text too, whose items are its characters.
   const bool countsCharacters = model.type == Shape::Text && query.measure == Measure::Items;
   Bound bound = fromBytes(size, model.type, countsCharacters ? Query{Measure::Bytes, query.steps} : query);
@@ -183,10 +185,10 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
     if (path == kNone) return Size{.source = node};
     const StoredFiles::Match match = analysis_.storedFiles.match(path, isFolder);
     Size size{.origin = isFolder ? Origin::Folder : Origin::File,
-              .expected = isFolder ? assumed().outsideItems : assumed().state * kBytesPerRecord,
+              .expected = assumed().state * (isFolder ? 1 : kBytesPerRecord),
               .source = node};
     // A file that a request only names is one upload or asset, and not a log that grows.
-    if (match.writes.empty() && !isFolder) size.expected = assumed().outsideBytes;
+    if (match.writes.empty()) size.expected = isFolder ? assumed().outsideItems : assumed().outsideBytes;
     if (match.namedByRequest || (isFolder && !match.writes.empty())) return size;
     Size largest = Size::nothing();
     for (const StoredFiles::Write* write : match.writes) {
