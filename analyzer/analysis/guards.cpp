@@ -98,6 +98,10 @@ void Guards::addPredicate(const Fact& fact) {
   const std::span<const EdgeId> edges = code_.graph.at(fact.test);
   if (edges.size() != 1 || program_.returns(code_.graph[edges[0]].callee).size() != 1) return;
   const Edge& edge = code_.graph[edges[0]];
+  const Call call(program_, fact.test);
+  // `!lists.some((list) => list.length > max)` and `lists.every(…)` say it of each item.
+  const bool isOfItems = edge.when == When::Each && program_.is(call.callee, Kind::Member) &&
+                         program_.textOf(call.callee) == (fact.holds ? "every" : "some");
   const auto argumentFor = [&](NodeId parameter) {
     const bool isOwn = program_.is(parameter, Kind::Parameter) && program_[parameter].function == edge.callee;
     return isOwn ? code_.graph.argument(edge, program_.positionOf(parameter)) : kNone;
@@ -111,6 +115,12 @@ void Guards::addPredicate(const Fact& fact) {
   for (Guard guard : found) {
     const std::span<const NodeId> definitions =
         guard.root == kNone ? std::span<const NodeId>() : program_.definitions(guard.root);
+    if (isOfItems && !definitions.empty() && definitions[0] == program_.parameter(edge.callee, 0) &&
+        !guard.steps.full()) {
+      guard.steps = guard.steps.push(Steps::kElement);
+      if (locate(call.receiver, guard.root, guard.steps)) guards_.push_back(guard);
+      continue;
+    }
     const NodeId subject = definitions.empty() ? kNone : argumentFor(definitions[0]);
     if (const NodeId limit = argumentFor(program_.parameterRead(guard.limit)); limit != kNone) guard.limit = limit;
     if (subject != kNone && !guard.onLength && guard.steps.empty()) {

@@ -119,7 +119,7 @@ void examineProduct(Check& check, const Work& work) {
                                          check.name(subjectOfLoop(check.code, repeat.loop), "the loop"),
                                          check.name(work.subject(program), "the result"),
                                          check.origin(turns, Measure::Items), check.reaches(cost)),
-                  .help = "refuse more than a few lists, and a product of their lengths above a fixed maximum",
+                  .help = "refuse more than a few lists, and lists above a fixed length",
                   .cost = cost,
                   .chain = check.sizes.chain(turns, repeat.chain),
                   .labels = {{repeat.loop, "the outer loop"}}};

@@ -28,7 +28,7 @@ const remedies = [
     `${users} const copy = [...users]; for (const one of users) res.write(copy);`],
   ["cap or paginate the data", `${users} for (const x of users) for (const y of users) res.write(x.n * y.n);`,
     `const users = await db.user.findMany({ take: 200 }); for (const x of users) for (const y of users) res.write(x.n * y.n);`],
-  ["refuse more than a few lists", product, `if (req.body.lists.length > 4) return; ${product}`],
+  ["refuse more than a few lists", product, `if (req.body.lists.length > 4 || req.body.lists.some((list) => list.length > 9)) return; ${product}`],
   ["collect the chunks", `let all = Buffer.alloc(0); req.on("data", (part) => { all = Buffer.concat([all, part]); });`,
     `const parts = []; req.on("data", (part) => { parts.push(part); }); req.on("end", () => res.end(Buffer.concat(parts)));`],
   ["check the length", `${raw} JSON.parse(text);`, `${raw} if (text.length > 100_000) return; JSON.parse(text);`],
