@@ -8,4 +8,5 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["analyzer/page/assets/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

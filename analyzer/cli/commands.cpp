@@ -11,6 +11,7 @@
 #include "engine/engine.h"
 #include "fix/fixes.h"
 #include "lsp/server.h"
+#include "page/page.h"
 #include "report/costs.h"
 #include "report/formats.h"
 #include "report/text.h"
@@ -19,6 +20,7 @@
 #include "source/git.h"
 #include "support/error.h"
 #include "trace/command.h"
+#include "trace/observed.h"
 
 namespace stallcheck::cli {
 namespace {
@@ -94,9 +96,19 @@ int runEntries(const Arguments& arguments, Session& session) {
 }
 
 int runCosts(const Arguments& arguments, Session& session) {
-  const report::Report& report = session.finish(session.open(arguments.operands, true).costs());
-  session.deliver(arguments.format == "json" ? report::renderCostsJson(report)
-                                             : report::renderCosts(report, session.terminal(), arguments.unfold));
+  workspace::Workspace& workspace = session.open(arguments.operands, true);
+  report::Report& report = session.finish(workspace.costs());
+  if (const size_t strays = arguments.traceFile.empty() ? 0 : trace::addObserved(report.routes, arguments.traceFile)) {
+    tell(fmt::format("stallcheck: left out {} of {} that no listed entry point is named for\n",
+                     report::counted(strays, "stall"), report::printable(arguments.traceFile)));
+  }
+  if (arguments.format == "html") {
+    session.deliver(page::renderCosts(report, workspace.root().filename().string()));
+  } else if (arguments.format == "json") {
+    session.deliver(report::renderCostsJson(report));
+  } else {
+    session.deliver(report::renderCosts(report, session.terminal(), arguments.unfold));
+  }
   return 0;
 }
 

@@ -20,6 +20,7 @@ struct Arguments {
   workspace::Options workspace;
   harness::MeasureOptions measure;
   std::vector<std::string> profiles;
+  std::string traceFile;
   std::string format = "text";
   std::string output;
   std::string color = "auto";

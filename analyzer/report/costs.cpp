@@ -35,6 +35,8 @@ std::string renderDetails(const Route& route, double budgetMs, const Terminal& t
     text += padded("", kStallWidth + 2).append(line);
     text += place == nullptr ? "\n" : "  " + terminal.paint(Ink::Faint, terminal.place(*place)) + '\n';
   };
+  if (const auto [stalls, maxMs] = route.observed; stalls > 0)
+    addLine(fmt::format("observed: {}, the longest {}", counted(stalls, "stall"), duration(maxMs)));
   if (route.budgetReachedAt) {
     addLine(printable(
         fmt::format("{}; {:g} ms at about {}", route.formula, budgetMs, amount(*route.budgetReachedAt, route.unit))));

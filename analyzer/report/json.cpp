@@ -123,7 +123,7 @@ Json listOf(const std::vector<Item>& items, Json (*convert)(const Item&)) {
 }
 
 Json routeToJson(const Route& route) {
-  Json object = objectWithRoom(9);
+  Json object = objectWithRoom(10);
   object["entry"] = entryToJson(route.entry);
   object["stallMs"] = number(route.stallMs);
   object["growth"] = route.growth;
@@ -133,6 +133,8 @@ Json routeToJson(const Route& route) {
   object["sizes"] = listOf(route.sizes, sizeToJson);
   object["terms"] = listOf(route.terms, termToJson);
   object["previousMs"] = toJson(route.previousMs);
+  const auto [stalls, maxMs] = route.observed;
+  object["observed"] = stalls == 0 ? Json() : Json{{"stalls", stalls}, {"maxMs", number(maxMs)}};
   return object;
 }
 

@@ -88,6 +88,10 @@ struct Route {
     std::vector<Step> trace;
     std::string fingerprint;  // of a finding at this place, or ""
   };
+  struct Observed {
+    size_t stalls = 0;
+    double maxMs = 0;
+  };
 
   Entry entry;
   double stallMs = 0;
@@ -98,6 +102,7 @@ struct Route {
   std::vector<Size> sizes;
   std::vector<Term> terms;
   std::optional<double> previousMs;  // at the commit of --since; empty for a new route
+  Observed observed;                 // by `trace`
 };
 
 // The server's functions in one folder, not counting its subfolders, that nothing is seen to reach.
@@ -125,7 +130,7 @@ struct Report {
   size_t staleBaseline = 0;  // entries of the baseline, under PATH, that match nothing
   size_t serverFunctions = 0;
   size_t reachedFunctions = 0;             // by some phase
-  std::vector<UnreachedFolder> unreached;  // most first; only `entries --unreached` has them
+  std::vector<UnreachedFolder> unreached;  // most first; of `entries --unreached` and `costs`
 };
 
 // The answer of `why`.

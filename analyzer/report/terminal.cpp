@@ -69,6 +69,12 @@ std::string padded(std::string_view text, size_t width) {
   return std::string(text).append(width - std::min(width, widthOf(text)), ' ');
 }
 
+std::string shortened(std::string_view text, size_t characters) {
+  std::string_view rest = text;
+  for (size_t kept = 0; kept < characters && !rest.empty(); ++kept) source::takeCharacter(rest);
+  return std::string(text.substr(0, text.size() - rest.size())) + (rest.empty() ? "" : "…");
+}
+
 Ink inkOf(Severity severity) {
   if (severity == Severity::Error) return Ink::Error;
   return severity == Severity::Warning ? Ink::Warning : Ink::Note;

@@ -16,6 +16,9 @@ size_t widthOf(std::string_view text);
 
 std::string padded(std::string_view text, size_t width);
 
+// With "…" in place of what lies past so many characters.
+std::string shortened(std::string_view text, size_t characters);
+
 enum class Ink : uint8_t { Error, Warning, Note, Frame, Bold, Faint };
 
 Ink inkOf(Severity severity);

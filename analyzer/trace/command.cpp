@@ -13,6 +13,7 @@
 #include "support/error.h"
 #include "trace/json.h"
 #include "trace/match.h"
+#include "trace/missing_link.h"
 #include "trace/naming.h"
 #include "trace/recording.h"
 #include "trace/text.h"
@@ -22,6 +23,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using report::Json;
+
+// V8 names the frame of a pattern after all of its text.
+constexpr size_t kLongestCall = 80;
 
 void tell(std::string_view message) { fmt::print(stderr, "stallcheck: {}\n", report::printable(message)); }
 
@@ -57,15 +61,17 @@ Prediction predictionFrom(const Json& finding) {
   return prediction;
 }
 
-// V8 names the frame of a pattern after all of its text.
-std::string shortened(std::string_view call) {
-  constexpr size_t kLongestCall = 80;
-  std::string_view rest = call;
-  for (size_t kept = 0; kept < kLongestCall && !rest.empty(); ++kept) source::takeCharacter(rest);
-  return fmt::format("{}{}", call.substr(0, call.size() - rest.size()), rest.empty() ? "" : "…");
+// A stall that repeats asks about the same lines each time.
+Why remembered(Why why) {
+  using Answers = std::map<std::pair<std::string, uint32_t>, std::optional<report::Why>>;
+  return [why = std::move(why), answers = std::make_shared<Answers>()](const std::string& file, uint32_t line) {
+    const auto [known, isNew] = answers->try_emplace({file, line});
+    if (isNew) known->second = why(file, line);
+    return known->second;
+  };
 }
 
-std::vector<Stall> explained(const std::vector<RecordedStall>& recorded, Naming& naming,
+std::vector<Stall> explained(const std::vector<RecordedStall>& recorded, Naming& naming, const Why& why,
                              std::span<const Prediction> predictions, const fs::path& root) {
   std::map<std::string, source::Text> texts;
   const TextOf textOf = [&](const std::string& file) -> const source::Text& {
@@ -76,13 +82,16 @@ std::vector<Stall> explained(const std::vector<RecordedStall>& recorded, Naming&
   std::vector<Stall> stalls;
   for (const RecordedStall& one : recorded) {
     Stall& stall = stalls.emplace_back(naming.named(one));
+    bool warned = false;
     if (const auto found = stall.kind == Kind::Startup ? std::nullopt : predictionOf(stall, predictions, textOf)) {
       stall.fingerprint = predictions[*found].fingerprint;
-      // The analysis has seen that this code does not yield.
-      if (predictions[*found].severity != "note") stall.kind = Kind::Serving;
+      warned = predictions[*found].severity != "note";
     }
+    // The analysis has seen that this code does not yield.
+    if (warned) stall.kind = Kind::Serving;
+    if (!warned && stall.kind == Kind::Serving) stall.missing = missingLinkOf(stall, why, textOf);
     if (stall.kind == Kind::Uncertain) stall.fingerprint.clear();
-    stall.call = shortened(stall.call);
+    stall.call = report::shortened(stall.call, kLongestCall);
   }
   std::ranges::stable_sort(
       stalls, {}, [](const Stall& stall) { return std::tuple(!stall.fingerprint.empty(), -stall.durationMs); });
@@ -105,12 +114,12 @@ int runTrace(const TraceOptions& options) {
   Json findings = analysis ? Json::parse(report::renderJson(*analysis)).at("findings") : Json::array();
   std::vector<Prediction> predictions;
   for (const Json& finding : findings) predictions.push_back(predictionFrom(finding));
-  Naming naming(
-      std::move(recording.declaredRoutes), analysis ? analysis->entries : std::vector<report::Entry>(),
+  const Why why = remembered(
       [&](const std::string& file, uint32_t line) { return analysis ? options.why(file, line) : std::nullopt; });
+  Naming naming(std::move(recording.declaredRoutes), analysis ? analysis->entries : std::vector<report::Entry>(), why);
   const Observation observation{.budgetMs = options.budgetMs,
                                 .processes = std::move(recording.processes),
-                                .stalls = explained(recording.stalls, naming, predictions, options.root),
+                                .stalls = explained(recording.stalls, naming, why, predictions, options.root),
                                 .command = recording.command};
 
   const std::string ending = observation.command ? noteOn(*observation.command, options.operands.front()) : "";

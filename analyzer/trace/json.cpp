@@ -32,6 +32,11 @@ Json loopToJson(const Loop& loop) {
           {"utilisation", rounded(loop.utilisation)}};
 }
 
+Json missingToJson(const std::optional<MissingLink>& link) {
+  if (!link) return nullptr;
+  return {{"link", link->kind}, {"message", link->message}, {"setting", link->setting}};
+}
+
 Json stallToJson(const Stall& stall) {
   Json stack = Json::array();
   for (const Frame& frame : stall.stack) {
@@ -43,6 +48,7 @@ Json stallToJson(const Stall& stall) {
                      {"reachedFrom", orNull(stall.reachedFrom)},
                      {"stack", stack},
                      {"fingerprint", orNull(stall.fingerprint)},
+                     {"missing", missingToJson(stall.missing)},
                      {"call", orNull(stall.call)},
                      {"ended", stall.ended}},
                     stall.thread);

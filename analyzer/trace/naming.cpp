@@ -49,7 +49,7 @@ Stall Naming::named(const RecordedStall& recorded) {
   for (const std::vector<Frame>* frames : {&recorded.stall.stack, &recorded.awaiters}) {
     for (const Frame& frame : *frames) {
       if (frame.isInPackage()) continue;
-      const Reach& reach = reachOf(frame);
+      const Reach reach = reachOf(frame);
       if (reach.isHandler) {
         stall.route = reach.entry;
         stall.reachedFrom.clear();
@@ -84,14 +84,11 @@ std::string Naming::findRoute(const Request& request) const {
   return routeAmong(analysedRoutes_, method, path).value_or(method + " " + withoutIds(path));
 }
 
-const Naming::Reach& Naming::reachOf(const Frame& frame) {
-  const auto [known, isNew] = reaches_.try_emplace({frame.file, frame.line});
-  if (!isNew) return known->second;
-  if (const std::optional<report::Why> why = why_(frame.file, frame.line); why && why->entry) {
-    const auto namesHandler = [](const report::Step& step) { return step.message.starts_with("is handled by"); };
-    known->second = {why->entry->name, why->trace.size() <= 1 && std::ranges::all_of(why->trace, namesHandler)};
-  }
-  return known->second;
+Naming::Reach Naming::reachOf(const Frame& frame) const {
+  const std::optional<report::Why> why = why_(frame.file, frame.line);
+  if (!why || !why->entry) return {};
+  const auto namesHandler = [](const report::Step& step) { return step.message.starts_with("is handled by"); };
+  return {why->entry->name, why->trace.size() <= 1 && std::ranges::all_of(why->trace, namesHandler)};
 }
 
 }  // namespace stallcheck::trace

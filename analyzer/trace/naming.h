@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "report/report.h"
@@ -32,13 +31,12 @@ class Naming {
 
   const std::string& routeOf(const Request& request);
   [[nodiscard]] std::string findRoute(const Request& request) const;
-  const Reach& reachOf(const Frame& frame);
+  [[nodiscard]] Reach reachOf(const Frame& frame) const;
 
   std::vector<std::string> declaredRoutes_;
   std::vector<std::string> analysedRoutes_;
   Why why_;
   std::map<std::string, std::string> routes_;
-  std::map<std::pair<std::string, uint32_t>, Reach> reaches_;
 };
 
 }  // namespace stallcheck::trace

@@ -31,6 +31,13 @@ enum class Kind : uint8_t {
   Uncertain,  // a profile cannot tell it from many short turns
 };
 
+// What the analysis lacked to warn of a stall.
+struct MissingLink {
+  std::string kind;  // caller, cost or size
+  std::string message;
+  std::string setting;  // lines of TOML
+};
+
 struct Stall {
   double durationMs = 0;
   Thread thread;
@@ -43,6 +50,7 @@ struct Stall {
   std::string route;        // "GET /users/:id", or the name of a job
   std::string reachedFrom;  // without a route: one entry point that can reach its code
   std::string fingerprint;  // of the finding that predicted it
+  std::optional<MissingLink> missing;
 };
 
 struct Loop {

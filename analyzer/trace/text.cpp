@@ -84,7 +84,12 @@ std::string describe(const Group& group, std::span<const Prediction> predictions
     text += fmt::format("    {}[{}] {}: {}\n", finding->severity, finding->rule,
                         place(finding->file, finding->line, root), printable(finding->message));
   }
-  return text + describeStack(stall, root);
+  text += describeStack(stall, root);
+  if (!stall.missing) return text;
+  text += fmt::format("    no warning, since {}:\n", printable(stall.missing->message));
+  for (const std::string_view line : source::split(stall.missing->setting, '\n'))
+    text += fmt::format("      {}\n", printable(line));
+  return text;
 }
 
 std::string describe(const std::vector<RouteSum>& sums) {

@@ -251,6 +251,7 @@ report::Report Workspace::costs() {
   if (!report.since.empty()) keepRisen(report.routes, state.reportOfPast().routes);
   std::erase_if(report.routes, [&](const report::Route& route) { return !passesThrough(route, state.scope); });
   tieToFindings(report.routes, report.findings);
+  report.unreached = state.current().unreached([&](const std::string& file) { return state.scope.contains(file); });
   return report;
 }
 

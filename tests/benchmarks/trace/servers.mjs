@@ -1,6 +1,6 @@
 // Starts the Express, Fastify and NestJS servers of servers/, and sends them requests on loopback.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 
 import ts from "typescript";
 
+import { installPackages } from "../../support/packages.mjs";
 import { environment, project } from "../../support/project.mjs";
 
 const CONNECTIONS = 32;
@@ -18,12 +19,8 @@ const sources = fileURLToPath(new URL("servers", import.meta.url));
 export const scripts = { Express: "express.cjs", Fastify: "fastify.cjs", NestJS: "nest.mjs" };
 
 /** A project with `files` and the pinned packages, which are installed at first use. */
-export function projectWithPackages(files) {
-  const [lock, installed] = ["package-lock.json", "node_modules/.installed-lock.json"].map((name) => path.join(sources, name));
-  if (!fs.existsSync(installed) || !fs.readFileSync(installed).equals(fs.readFileSync(lock))) {
-    execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], { cwd: sources });
-    fs.copyFileSync(lock, installed);
-  }
+function projectWithPackages(files) {
+  installPackages(sources);
   const folder = project(files);
   fs.symlinkSync(path.join(sources, "node_modules"), folder.path("node_modules"));
   return folder;

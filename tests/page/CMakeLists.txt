@@ -1,0 +1,1 @@
+stallcheck_node_tests()
