@@ -63,7 +63,8 @@ for (const [group, cases] of Object.entries(forms)) {
     ]);
     const folder = project({ ...probes, ...Object.fromEntries(files), "stallcheck.toml": 'models = ["models"]' });
     const { findings, problems } = folder.json("check", "--rule", "sync-call");
-    assert.deepEqual(problems, []);
+    // Each group of cases uses only a few of the models.
+    assert.deepEqual(problems.filter(({ message }) => !message.endsWith("matches nothing in the code")), []);
     const keysIn = (file) => findings.filter((one) => one.file === file).map(({ help }) => help.replace("use ", ""));
     assert.deepEqual(
       rows.map(([, , call], index) => `${keysIn(`case${index}.ts`).sort().join(" ") || "-"} | ${call}`),
