@@ -21,6 +21,8 @@ export const otherVersions = [
   /^dayjs:(utc|tz)\b/,
   /^mongoose:PaginateModel\(\)$/,
   /^lodash:(findWhere|where|contains|pluck|indexBy|mapObject)$/,
+  // A type that only @types/node declares
+  /^child_process:ChildProcessWithoutNullStreams\(\)/,
   // Only with a window, only in a worker, or inherited from EventEmitter
   /^dompurify:\.sanitize$/,
   /^worker_threads:parentPort\./,
