@@ -184,7 +184,11 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
 }
 
 void judgeInjection(Check& check, NodeId site, NodeId source) {
-  if (!check.matters(site)) return;
+  // A pattern that is compiled and dropped is only being checked for its syntax.
+  const bool isDropped = check.program.is(check.program[site].parent, Kind::Block) &&
+                         !check.graph.apiAt(site)->matches &&
+                         check.program.languageOf(site) == ir::Language::JavaScript;
+  if (!check.matters(site) || isDropped) return;
   const Size text = check.sizes.of(source, Measure::Bytes);
   if (!text.isClients() || text.isEscaped) return;
   Report report{site,

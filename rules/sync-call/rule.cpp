@@ -74,9 +74,26 @@ bool multiply(Check& check, Report& report) {
   return false;
 }
 
+// A module is read and compiled only once, but a client that picks the name can always ask for another.
+void examineRequire(Check& check, NodeId node) {
+  const NodeId name = check.program.child(node, 0);
+  if (name == kNone || (check.program[node].flags & ir::kDynamic) != 0 || !check.contexts.serves(node)) return;
+  const Size size = check.sizes.of(name, Measure::Bytes);
+  if (!size.isClients()) return;
+  Report report{.node = node,
+                .severity = Severity::Warning,
+                .message = "`require` searches the disk on the event loop, for a name that the client chooses",
+                .help = "load the modules at start-up, and look the name up in a Map",
+                .weightMs = check.unitMs(node, "require"),
+                .chain = check.sizes.chain(size)};
+  check.explain(report, size, Measure::Bytes);
+  check.report(std::move(report));
+}
+
 }  // namespace
 
 void syncCall(Check& check) {
+  for (const NodeId node : check.program.all(Kind::Import)) examineRequire(check, node);
   for (const link::ApiUse& use : check.graph.uses()) {
     if (!use.api->blocks || !check.matters(use.node)) continue;
     const Blocks& model = *use.api->blocks;

@@ -1,6 +1,9 @@
 import { checkCases, express, route } from "../support/cases.mjs";
 
 const cases = {
+  "a client's pattern that is only checked for its syntax never runs": route(`
+    new RegExp(req.body.pattern);
+    new RegExp(req.body.pattern).test(req.path); // error catastrophic-regex`),
   "every method that matches": route(`
     const text = req.body.text;
     /^(a+)+$/.test(text); // error catastrophic-regex "exponential" "the client's data" grows "2^n" at 25

@@ -1,6 +1,9 @@
 import { checkCases, express, route } from "../support/cases.mjs";
 
 const cases = {
+  "a module that the client names": route(`
+    require("./themes/" + req.query.theme); // warning sync-call "require"
+    require("./themes/" + process.env.THEME);`),
   "a read behind a cache, unless the client picks the key": route(
     `res.send(page("home") + upload(req.query.name));`,
     `import fs from "node:fs"; const pages = new Map(), uploads = {};
