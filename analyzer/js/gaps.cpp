@@ -138,12 +138,13 @@ void ampersands(std::string& text, const std::vector<ir::Span>& errors) {
 
 }  // namespace
 
-std::optional<std::string> joinBrokenAwaits(std::string_view text) {
-  if (text.find("await\n") == std::string_view::npos && text.find("await\r") == std::string_view::npos)
+std::optional<std::string> joinBrokenKeywords(std::string_view text) {
+  constexpr std::string_view kBreaks[] = {"await\n", "await\r", "await //", "let\n", "let\r", "let //"};
+  if (std::ranges::none_of(kBreaks, [&](std::string_view part) { return text.find(part) != std::string_view::npos; }))
     return std::nullopt;
   TokenEditor tokens(text);
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (tokens[at] == "await" && tokens[at - 1] != ".")
+    if (tokens.isAny(at, {"await", "let"}) && tokens[at - 1] != ".")
       std::fill(&tokens.edited()[tokens.end(at)], &tokens.edited()[tokens.begin(at + 1)], ' ');
   }
   return std::move(tokens.edited());

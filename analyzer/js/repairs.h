@@ -16,8 +16,8 @@ namespace stallcheck::js {
 // Rewrites valid syntax that the grammars lack. `errors` are those of the failed parse.
 std::string closeGrammarGaps(std::string_view text, Dialect dialect, const std::vector<ir::Span>& errors);
 
-// The JavaScript grammar takes an `await` at the end of a line for a name. Nothing when there is none.
-std::optional<std::string> joinBrokenAwaits(std::string_view text);
+// The JavaScript grammar takes an `await` or a `let` at the end of a line for a name. Nothing when there is none.
+std::optional<std::string> joinBrokenKeywords(std::string_view text);
 
 // Blanks the annotations and type declarations that touch `errors`, or all of them when it is null.
 std::string eraseTypes(std::string_view text, const std::vector<ir::Span>* errors);

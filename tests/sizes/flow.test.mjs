@@ -103,6 +103,9 @@ const cases = {
   "an await at the end of a line, in JavaScript": {
     files: { "server.js": route(`const users = await\n  db.user.findMany();\n${rows("users")}`) },
   },
+  "a let at the end of a line, in JavaScript": {
+    files: { "server.js": route(`let\n ids; req.on("end", () => { ids = req.body.ids; }); setImmediate(() => {\n${clients("ids")}\n});`) },
+  },
   "a list that is reassigned many times": route(
     `let items = req.body.items;
      ${Array.from({ length: 200 }, (_, step) => `if (req.query.s${step}) items = items.filter((item) => item.kind !== ${step});`).join("\n")}
