@@ -44,6 +44,7 @@ Guards::Guards(const Code& code, std::span<const Fact> facts)
     if (guard.root != kNone) isGuarded_[guard.root] = true;
   }
   findCaps();
+  findRemovals();
 }
 
 bool Guards::locate(NodeId node, VariableId& root, Steps& steps) const {
@@ -234,6 +235,22 @@ void Guards::findCaps() {
     if (program_.is(excess, Kind::Binary) && program_[excess].op == Op::Subtract &&
         program_.samePlace(measured(code_, excess + 1), call.receiver))
       record(call.receiver, program_.second(excess));
+  }
+}
+
+// `delete table[key]`, `table.delete(key)`, `list.splice(at, 1)` and `list = list.filter(…)`. A queue that is drained
+// from one end is a backlog, and still grows.
+void Guards::findRemovals() {
+  for (NodeId node = 0; node < program_.nodeCount(); ++node) {
+    NodeId collection = program_[node].op == Op::Delete && program_.is(node + 1, Kind::Index) ? node + 2 : kNone;
+    if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Member)) {
+      const std::string_view method = program_.textOf(node + 1);
+      const NodeId user = program_[node].parent;
+      if (method == "delete" || (method == "splice" && !program_.is(program_.child(node, 1), Kind::Number)) ||
+          (method == "filter" && program_.is(user, Kind::Assign) && program_.samePlace(user + 1, node + 2)))
+        collection = node + 2;
+    }
+    for (const ObjectId object : code_.values.objects(collection)) pruned_.insert(object);
   }
 }
 

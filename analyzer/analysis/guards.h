@@ -33,6 +33,8 @@ class Guards {
   // One on the Content-Length header that holds at a node or, for a parameter, from some point of its function on; or
   // null.
   [[nodiscard]] const Guard* onContentLength(NodeId node) const;
+  // Whether some code takes single entries out of this collection, so that it holds only those in use.
+  [[nodiscard]] bool isPruned(ObjectId collection) const { return pruned_.contains(collection); }
   // The expression that some test compares this collection's length with, to keep it from growing; or kNone.
   [[nodiscard]] NodeId capOn(ObjectId collection) const;
 
@@ -43,6 +45,7 @@ class Guards {
   void addChunkGuards(NodeId total, Guard guard);
   void addCallerGuards(const Guard& guard);
   void findCaps();
+  void findRemovals();
   [[nodiscard]] bool isReassigned(const Guard& guard, NodeId use) const;
   // Prepends the members of `node` to `steps`. False when it does not start at a variable or `this`.
   bool locate(NodeId node, VariableId& root, Steps& steps) const;
@@ -55,6 +58,7 @@ class Guards {
   std::vector<Guard> headerGuards_;
   std::vector<bool> isGuarded_;  // by variable
   tsl::robin_map<ObjectId, NodeId> caps_;
+  tsl::robin_set<ObjectId> pruned_;
 };
 
 }  // namespace stallcheck::analysis

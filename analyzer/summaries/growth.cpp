@@ -198,6 +198,12 @@ Bound Interpreter::stateGrowth(ObjectId object, NodeId addition, NodeId key) {
   // Keys that come from constants or settings are few.
   if (key != kNone && given.origin <= Origin::Config) return {};
   Size size = stateAt(addition, given.isClients() && given.mixedAt == kNone);
+  if (analysis_.guards.isPruned(object)) size.expected = std::min(size.expected, assumed().connections);
+  // An object whose maker is not known may as well be made for each request.
+  const NodeId allocation = code_.values.heap[object].site;
+  if (analysis_.contexts.phaseOf(allocation) >= Phase::Unknown &&
+      program_.languageOf(allocation) == ir::Language::JavaScript)
+    size.mix(allocation);
   if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
     size.cap(inAnyCaller(measure(limit, {Measure::Value}), limit), limit);
   return size;

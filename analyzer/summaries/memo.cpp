@@ -7,7 +7,7 @@ namespace {
 constexpr uint32_t kMaxNesting = 2;
 
 // Asking again takes time in the square of a cycle's size, so a larger cycle keeps the answers of its first round.
-constexpr size_t kMaxCycle = 1000;
+constexpr size_t kMaxCycle = 5000;
 
 }  // namespace
 

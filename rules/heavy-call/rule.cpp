@@ -113,6 +113,8 @@ void examineLoop(Check& check, const Work& work) {
       .cost = cost,
       .chain = check.sizes.chain(size)};
   weighItems(check, report, size, ns / 1e6);
+  if (size.isByBytes && ns < kBytesPerRecord * check.prices.of(work.node, "json-parse-worst").ns)
+    report.lower("parsing the request can cost more than this loop");
   check.report(std::move(report));
 }
 

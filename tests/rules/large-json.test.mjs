@@ -105,6 +105,18 @@ const cases = {
   "a table that handlers fill is too small to matter": route(`
     await db.badge.create({ data: req.body });
     res.json(await db.badge.findMany()); // note large-json "assumed: 20,000 rows"`),
+  "state that entries also leave holds only those in use": route(
+    `open.push(req.body); open = open.filter((one) => one.id !== req.body.closes); all.push(req.body);
+     res.json(open); // note large-json "assumed: 20,000"
+     res.json(all); // warning large-json`,
+    `let open = []; const all = [];`,
+  ),
+  "an object whose maker is not known proves no lasting state": route(
+    `const draft: Draft = req.draft;
+     draft.add(req.body);
+     res.json(draft.lines); // note large-json`,
+    `class Draft { constructor() { this.lines = []; } add(line) { this.lines.push(line); } }`,
+  ),
   "what a framework writes for a handler": `
     import { Controller, Get } from "@nestjs/common"; import Koa from "koa"; import { PrismaClient } from "@prisma/client";
     const db = new PrismaClient();

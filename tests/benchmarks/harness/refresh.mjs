@@ -1,4 +1,4 @@
-// Usage: node tests/benchmarks/harness/refresh.mjs [costs] [libraries] [fixtures] [sizes] [spins] [overhead] [routes] [profiles]
+// Usage: node tests/benchmarks/harness/refresh.mjs [costs] [libraries] [fixtures] [sizes] [stalls] [spins] [overhead] [routes] [profiles]
 // Measures the named parts, or all, and rewrites the costs files, fixtures/measured.json and the tables in the docs.
 // Run it on a quiet machine with a current build, and build again afterwards. It fails when a target is missed.
 import assert from "node:assert/strict";
@@ -12,6 +12,7 @@ import { routes } from "../trace/routes.mjs";
 import { overhead } from "./overhead.mjs";
 import { sizes } from "./sizes.mjs";
 import { spins } from "./spins.mjs";
+import { stalls } from "./stalls.mjs";
 import { duration, markdown } from "./table.mjs";
 
 const FIXTURES_TARGET_S = 300;
@@ -76,6 +77,7 @@ const parts = {
     return seconds < FIXTURES_TARGET_S && results.fixtures.every(({ verdict }) => verdict === "confirmed");
   },
   sizes: () => published("docs/measuring.md", "sizes", sizes()),
+  stalls: () => published("docs/measuring.md", "stalls", stalls()),
   spins: () => published("docs/measuring.md", "spins", spins()),
   overhead: async () => published("docs/tracing.md", "overhead", await overhead()),
   routes: async () => published("docs/tracing.md", "routes", await routes()),
