@@ -35,7 +35,7 @@ std::string inCxxTerms(std::string help) {
 
 }  // namespace
 
-Check::Check(std::string_view rule, const Analysis& analysis, const Settings& settings)
+Check::Check(std::string_view rule, const Analysis& analysis, const Settings& settings, Sizes& sizes)
     : analysis(analysis),
       settings(settings),
       code(analysis.code),
@@ -44,7 +44,7 @@ Check::Check(std::string_view rule, const Analysis& analysis, const Settings& se
       graph(code.graph),
       contexts(analysis.contexts),
       budgetMs(settings.budgetMs),
-      sizes(analysis),
+      sizes(sizes),
       yields(code),
       prices(code, settings.costs),
       rule_(rule) {}
@@ -121,8 +121,10 @@ Finding* Check::report(Report report) {
   if (report.entry != kNone)
     route = {.entry = report.entry, .touchesFocus = contexts.inFocus(graph.entries()[report.entry].site)};
 
-  if (route.guessed && severity == Severity::Error) {
-    severity = Severity::Warning;
+  // Two guesses, of the path and of the size, are no ground for a warning.
+  if (const Severity most = report.sizeEvidence == "expected" ? Severity::Note : Severity::Warning;
+      route.guessed && severity > most) {
+    severity = most;
     report.lowered = "a call on its path is a guess";
   }
   Finding finding{.rule = std::string(rule_),

@@ -54,7 +54,7 @@ struct Report {
 
 class Check {
  public:
-  Check(std::string_view rule, const Analysis& analysis, const Settings& settings);
+  Check(std::string_view rule, const Analysis& analysis, const Settings& settings, Sizes& sizes);
 
   // Whether a hazard here would be reported: it runs while serving, or its caller is unknown.
   [[nodiscard]] bool matters(NodeId node) const;
@@ -91,7 +91,7 @@ class Check {
   const link::CallGraph& graph;
   const Contexts& contexts;
   const double budgetMs;
-  Sizes sizes;
+  Sizes& sizes;
   Yields yields;
   Prices prices;
 

@@ -73,6 +73,11 @@ void Check::weigh(Report& report, double ms, std::initializer_list<Size> judged,
   report.stallMs = report.weightMs = ms;
   if (!std::ranges::all_of(judged, isCertain))
     report.lower("its size comes by a field or a call that other data shares");
+  const auto isKeptElsewhere = [&](const Size& size) {
+    return size.isClients() && isExpected(size) && program.fileOf(size.source) != program.fileOf(report.node);
+  };
+  if (std::ranges::any_of(judged, isKeptElsewhere))
+    report.lower("a client's data gets here only by way of the server's own state");
   if (ms >= budgetMs || report.severity == Severity::Note) return;
   if (const std::optional<double> joint = ms >= budgetMs * kLeastJointShare ? jointStall(report) : std::nullopt) {
     report.stallMs = report.weightMs = *joint;

@@ -132,21 +132,27 @@ Outcome PartAnalysis::runRules() const {
   if (!state_->linked.complete)
     outcome.problems.push_back({{}, "linking met its step limit, so some calls were not followed"});
   std::mutex lock;
-  parallelFor(std::size(rules::kRules), options.jobs, [&](size_t index, unsigned) {
-    const rules::Rule& rule = rules::kRules[index];
-    if (std::ranges::find(options.rules, rule.id) == options.rules.end()) return;
-    rules::Check check(rule.id, *state_->analysis, *state_->settings);
+  const auto run = [&](const rules::Rule& rule, summaries::Sizes& sizes) {
+    rules::Check check(rule.id, *state_->analysis, *state_->settings, sizes);
     rule.run(check);
     const std::lock_guard guard(lock);
     for (auto& [node, finding] : check.findings) outcome.findings.push_back(std::move(finding));
     for (auto& [location, message] : check.problems) outcome.problems.push_back({location, std::move(message)});
-    if (check.sizes.isExhausted())
+    if (sizes.isExhausted())
       outcome.problems.push_back(
           {{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
+  };
+  // Rules that ask for the same measure need the same summaries, so they take turns on one thread.
+  parallelFor(2, options.jobs, [&](size_t lane, unsigned) {
+    summaries::Sizes sizes(*state_->analysis);
+    for (const rules::Rule& rule : rules::kRules) {
+      if (rule.asksForBytes == (lane == 1) && std::ranges::count(options.rules, rule.id) > 0) run(rule, sizes);
+    }
   });
   state_->endStage("rules");
   if (options.listsCosts) {
-    rules::Check check("", *state_->analysis, *state_->settings);
+    summaries::Sizes sizes(*state_->analysis);
+    rules::Check check("", *state_->analysis, *state_->settings, sizes);
     outcome.routeCosts =
         costs::costsOfRoutes(*state_->analysis, check.stalls(), check.prices, options.budgetMs, outcome.findings);
     state_->endStage("costs");
@@ -155,7 +161,8 @@ Outcome PartAnalysis::runRules() const {
 }
 
 std::optional<Explanation> PartAnalysis::why(Location line) const {
-  rules::Check check("", *state_->analysis, *state_->settings);
+  summaries::Sizes sizes(*state_->analysis);
+  rules::Check check("", *state_->analysis, *state_->settings, sizes);
   return explainLine(check, line);
 }
 

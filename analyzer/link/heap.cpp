@@ -236,12 +236,17 @@ void Heap::fire(Watch watch, ObjectId object) {
 template <typename Visit>
 void Heap::eachFieldNamed(ObjectId object, Name name, const Visit& visit) const {
   std::vector<ObjectId> later;
+  // Spreads give some objects hundreds of bases, so each is marked with the number of the last walk that met it.
+  thread_local std::vector<uint64_t> metIn;
+  thread_local uint64_t walks = 0;
+  const uint64_t walk = ++walks;
+  if (metIn.size() < objects_.size()) metIn.resize(objects_.size());
   for (size_t next = 0;; object = later[next++]) {
     const auto found = fieldIndex_.find(pairKey(object, name));
     if (found != fieldIndex_.end()) visit(fields_[found->second]);
     if (found == fieldIndex_.end() || !fields_[found->second].own) {
       for (const ObjectId base : bases(object)) {
-        if (std::ranges::find(later, base) == later.end()) later.push_back(base);
+        if (std::exchange(metIn[base], walk) != walk) later.push_back(base);
       }
     }
     if (next == later.size() || later.size() > kMaxAncestors) return;

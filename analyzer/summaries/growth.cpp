@@ -14,6 +14,12 @@ constexpr size_t kNearCalls = 2;
 
 double perItem(Measure measure) { return measure == Measure::Bytes ? kBytesPerRecord : 1; }
 
+// The size of one item for each turn. A count that came from a client's bytes goes back to as many.
+Bound oneEach(const Bound& turns, Measure measure) {
+  if (measure != Measure::Bytes) return turns;
+  return turns.map([](Size& size) { size.scale(size.isByBytes ? kBytesPerClientItem : kBytesPerRecord); });
+}
+
 // Whether a value is built from the place that it is assigned to, as in `all = [...all, one]`.
 bool extends(const Code& code, NodeId value, NodeId place) {
   const Program& program = code.program;
@@ -237,7 +243,7 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
       !isOnePerObject && program_[allocation].function == program_[addition].function && startsGroup(code_, allocation);
   const Bound times = repetitions(
       addition, isOnePerObject || isGroup ? program_.function(holderOf(program_, addition, target)).body : allocation);
-  Bound bound = times.scaled(perItem(query.measure)).shaped(Shape::Unknown);
+  Bound bound = oneEach(times, query.measure).shaped(Shape::Unknown);
   for (const NodeId item :
        isAssign ? std::vector{program_.second(addition)}
                 : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
@@ -324,7 +330,7 @@ Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& que
   const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;
   if (owner != kNone && (program_.function(owner).parent != kNone || owner == program_[assign].function)) {
     const Bound times = repetitions(assign, definitions[0] == assign ? program_.function(owner).body : definitions[0]);
-    Bound bound = times.scaled(perItem(query.measure)).map([](Size& size) {
+    Bound bound = oneEach(times, query.measure).map([](Size& size) {
       size.shape = Shape::Unknown;
       size.isPart = false;
     });

@@ -48,6 +48,14 @@ const cases = {
       ${grows("layout", "assumed: 20,000 items")}
       ${grows("exports.theme", "assumed: 20,000 items")}
     });`,
+  "a kept body that another file reads is a note": {
+    files: {
+      "server.ts": `${express} import { keep, read } from "./layout";
+        app.put("/", (req, res) => keep(req.body.parts)); app.get("/", read); app.use(express.json({ limit: "1mb" }));`,
+      "layout.ts": `let layout = []; export const keep = (parts) => { layout = parts; };
+        export function read() ${square("layout")} // note nested-loop "the client's data"`,
+    },
+  },
   "a database's catalogue is no table that grows": route(
     unknown(`(await pool.query("SELECT * FROM information_schema.columns")).rows`),
     `import { Pool } from "pg"; const pool = new Pool();`,
