@@ -86,7 +86,7 @@ Bound Interpreter::passed(const Edge& edge, const Symbol& symbol) {
   if (position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
   Query inner = query;
   inner.awaited |= edge.when == When::Microtask;
-  const Bound bound = operands(call, edge.model->params[position], inner);
+  Bound bound = operands(call, edge.model->params[position], inner);
   if (edge.when != When::Each || edge.model->params[position][0].steps.empty()) return bound;
   return bound.map([item = symbol.parameter](Size& size) { size.selectedAt = item; });
 }

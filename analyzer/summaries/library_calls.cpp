@@ -146,7 +146,7 @@ Bound Interpreter::withMax(Bound bound, const Call& call, const models::Api& api
 Bound Interpreter::copied(const Call& call, const models::Operands& sources, const Query& query) {
   if (query.measure == Measure::Selection) return {};
   const Bound bytes = operands(call, sources, {Measure::Bytes});
-  const Bound parsed = fromBytes(bytes, Shape::Unknown, query);
+  Bound parsed = fromBytes(bytes, Shape::Unknown, query);
   if (bytes.isKnown() && bytes.size().shape == Shape::Text) return parsed;
   const Bound same = query.steps.empty() && query.measure == Measure::Bytes ? bytes : operands(call, sources, query);
   const auto onlyIf = [&](const Bound& bound, bool ofText) {

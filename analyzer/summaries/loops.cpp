@@ -75,7 +75,7 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
 Bound Interpreter::turns(NodeId loop) {
   return memo_.ask(Memo::Topic::Turns, loop, {}, [&]() -> Bound {
     if (program_.is(loop, Kind::ForEach)) {
-      const Bound items = measure(program_.second(loop), {Measure::Items});
+      Bound items = measure(program_.second(loop), {Measure::Items});
       if ((program_[loop].flags & ir::kAwaits) == 0) return items;
       std::vector<const Guard*> counted;
       analysis_.guards.at(loop + 1, {}, Measure::Bytes, counted);
@@ -109,7 +109,7 @@ Bound Interpreter::turnsUpTo(NodeId loop, NodeId counter, NodeId limit) {
   if (op != Op::Add && op != Op::Subtract) return {};
   const NodeId start = step == kNone ? kNone : startOf(program_, loop, step + 1);
   const NodeId length = start == kNone || op != Op::Add ? kNone : lengthAfter(code_, limit, start);
-  const Bound range = measure(length != kNone ? length : limit, {Measure::Value});
+  Bound range = measure(length != kNone ? length : limit, {Measure::Value});
   if (step == kNone) return range;
   const std::optional<double> stride = code_.values.number(program_.second(step));
   return stride && *stride > 0 ? range.scaled(1 / *stride) : range.capped(Size(), step);

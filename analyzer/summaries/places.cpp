@@ -94,7 +94,7 @@ Bound Interpreter::member(NodeId node, const Query& query) {
   const Name name = program_[node].value;
   const NodeId collection = query.steps.empty() ? measured(code_, node) : kNone;
   if (collection != kNone && query.measure != Measure::Value) return Size::constant(1, Shape::Number, node);
-  const Bound length = collection == kNone ? Bound() : measure(collection, {Measure::Items});
+  Bound length = collection == kNone ? Bound() : measure(collection, {Measure::Items});
   // `size` is also a common name for a plain field.
   if (collection != kNone && name != program_.names().size) return length;
   if (query.steps.full()) return {};
