@@ -2,6 +2,12 @@
 
 namespace stallcheck::summaries {
 
+namespace {
+
+uint64_t bitOf(FunctionId function) { return uint64_t{1} << (function % 64); }
+
+}  // namespace
+
 // A symbol when it has no transfer.
 struct Bound::Open {
   Symbol symbol;
@@ -9,13 +15,21 @@ struct Bound::Open {
   Bound right;
   Transfer transfer;
   uint32_t weight = 1;
+  uint64_t functions = 0;  // a Bloom filter of those that its symbols belong to
 };
 
-Bound::Bound(const Symbol& symbol) : open_(std::make_shared<Open>(Open{symbol})) {}
+Bound::Bound(const Symbol& symbol)
+    : open_(std::make_shared<Open>(Open{.symbol = symbol, .functions = bitOf(symbol.function)})) {}
 
 Bound::Bound(const Bound& left, const Bound& right, Transfer transfer)
-    : open_(std::make_shared<Open>(
-          Open{{}, left, right, std::move(transfer), std::min(left.weight() + right.weight() + 1, 1U << 30U)})) {}
+    : open_(std::make_shared<Open>(Open{{},
+                                        left,
+                                        right,
+                                        std::move(transfer),
+                                        std::min(left.weight() + right.weight() + 1, 1U << 30U),
+                                        left.functions() | right.functions()})) {}
+
+uint64_t Bound::functions() const { return open_ ? open_->functions : 0; }
 
 uint32_t Bound::weight() const { return open_ ? open_->weight : 0; }
 
@@ -39,13 +53,13 @@ void Bound::join(const Bound& other) {
   *this = isBottom(*this) ? other : with(other, [](Size& size, const Size& more) { size.join(more); });
 }
 
-Bound Bound::substitute(const Substitution& substitution) const {
+Bound Bound::substitute(const Substitution& substitution, FunctionId only) const {
   Rewritten rewritten;
-  return substitute(substitution, rewritten);
+  return substitute(substitution, only == kNone ? UINT64_MAX : bitOf(only), rewritten);
 }
 
-Bound Bound::substitute(const Substitution& substitution, Rewritten& rewritten) const {
-  if (!open_) return *this;
+Bound Bound::substitute(const Substitution& substitution, uint64_t wanted, Rewritten& rewritten) const {
+  if ((functions() & wanted) == 0) return *this;
   const bool isShared = open_.use_count() > 1;
   for (size_t index = 0; isShared && index < rewritten.size(); ++index) {
     if (rewritten[index].first == open_.get()) return rewritten[index].second;
@@ -54,8 +68,8 @@ Bound Bound::substitute(const Substitution& substitution, Rewritten& rewritten) 
   if (!open_->transfer) {
     result = substitution(open_->symbol).value_or(*this);
   } else {
-    const Bound left = open_->left.substitute(substitution, rewritten);
-    const Bound right = open_->right.substitute(substitution, rewritten);
+    const Bound left = open_->left.substitute(substitution, wanted, rewritten);
+    const Bound right = open_->right.substitute(substitution, wanted, rewritten);
     if (left.open_ != open_->left.open_ || right.open_ != open_->right.open_)
       result = left.with<const Transfer&>(right, open_->transfer);
   }

@@ -63,14 +63,16 @@ class Bound {
   void join(const Bound& other);
 
   // Replaces the symbols that `substitution` answers for, all at once.
-  [[nodiscard]] Bound substitute(const Substitution& substitution) const;
+  // With `only`, it is asked about no more than the parts that may hold a symbol of that function.
+  [[nodiscard]] Bound substitute(const Substitution& substitution, FunctionId only = kNone) const;
 
  private:
   struct Open;
   using Rewritten = std::vector<std::pair<const Open*, Bound>>;
 
   Bound(const Bound& left, const Bound& right, Transfer transfer);
-  [[nodiscard]] Bound substitute(const Substitution& substitution, Rewritten& rewritten) const;
+  [[nodiscard]] Bound substitute(const Substitution& substitution, uint64_t wanted, Rewritten& rewritten) const;
+  [[nodiscard]] uint64_t functions() const;
 
   Size size_;
   std::shared_ptr<const Open> open_;

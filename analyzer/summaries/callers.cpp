@@ -55,9 +55,11 @@ Bound Interpreter::widened(const Bound& bound) {
 Bound Interpreter::instantiate(const Bound& bound, EdgeId id) {
   if (bound.isKnown()) return bound;
   const Edge& edge = code_.graph[id];
-  Bound result = bound.substitute([&](const Symbol& symbol) {
-    return symbol.function == edge.callee ? std::optional(passed(edge, symbol)) : std::nullopt;
-  });
+  Bound result = bound.substitute(
+      [&](const Symbol& symbol) {
+        return symbol.function == edge.callee ? std::optional(passed(edge, symbol)) : std::nullopt;
+      },
+      edge.callee);
   // A helper calls a callback only for whoever passed it.
   for (const EdgeId pin : std::views::reverse(edge.pins)) result = instantiate(result, pin);
   return result;

@@ -14,7 +14,7 @@ constexpr size_t kMaxCycle = 5000;
 std::optional<Bound> Memo::recall(uint64_t subject, uint64_t key) {
   if (const auto known = answers_.find(key); known != answers_.end()) {
     restsOn_ = std::min(restsOn_, known->second.restsOn);
-    return known->second.bound;
+    return bounds_[known->second.bound];
   }
   const auto open = open_.find(subject);
   if (open == open_.end() || open->second.count < kMaxNesting) return std::nullopt;
@@ -23,8 +23,13 @@ std::optional<Bound> Memo::recall(uint64_t subject, uint64_t key) {
 }
 
 Memo::Frame Memo::enter(uint64_t subject, uint64_t key) {
-  const Frame frame{subject, key, ++asked_, std::exchange(restsOn_, kSettled), provisional_.size()};
-  answers_.insert({key, {Size::nothing(), frame.number}});
+  if (freeBounds_.empty()) {
+    freeBounds_.push_back(static_cast<uint32_t>(bounds_.size()));
+    bounds_.emplace_back(Size::nothing());
+  }
+  const Frame frame{subject, key, ++asked_, freeBounds_.back(), std::exchange(restsOn_, kSettled), provisional_.size()};
+  freeBounds_.pop_back();
+  answers_.insert({key, {frame.bound, frame.number}});
   Nesting& nesting = open_[subject];
   if (nesting.count++ == 0) nesting.first = frame.number;
   return frame;
@@ -34,14 +39,21 @@ void Memo::leave(const Frame& frame, const Bound& bound) {
   if (--open_[frame.subject].count == 0) open_.erase(frame.subject);
   if (restsOn_ >= frame.number) {
     const std::span cycle = std::span(provisional_).subspan(frame.firstProvisional);
-    for (const uint64_t key : cycle)
-      cycle.size() > kMaxCycle ? void(answers_.at(key).restsOn = kSettled) : void(answers_.erase(key));
+    for (const uint64_t key : cycle) {
+      Answer& answer = answers_.at(key);
+      answer.restsOn = kSettled;
+      if (cycle.size() > kMaxCycle) continue;
+      bounds_[answer.bound] = Size::nothing();
+      freeBounds_.push_back(answer.bound);
+      answers_.erase(key);
+    }
     provisional_.resize(frame.firstProvisional);
     restsOn_ = kSettled;
   } else {
     provisional_.push_back(frame.key);
   }
-  answers_.insert_or_assign(frame.key, Answer{bound, restsOn_});
+  bounds_[frame.bound] = bound;
+  answers_.at(frame.key).restsOn = restsOn_;
   restsOn_ = std::min(restsOn_, frame.outerRestsOn);
 }
 

@@ -6,6 +6,8 @@
 
 #include <tsl/robin_map.h>
 
+#include <deque>
+
 #include "summaries/bound.h"
 
 namespace stallcheck::summaries {
@@ -30,7 +32,7 @@ class Memo {
   static constexpr uint32_t kSettled = UINT32_MAX;
 
   struct Answer {
-    Bound bound;
+    uint32_t bound;    // index into bounds_, which keeps the table small
     uint32_t restsOn;  // the number of the earliest open question that it depends on
   };
   struct Nesting {
@@ -41,6 +43,7 @@ class Memo {
     uint64_t subject;
     uint64_t key;
     uint32_t number;
+    uint32_t bound;
     uint32_t outerRestsOn;
     size_t firstProvisional;
   };
@@ -51,6 +54,8 @@ class Memo {
 
   tsl::robin_map<uint64_t, Answer, link::MixedHash> answers_;
   tsl::robin_map<uint64_t, Nesting, link::MixedHash> open_;  // by subject
+  std::deque<Bound> bounds_;
+  std::vector<uint32_t> freeBounds_;
   std::vector<uint64_t> provisional_;
   uint32_t asked_ = 0;
   uint32_t restsOn_ = kSettled;
