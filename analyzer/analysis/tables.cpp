@@ -108,9 +108,10 @@ std::optional<double> Tables::mostRowsAt(NodeId insert, std::span<const Fact> fa
     const models::Api* api = code_.graph.apiAt(rows);
     if (!most || *most < 1 || api == nullptr || !api->data || api->data->origin != models::Data::Origin::Rows) continue;
     const NodeId filter = code_.values.expression(Call(program_, rows), api->data->from);
-    if (filter != kNone &&
-        (!looksLikeSql(textWithGaps(code_.values, filter)) || countSqlFilters(textWithGaps(code_.values, filter)) > 0))
-      continue;
+    if (filter != kNone) {
+      const std::string sql = textWithGaps(code_.values, filter);
+      if (!looksLikeSql(sql) || countSqlFilters(sql) > 0) continue;
+    }
     if (std::ranges::any_of(facts,
                             [&](const Fact& fact) { return fact.test == test && !fact.holds && fact.covers(insert); }))
       return *most + (op == Op::Greater ? 1 : 0);
@@ -138,15 +139,15 @@ std::string Tables::nameOfArgument(NodeId argument, int depth) const {
   return definesTable ? nameOfArgument(program_.child(value, 1), depth + 1) : "";
 }
 
-std::string Tables::nameOfHolder(NodeId holder, int depth) const {
+std::string Tables::nameOfHolder(NodeId holder) const {
   holder = program_.unwrap(holder);
   if (holder == kNone) return "";
   const NodeId value = program_.unwrap(code_.values.resolve(holder));
   if (program_.is(value, Kind::New) && value != holder) {
-    if (std::string name = nameOfArgument(value + 1, depth + 1); !name.empty()) return name;
-  } else if (program_.is(value, Kind::Call) && depth < kMaxIndirections && program_.is(value + 1, Kind::Member) &&
+    if (std::string name = nameOfArgument(value + 1, 1); !name.empty()) return name;
+  } else if (program_.is(value, Kind::Call) && program_.is(value + 1, Kind::Member) &&
              hasWord(program_.textOf(value + 1), assumed().table)) {
-    if (std::string name = nameOfArgument(program_.child(value, 1), depth + 1); !name.empty()) return name;
+    if (std::string name = nameOfArgument(program_.child(value, 1), 1); !name.empty()) return name;
   }
   if (program_.is(holder, Kind::Member)) return withoutHolderWords(program_.textOf(holder));
   if (!program_.is(holder, Kind::Variable)) return "";
@@ -158,20 +159,20 @@ std::string Tables::nameOfHolder(NodeId holder, int depth) const {
   return isModel ? withoutHolderWords(name) : "";
 }
 
-std::string Tables::nameAt(NodeId call, int depth) const {
+std::string Tables::nameAt(NodeId call) const {
   if (!program_.isCall(call)) return "";
   NodeId first = endOfChain(program_, call);
   for (; program_.is(first + 1, Kind::Member); first += 2) {
     if (hasWord(program_.textOf(first + 1), assumed().table)) {
-      if (std::string name = nameOfArgument(program_.child(first, 1), depth); !name.empty()) return name;
+      if (std::string name = nameOfArgument(program_.child(first, 1)); !name.empty()) return name;
     }
     if (!program_.isCall(first + 2)) break;
   }
-  if (program_.is(first, Kind::New)) return nameOfArgument(first + 1, depth);
+  if (program_.is(first, Kind::New)) return nameOfArgument(first + 1);
   if (program_.is(first + 1, Kind::Member)) {
-    if (std::string name = nameOfHolder(first + 2, depth); !name.empty()) return name;
+    if (std::string name = nameOfHolder(first + 2); !name.empty()) return name;
   }
-  return nameOfArgument(program_.child(first, 1), depth);
+  return nameOfArgument(program_.child(first, 1));
 }
 
 double Tables::unseenRows() const {

@@ -25,7 +25,7 @@ class Tables {
   Tables(const Code& code, const Contexts& contexts, std::span<const Fact> facts, const Declared& declared);
 
   // The table or model that a chain of calls works on, as the code spells it; or "".
-  [[nodiscard]] std::string nameAt(NodeId call, int depth = 0) const;
+  [[nodiscard]] std::string nameAt(NodeId call) const;
   // One for all spellings of a name: `public.order_lines` and `OrderLine` are one table.
   [[nodiscard]] Table find(std::string_view name) const;
   // Of a table that nobody is seen to write.
@@ -34,8 +34,8 @@ class Tables {
  private:
   void addWriter(NodeId site, const std::string& name, bool isBulk, std::span<const Fact> facts);
   [[nodiscard]] std::optional<double> mostRowsAt(NodeId insert, std::span<const Fact> facts) const;
-  [[nodiscard]] std::string nameOfArgument(NodeId argument, int depth) const;
-  [[nodiscard]] std::string nameOfHolder(NodeId holder, int depth) const;
+  [[nodiscard]] std::string nameOfArgument(NodeId argument, int depth = 0) const;
+  [[nodiscard]] std::string nameOfHolder(NodeId holder) const;
 
   const Code& code_;
   const Program& program_;

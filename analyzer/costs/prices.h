@@ -5,6 +5,9 @@
 
 namespace stallcheck::costs {
 
+// Below this, a loop is a plain pass over its data.
+inline constexpr double kHeavyTurnNs = 1000;
+
 struct TurnPrice {
   double ns = 0;         // on the cheapest path, since a search seldom takes the branch for a match
   double libraryNs = 0;  // the part that heavy library calls make up

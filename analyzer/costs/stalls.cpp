@@ -15,7 +15,6 @@ constexpr size_t kMaxFactors = 4;
 constexpr size_t kMaxTargets = 16;
 // A term that costs less on every path is left out, unless a loop could make something of it.
 constexpr double kNegligibleMs = 1e-4;
-constexpr double kHeavyTurnNs = 1000;
 
 bool isFixed(const Factor& factor) { return factor.bound.isKnown() && factor.size.origin == Origin::Constant; }
 

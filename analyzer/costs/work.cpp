@@ -107,6 +107,14 @@ std::vector<Work> findWork(const Code& code) {
   return found;
 }
 
+bool isReducersResult(const Code& code, const Work& work, const Repeat& repeat, NodeId node) {
+  const Program& program = code.program;
+  const models::Callback* caller = repeat.chain.size() == 1 ? code.graph[repeat.chain[0]].model : nullptr;
+  const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
+  const NodeId parameter = program.parameterRead(node);
+  return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
+}
+
 bool accumulates(const Code& code, const Work& work, const Repeat& repeat) {
   const Program& program = code.program;
   if (work.kind != models::Work::Kind::Copy) return false;
@@ -121,19 +129,13 @@ bool accumulates(const Code& code, const Work& work, const Repeat& repeat) {
   return std::ranges::any_of(sources, [&](NodeId source) {
     source = program.unwrap(source);
     if (program.is(source, Kind::Binary)) ++source;  // `bucket ?? []`
-    const models::Callback* caller = repeat.chain.size() == 1 ? code.graph[repeat.chain[0]].model : nullptr;
-    const bool reduces = caller != nullptr && !caller->params.empty() && caller->params[0].size() > 1;
-    const auto isAccumulator = [&](NodeId node) {
-      const NodeId parameter = program.parameterRead(node);
-      return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
-    };
     if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
       const NodeId root = program.rootOf(source);
-      return program.is(root, Kind::This) || isAccumulator(root) ||
+      return program.is(root, Kind::This) || isReducersResult(code, work, repeat, root) ||
              (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
               !runsEachTurn(code, repeat, program.definitions(program[root].value)[0]));
     }
-    return isAccumulator(source);
+    return isReducersResult(code, work, repeat, source);
   });
 }
 

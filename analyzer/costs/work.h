@@ -43,6 +43,9 @@ std::vector<Work> findWork(const Code& code);
 // What a Loop, a ForEach or a call that runs its callback for each element goes through, or kNone.
 NodeId subjectOfLoop(const Code& code, NodeId loop);
 
+// Whether `node` reads the result so far, where the work stands in the callback of a `reduce`.
+bool isReducersResult(const Code& code, const Work& work, const Repeat& repeat, NodeId node);
+
 // Whether the copy's result replaces its source, which then grows by one item each turn.
 bool accumulates(const Code& code, const Work& work, const Repeat& repeat);
 

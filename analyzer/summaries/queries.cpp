@@ -198,7 +198,8 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
   if (!program_.isCall(node)) return selectedRows(selection(0), all, "");
   const Call call(program_, node);
   Bound selected = operands(call, model.from, {Measure::Selection});
-  if (takesSql(code_, node)) {
+  const bool isSql = takesSql(code_, node);
+  if (isSql) {
     // A statement that cannot be read may have any limit.
     selected = selected.map([node](Size& size) {
       if (size.origin == Origin::Unknown && size.bound == kNone)
@@ -214,7 +215,7 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
       selected = both(selected, selectionOfCondition(link));
   }
   if (const NodeId fold = foldingClause(code_, node); fold != kNone) selected = both(selected, selection(0, 1, fold));
-  return selectedRows(selected, all, takesSql(code_, node) ? "" : analysis_.tables.nameAt(node))
+  return selectedRows(selected, all, isSql ? "" : analysis_.tables.nameAt(node))
       .scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
 }
 

@@ -5,8 +5,6 @@
 namespace stallcheck::rules {
 namespace {
 
-// Below this, a loop is a plain pass over its data.
-constexpr double kHeavyTurnNs = 1000;
 // An expected size is a guess, and a linear stall is only as wrong as the guess, so it must pass the budget clearly.
 constexpr double kMargin = 3;
 // A call that takes this share of the budget on any input holds up every request of a busy route.

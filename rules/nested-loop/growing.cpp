@@ -19,11 +19,7 @@ bool feedsNextTurn(const Check& check, const Work& work, const Repeat& repeat) {
   const NodeId source = program.unwrap(work.subject(program));
   const NodeId user = program.consumer(work.node);
   if (program.is(user, Kind::Assign)) return program.samePlace(user + 1, source) && repeat.chain.size() <= 1;
-  const models::Callback* caller = repeat.chain.size() == 1 ? check.graph[repeat.chain[0]].model : nullptr;
-  const NodeId parameter = program.parameterRead(source);
-  return program.is(user, Kind::Return) && caller != nullptr && !caller->params.empty() &&
-         caller->params[0].size() > 1 && parameter != kNone &&
-         parameter == program.parameter(program[work.node].function, 0);
+  return program.is(user, Kind::Return) && isReducersResult(check.code, work, repeat, source);
 }
 
 // The place that a statement of a listener adds the chunk to, or kNone.

@@ -38,9 +38,11 @@ double jobsAtBudget(Check& check, const link::ApiUse& use) {
 void poolSaturation(Check& check) {
   for (const link::ApiUse& use : check.graph.uses()) {
     if (use.api->pool == models::Pool::None || !check.matters(use.node)) continue;
-    for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, use.node, Across::Tasks)) {
-      const double jobs = jobsAtBudget(check, use);
-      const bool isHeavy = jobs < kLightJobs;
+    const std::vector<Repeat> repeats = findRepeats(check.code, check.contexts, check.yields, use.node, Across::Tasks);
+    if (repeats.empty()) continue;
+    const double jobs = jobsAtBudget(check, use);
+    const bool isHeavy = jobs < kLightJobs;
+    for (const Repeat& repeat : repeats) {
       const Size count = check.sizes.turns(repeat.loop);
       if (!count.mayReach(jobs) || (!isHeavy && !count.isProven())) continue;
       const Measure measure = count.isCount ? Measure::Value : Measure::Items;
