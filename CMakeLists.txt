@@ -10,6 +10,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# -O3 compiles for longer, and the program is no faster.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
 option(STALLCHECK_TESTS "Build the tests" OFF)
 option(STALLCHECK_STATIC "Link the main program statically (Linux, GCC)" OFF)
 option(STALLCHECK_FUZZ "Build the libFuzzer targets (Clang)" OFF)
@@ -25,8 +28,8 @@ if(STALLCHECK_FUZZ)
   add_custom_target(fuzzers)
 endif()
 
-include(cmake/Stages.cmake)
 include(cmake/Fmt.cmake)
+include(cmake/Stages.cmake)
 find_package(Threads REQUIRED)
 
 file(GLOB stages CONFIGURE_DEPENDS analyzer/*/CMakeLists.txt grammars/CMakeLists.txt rules/CMakeLists.txt)

@@ -1,8 +1,17 @@
 function(stallcheck_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
-  # An optimising GCC 12 sees an overlap that cannot happen in `"text" + std::string`.
+  # An optimising GCC 12 sees overlaps and overflows that cannot happen in the libraries' inlined string code.
   target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-Wno-restrict>)
 endfunction()
+
+# The library headers that nearly every file reads are compiled once.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/common_headers.cpp CONTENT "")
+add_library(stallcheck_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+target_link_libraries(stallcheck_common_headers PRIVATE fmt::fmt)
+target_precompile_headers(
+  stallcheck_common_headers PRIVATE
+  <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional>
+  <ranges> <set> <span> <sstream> <string> <unordered_map> <vector> <fmt/format.h>)
 
 # stallcheck_stage(NAME [DEPENDS targets...]): the library stallcheck_NAME, from every .cpp in the current folder.
 function(stallcheck_stage name)
@@ -12,6 +21,8 @@ function(stallcheck_stage name)
   add_library(stallcheck_${name} STATIC ${sources})
   target_include_directories(stallcheck_${name} PUBLIC ${PROJECT_SOURCE_DIR}/analyzer)
   target_link_libraries(stallcheck_${name} PUBLIC ${stage_DEPENDS})
+  target_link_libraries(stallcheck_${name} PRIVATE fmt::fmt)
+  target_precompile_headers(stallcheck_${name} REUSE_FROM stallcheck_common_headers)
   stallcheck_warnings(stallcheck_${name})
 endfunction()
 

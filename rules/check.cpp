@@ -21,6 +21,16 @@ std::string whyLowered(const Report& report, Phase phase, Severity severity) {
                                           : "nothing shows that it passes the budget";
 }
 
+// A loop's own span is only its head.
+ir::Span spanOfWork(const Program& program, NodeId node) {
+  ir::Span span = program.span(node);
+  if (program.is(node, Kind::Loop) || program.is(node, Kind::ForEach)) {
+    const ir::Span body = program.span(program.children(node).last());
+    if (body.end > body.begin) span = {std::min(span.begin, body.begin), std::max(span.end, body.end)};
+  }
+  return span;
+}
+
 // Rules word their remedies in JavaScript's terms.
 std::string inCxxTerms(std::string help) {
   constexpr std::pair<std::string_view, std::string_view> kTerms[] = {
@@ -43,9 +53,10 @@ Check::Check(std::string_view rule, const Analysis& analysis, const Settings& se
       values(code.values),
       graph(code.graph),
       contexts(analysis.contexts),
+      works(settings.works),
       budgetMs(settings.budgetMs),
       sizes(sizes),
-      yields(code),
+      yields(code, analysis.flags),
       prices(code, settings.costs),
       rule_(rule) {}
 
@@ -65,7 +76,8 @@ std::string Check::apiName(const link::ApiUse& use) const {
   // The model matched a pattern, so the last part is as the code spells it.
   const NodeId callee = values.resolve(program.isCall(use.node) ? Call(program, use.node).callee : use.node);
   if (program.is(callee, Kind::Global)) return std::string(program.textOf(callee));
-  if (!program.is(callee, Kind::Member)) return spell(program, program.isCall(use.node) ? use.node + 1 : use.node);
+  if (!program.is(callee, Kind::Member))
+    return spell(program, program.isCall(use.node) ? CallSite(program, use.node).callee : use.node);
   return name.substr(0, name.rfind('.') + 1) + std::string(program.textOf(callee));
 }
 
@@ -154,6 +166,8 @@ Finding* Check::report(Report report) {
   if (known != findings.end() && rank(known->second) >= rank(finding)) return nullptr;
 
   for (auto& [node, text] : report.labels) finding.labels.push_back({locate(node), std::move(text)});
+  finding.extent = {report.extent,
+                    spanOfWork(program, report.isCycle ? program.functionAt(report.node).node : report.node)};
   finding.function = enclosingName(program, report.node);
   finding.shape = shapeOf(program, report.node);
   if (const link::ApiUse* use = graph.useAt(report.node)) finding.api = apiName(*use);

@@ -26,6 +26,7 @@ using namespace costs;  // rules are written in its terms, and in those of the s
 struct Settings {
   double budgetMs;
   const models::Costs& costs;
+  std::vector<Work> works;
   std::function<regex::Verdict(std::string_view pattern, std::string_view flags, regex::Use, ir::Language)> judge;
 };
 
@@ -39,7 +40,7 @@ struct Report {
   CallChain chain;  // calls that the path must take
   std::vector<std::pair<NodeId, std::string>> labels;
   NodeId runsAt = kNone;                   // where the time is spent, when that is not `node`
-  uint32_t entry = kNone;                  // for work that a framework does before the handler
+  EntryId entry = kNone;                   // for work that a framework does before the handler
   Severity whenUnknown = Severity::Note;   // when no caller is known
   std::optional<Severity> whenStartingUp;  // nothing for no finding
   std::optional<Severity> anywhere;
@@ -47,6 +48,8 @@ struct Report {
   std::string lowered;
   std::optional<double> stallMs;
   NodeId cause = kNone;
+  Extent::Kind extent = Extent::Kind::Code;
+  bool isCycle = false;  // all of the function around it is the work
 
   // Makes it a note, for this reason, unless it is one already.
   void lower(std::string reason);
@@ -90,6 +93,7 @@ class Check {
   const link::Values& values;
   const link::CallGraph& graph;
   const Contexts& contexts;
+  const std::span<const Work> works;
   const double budgetMs;
   Sizes& sizes;
   Yields yields;

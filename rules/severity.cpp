@@ -22,10 +22,10 @@ void Report::lower(std::string reason) {
   if (std::exchange(severity, Severity::Note) != Severity::Note) lowered = std::move(reason);
 }
 
-Stalls& Check::stalls() { return stalls_ ? *stalls_ : stalls_.emplace(analysis, sizes, prices, yields); }
+Stalls& Check::stalls() { return stalls_ ? *stalls_ : stalls_.emplace(analysis, works, sizes, prices, yields); }
 
 std::optional<double> Check::jointStall(const Report& report) {
-  const uint32_t entry = contexts.serves(report.node) ? contexts.routeTo(report.node, report.chain).entry : kNone;
+  const EntryId entry = contexts.serves(report.node) ? contexts.routeTo(report.node, report.chain).entry : kNone;
   if (entry == kNone) return std::nullopt;
   const Polynomial steps = stalls().ofEntry(graph.entries()[entry]).stall().map([&](const Term& term) {
     const bool counts = !term.isPlainPass && term.ms >= budgetMs * kLeastJointShare && term.ms < budgetMs &&

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "analysis/body_limits.h"
+#include "analysis/flags.h"
 #include "analysis/guards.h"
 #include "analysis/schemas.h"
 #include "analysis/stored_files.h"
@@ -20,6 +21,7 @@ struct Analysis {
       : code(code),
         facts(findFacts(code)),
         contexts(code, facts, focus, exposure),
+        flags(code, facts),
         guards(code, facts),
         schemas(code),
         bodyLimits(code, contexts),
@@ -30,6 +32,7 @@ struct Analysis {
   const Code& code;
   const std::vector<Fact> facts;
   const Contexts contexts;
+  const Flags flags;
   const Guards guards;
   const Schemas schemas;
   const BodyLimits bodyLimits;

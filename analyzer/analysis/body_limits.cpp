@@ -18,10 +18,10 @@ std::optional<double> bytesOf(const Code& code, NodeId node, int depth = 0) {
   if (program.is(node, Kind::Boolean) && program[node].value == 0) return kUnbounded;
   // A setting with a default counts as that default.
   if (program[node].op == Op::Or || program[node].op == Op::Nullish)
-    return bytesOf(code, program.second(node), depth + 1);
+    return bytesOf(code, Binary(program, node).right, depth + 1);
   if (!program.is(node, Kind::If)) return std::nullopt;
-  const std::optional<double> otherwise = bytesOf(code, program.child(node, 2), depth + 1);
-  return otherwise ? otherwise : bytesOf(code, program.second(node), depth + 1);
+  const std::optional<double> otherwise = bytesOf(code, If(program, node).otherwise, depth + 1);
+  return otherwise ? otherwise : bytesOf(code, If(program, node).then, depth + 1);
 }
 
 bool isSetAside(const Code& code, const models::Limit& model, NodeId setting) {
@@ -113,12 +113,12 @@ bool BodyLimits::covers(const Route& route, const Entry& entry) const {
 
 void BodyLimits::addSetting(const models::Setting& setting) {
   const Program& program = code_.program;
-  for (FileId file = 0; file < program.units().size(); ++file) {
+  for (FileId file{0}; file < program.units().size(); ++file) {
     if (!models::matchesAny(setting.files, "/" + program.units()[file].path)) continue;
     const NodeId root = program.function(program.topLevel(file)).node;
     for (NodeId node = root; node < program[root].after; ++node) {
       if (!program.is(node, Kind::Property) || program.textOf(node) != setting.keys[0]) continue;
-      NodeId value = node + 1;
+      NodeId value = Property(program, node).value;
       for (const std::string& key : std::span(setting.keys).subspan(1)) value = code_.values.property(value, key);
       if (value == kNone) continue;
       const std::optional<double> bytes = bytesOf(code_, value);
@@ -151,7 +151,7 @@ void BodyLimits::attach(const link::ApiUse& use) {
   }
 }
 
-const BodyLimit* BodyLimits::find(std::string_view name, uint32_t entry) const {
+const BodyLimit* BodyLimits::find(std::string_view name, EntryId entry) const {
   const Program& program = code_.program;
   const NodeId site = entry == kNone ? kNone : code_.graph.entries()[entry].site;
   const NodeId server = program.isCall(site) ? Call(program, site).receiver : kNone;
@@ -185,10 +185,10 @@ const BodyLimit* BodyLimits::find(std::string_view name, uint32_t entry) const {
   return best;
 }
 
-uint32_t BodyLimits::anyEntryUnder(const BodyLimit& limit) const {
-  uint32_t best = kNone;
+EntryId BodyLimits::anyEntryUnder(const BodyLimit& limit) const {
+  EntryId best = kNone;
   std::pair<int, bool> bestRank{-1, false};
-  for (const uint32_t index : contexts_.entries()) {
+  for (const EntryId index : contexts_.entries()) {
     const Entry& entry = code_.graph.entries()[index];
     if (entry.kind == "timer" || find(limit.model->name, index) != &limit) continue;
     const std::pair rank(contexts_.exposures().beforeChecks(index).rank(),

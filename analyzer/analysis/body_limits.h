@@ -25,9 +25,9 @@ class BodyLimits {
 
   [[nodiscard]] const std::vector<BodyLimit>& all() const { return limits_; }
   // The limit of that name for an entry point (which may be kNone), or null when the framework's default holds.
-  [[nodiscard]] const BodyLimit* find(std::string_view name, uint32_t entry) const;
+  [[nodiscard]] const BodyLimit* find(std::string_view name, EntryId entry) const;
   // An entry point that the limit applies to, or kNone.
-  [[nodiscard]] uint32_t anyEntryUnder(const BodyLimit& limit) const;
+  [[nodiscard]] EntryId anyEntryUnder(const BodyLimit& limit) const;
 
  private:
   struct Route {

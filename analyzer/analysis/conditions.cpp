@@ -11,19 +11,21 @@ void split(const Program& program, Fact fact, std::vector<Fact>& facts) {
       fact.holds = !fact.holds;
     } else if (test.kind == Kind::Binary && test.op == (fact.holds ? Op::And : Op::Or)) {
       Fact right = fact;
-      right.test = program.second(fact.test);
+      right.test = Binary(program, fact.test).right;
       split(program, right, facts);
-    } else if (test.kind == Kind::Binary && test.op == Op::And && !isComparison(program[fact.test + 1]) &&
-               isComparison(program[program.second(fact.test)]) &&
-               program.samePlace(program.rootOf(program.second(fact.test) + 1), program.rootOf(fact.test + 1))) {
+    } else if (test.kind == Kind::Binary && test.op == Op::And &&
+               !isComparison(program[Binary(program, fact.test).left]) &&
+               isComparison(program[Binary(program, fact.test).right]) &&
+               program.samePlace(program.rootOf(Binary(program, Binary(program, fact.test).right).left),
+                                 program.rootOf(Binary(program, fact.test).left))) {
       // `x && x.length > N` is false: x is absent or short.
-      fact.test = program.second(fact.test);
+      fact.test = Binary(program, fact.test).right;
       continue;
     } else {
       facts.push_back(fact);
       return;
     }
-    ++fact.test;
+    fact.test = program.firstChild(fact.test);
   }
 }
 
@@ -32,8 +34,9 @@ bool clamps(const Code& code, NodeId test, NodeId branch) {
   const Program& program = code.program;
   if (program.is(branch, Kind::Block)) branch = program.children(branch).last();
   if (!program.is(branch, Kind::Assign) || program[branch].op != Op::None || !isComparison(program[test])) return false;
-  const NodeId subject = measured(code, test + 1);
-  return program.samePlace(branch + 1, test + 1) || (subject != kNone && program.samePlace(branch + 1, subject));
+  const NodeId subject = measured(code, Binary(program, test).left);
+  return program.samePlace(Assign(program, branch).target, Binary(program, test).left) ||
+         (subject != kNone && program.samePlace(Assign(program, branch).target, subject));
 }
 
 // A statement's effect lasts to the end of its block, and of the `try` or plain blocks that the block closes.
@@ -56,15 +59,15 @@ NodeId measured(const Code& code, NodeId node) {
   const Program& program = code.program;
   node = program.unwrap(node);
   if (program.is(node, Kind::Member)) {
-    const Name name = program[node].value;
+    const Name name = program[node].name();
     if (name != program.names().length && name != program.names().size && program.text(name) != "byteLength")
       return kNone;
-    const models::Api* api = code.graph.apiAt(node + 1);
+    const models::Api* api = code.graph.apiAt(Member(program, node).object);
     const bool listsKeys = api != nullptr && api->work && api->work->kind == models::Work::Kind::Copy &&
-                           Call(program, node + 1).receiver != kNone &&
-                           program.is(Call(program, node + 1).receiver, Kind::Global) && api->makes;
-    const NodeId source = listsKeys ? Call(program, node + 1).plain(api->makes->count) : kNone;
-    return source != kNone ? source : node + 1;
+                           Call(program, Member(program, node).object).receiver != kNone &&
+                           program.is(Call(program, Member(program, node).object).receiver, Kind::Global) && api->makes;
+    const NodeId source = listsKeys ? Call(program, Member(program, node).object).plain(api->makes->count) : kNone;
+    return source != kNone ? source : Member(program, node).object;
   }
   const models::Api* api = code.graph.apiAt(node);
   return api != nullptr && api->makes ? Call(program, node).plain(api->makes->measures) : kNone;
@@ -82,8 +85,8 @@ static NodeId exitWithin(const Code& code, NodeId statement, int depth) {
     case Kind::Block:
       return exitWithin(code, code.program.children(statement).last(), depth - 1);
     case Kind::If:
-      if (const NodeId exit = exitWithin(code, code.program.second(statement), depth - 1); exit != kNone)
-        return exitWithin(code, code.program.child(statement, 2), depth - 1) == kNone ? kNone : exit;
+      if (const NodeId exit = exitWithin(code, If(code.program, statement).then, depth - 1); exit != kNone)
+        return exitWithin(code, If(code.program, statement).otherwise, depth - 1) == kNone ? kNone : exit;
       return kNone;
     case Kind::Call:
       return code.graph.hasTrait(statement, Trait::Exits) || code.graph.hasTrait(statement, Trait::Throws) ? statement
@@ -102,39 +105,45 @@ std::vector<Fact> findFacts(const Code& code) {
   const Program& program = code.program;
   std::vector<Fact> facts;
   for (const NodeId node : program.all(Kind::If)) {
-    const NodeId then = program.second(node);
-    const NodeId otherwise = program.child(node, 2);
-    split(program, {node + 1, true, then, program[then].after}, facts);
-    if (otherwise != kNone) split(program, {node + 1, false, otherwise, program[otherwise].after}, facts);
+    const NodeId then = If(program, node).then;
+    const NodeId otherwise = If(program, node).otherwise;
+    split(program, {If(program, node).condition, true, then, program[then].after}, facts);
+    if (otherwise != kNone)
+      split(program, {If(program, node).condition, false, otherwise, program[otherwise].after}, facts);
     // In an else-if chain whose earlier branches leave, the facts reach as far as the chain's.
     NodeId statement = node;
     for (int depth = 0; depth < 16; ++depth) {
       const NodeId parent = program[statement].parent;
-      if (!program.is(parent, Kind::If) || statement != program.child(parent, 2) ||
-          exitOf(code, program.second(parent)) == kNone)
+      if (!program.is(parent, Kind::If) || statement != If(program, parent).otherwise ||
+          exitOf(code, If(program, parent).then) == kNone)
         break;
       statement = parent;
     }
     const NodeId exit = exitOf(code, then);
-    if (exit != kNone || clamps(code, node + 1, then)) {
-      split(program, {node + 1, false, program[node].after, endOfReach(program, statement), exit}, facts);
+    if (exit != kNone || clamps(code, If(program, node).condition, then)) {
+      split(program, {If(program, node).condition, false, program[node].after, endOfReach(program, statement), exit},
+            facts);
     } else if (const NodeId other = exitOf(code, otherwise); other != kNone) {
-      split(program, {node + 1, true, program[node].after, endOfReach(program, statement), other}, facts);
+      split(program, {If(program, node).condition, true, program[node].after, endOfReach(program, statement), other},
+            facts);
     }
   }
   for (const NodeId node : program.all(Kind::Binary)) {
     const Op op = program[node].op;
     if (op != Op::And && op != Op::Or && op != Op::Nullish) continue;
     // Only the nearest test of a long chain, which would otherwise give a fact for each pair.
-    const bool chains = program.is(node + 1, Kind::Binary) && program[node + 1].op == op &&
-                        program.is(node + 2, Kind::Binary) && program[node + 2].op == op;
+    const bool chains = program.is(Binary(program, node).left, Kind::Binary) &&
+                        program[Binary(program, node).left].op == op &&
+                        program.is(Binary(program, Binary(program, node).left).left, Kind::Binary) &&
+                        program[Binary(program, Binary(program, node).left).left].op == op;
     split(program,
-          {chains ? program.second(node + 1) : node + 1, op == Op::And, program.second(node), program[node].after},
+          {chains ? Binary(program, Binary(program, node).left).right : Binary(program, node).left, op == Op::And,
+           Binary(program, node).right, program[node].after},
           facts);
   }
   for (const link::ApiUse& use : code.graph.uses()) {
     const NodeId test =
-        use.api->trait == Trait::Asserts && program.isCall(use.node) ? program.child(use.node, 1) : kNone;
+        use.api->trait == Trait::Asserts && program.isCall(use.node) ? CallSite(program, use.node).argument(0) : kNone;
     if (test != kNone)
       split(program, {test, true, program[use.node].after, endOfReach(program, use.node), use.node}, facts);
   }

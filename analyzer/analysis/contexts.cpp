@@ -18,7 +18,7 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
       exiting_(findExitRegions(code)),
       inWorker_(findWorkerRegions(code, facts)),
       phases_(program_.functions().size()) {
-  for (FunctionId function = 0; function < phases_.size(); ++function) {
+  for (FunctionId function{0}; function < phases_.size(); ++function) {
     const link::Function& at = program_.function(function);
     if (at.node == kNone || (at.parent != kNone && (at.flags & ir::kProgramStart) == 0)) continue;
     if (roles_[at.file] == Role::Worker) spread(function, Phase::Thread);
@@ -29,11 +29,11 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
       spread(method.function, method.handler->when == models::When::Shutdown ? Phase::Shutdown : Phase::StartUp);
   }
   for (const NodeId decoration : program_.all(Kind::Decorate)) {
-    if (program_[decoration].value != kNone) continue;  // a framework builds the decorated class as it starts
-    for (const FunctionId constructor : code.values.functions(program_.second(decoration)))
+    if (program_[decoration].name() != kNone) continue;  // a framework builds the decorated class as it starts
+    for (const FunctionId constructor : code.values.functions(Decorate(program_, decoration).target))
       spread(constructor, Phase::StartUp);
   }
-  for (EdgeId edge = 0; edge < graph_.size(); ++edge) {
+  for (EdgeId edge{0}; edge < graph_.size(); ++edge) {
     if (graph_[edge].reach == When::Thread) spread(graph_[edge].callee, Phase::Thread);
     if (graph_[edge].reach == When::Shutdown) spread(graph_[edge].callee, Phase::Shutdown);
   }
@@ -88,7 +88,7 @@ void Contexts::spread(FunctionId function, Phase phase) {
   }
 }
 
-void Contexts::activate(uint32_t index) {
+void Contexts::activate(EntryId index) {
   const Entry& entry = graph_.entries()[index];
   entries_.push_back(index);
   if (entry.loop == kNone) return spread(entry.function, Phase::Serving);
@@ -110,13 +110,13 @@ void Contexts::chooseEntries() {
   const std::vector<Entry>& all = graph_.entries();
   const auto activateIf = [&](Entry::Proof proof, const auto& test) {
     // All are chosen before any is followed, so that their order does not matter.
-    std::vector<uint32_t> chosen;
-    for (uint32_t index = 0; index < all.size(); ++index) {
+    std::vector<EntryId> chosen;
+    for (EntryId index{0}; index < all.size(); ++index) {
       const Entry& entry = all[index];
       if (entry.proof != proof || roleOf(entry.site) == Role::Test) continue;
       if ((entry.kind != "timer" || isTimerOfServer(entry)) && test(entry)) chosen.push_back(index);
     }
-    for (const uint32_t index : chosen) activate(index);
+    for (const EntryId index : chosen) activate(index);
   };
   const auto isNew = [&](const Entry& entry) {
     return roleOf(entry.site) == Role::Server &&
@@ -136,7 +136,7 @@ void Contexts::chooseEntries() {
              [&](const Entry& entry) { return isNew(entry) && phaseOf(entry.site) == Phase::StartUp; });
   // A command-line program hands functions to libraries too.
   tsl::robin_set<uint32_t> servers;
-  for (const uint32_t index : entries_) {
+  for (const EntryId index : entries_) {
     const std::vector<uint32_t>& processes = files_.processes(program_.fileOf(all[index].site));
     if (all[index].kind != "timer") servers.insert(processes.begin(), processes.end());
   }
@@ -148,15 +148,15 @@ void Contexts::chooseEntries() {
   });
   std::ranges::sort(entries_);
 
-  link::Index::Pairs byFunction;
-  for (const uint32_t index : entries_) {
+  link::Index<EntryId>::Pairs byFunction;
+  for (const EntryId index : entries_) {
     if (all[index].function != kNone) byFunction.emplace_back(all[index].function, index);
   }
-  entriesOf_ = link::Index(phases_.size(), byFunction);
+  entriesOf_ = link::Index<EntryId>(phases_.size(), byFunction);
 }
 
-uint32_t Contexts::loopEntryAround(NodeId node) const {
-  for (const uint32_t index : loopEntries_) {
+EntryId Contexts::loopEntryAround(NodeId node) const {
+  for (const EntryId index : loopEntries_) {
     const NodeId loop = graph_.entries()[index].loop;
     if (program_.contains(loop, node) && program_[loop].function == program_[node].function) return index;
   }
@@ -188,14 +188,14 @@ void Contexts::grow(Tree& tree, std::vector<FunctionId> queue, Along along) cons
   }
 }
 
-void Contexts::growFromEntries(std::span<const uint32_t> entries, Along along) {
+void Contexts::growFromEntries(std::span<const EntryId> entries, Along along) {
   std::vector<FunctionId> roots;
   const auto plant = [&](FunctionId function, Reached reached) {
     if (shortest_[function].depth != kNone) return;
     shortest_[function] = reached;
     roots.push_back(function);
   };
-  for (const uint32_t index : entries) {
+  for (const EntryId index : entries) {
     const Entry& entry = graph_.entries()[index];
     if (along == Along::Exact && entry.isGuessed()) continue;
     if (entry.function != kNone && exposures_.isWidest(index)) plant(entry.function, {index, 0});
@@ -217,11 +217,11 @@ void Contexts::growTrees(std::span<const std::string> quietKinds) {
     return entry.kind == "timer" ? 1 : 0;
   };
   // Of equal paths, the one that is shown must not depend on the names of files.
-  std::array<std::vector<uint32_t>, 3> ranked;
-  for (const uint32_t index : entries_) ranked[rank(graph_.entries()[index])].push_back(index);
+  std::array<std::vector<EntryId>, 3> ranked;
+  for (const EntryId index : entries_) ranked[rank(graph_.entries()[index])].push_back(index);
   const auto reached = [&] {
     std::vector<FunctionId> functions;
-    for (FunctionId function = 0; function < shortest_.size(); ++function) {
+    for (FunctionId function{0}; function < shortest_.size(); ++function) {
       if (shortest_[function].depth != kNone) functions.push_back(function);
     }
     std::ranges::stable_sort(functions, {}, [&](FunctionId function) {
@@ -229,18 +229,18 @@ void Contexts::growTrees(std::span<const std::string> quietKinds) {
     });
     return functions;
   };
-  for (std::vector<uint32_t>& entries : ranked) {
-    std::ranges::stable_sort(entries, {}, [&](uint32_t index) {
+  for (std::vector<EntryId>& entries : ranked) {
+    std::ranges::stable_sort(entries, {}, [&](EntryId index) {
       const std::string_view name = graph_.entries()[index].name;
       return std::pair(name.find(" /") == std::string_view::npos, name);
     });
   }
   // A guess is shown only where no exact path exists, or only one that the project has turned down.
-  const std::span<const std::vector<uint32_t>> all(ranked);
+  const std::span<const std::vector<EntryId>> all(ranked);
   for (const auto ranks : {all.first(2), all.last(1)}) {
-    for (const std::vector<uint32_t>& entries : ranks) growFromEntries(entries, Along::Exact);
+    for (const std::vector<EntryId>& entries : ranks) growFromEntries(entries, Along::Exact);
     grow(shortest_, reached(), Along::Serving);
-    for (const std::vector<uint32_t>& entries : ranks) growFromEntries(entries, Along::Serving);
+    for (const std::vector<EntryId>& entries : ranks) growFromEntries(entries, Along::Serving);
   }
   grow(shortest_, reached(), Along::Any);
 }
@@ -257,11 +257,11 @@ void Contexts::growFocusTree() {
     if (reached.depth >= throughFocus_[function].depth) return;
     throughFocus_[function] = reached;
   };
-  for (const uint32_t index : entries_) {
+  for (const EntryId index : entries_) {
     const Entry& entry = graph_.entries()[index];
     if (entry.function != kNone && inFocus(entry.site)) plant(entry.function, {index, 0});
   }
-  for (EdgeId id = 0; id < graph_.size(); ++id) {
+  for (EdgeId id{0}; id < graph_.size(); ++id) {
     const Edge& edge = graph_[id];
     if (!touchesFocus(edge) || !serves(edge)) continue;
     const uint32_t depth = shortest_[program_[edge.origin].function].depth;
@@ -301,11 +301,11 @@ Route Contexts::routeTo(NodeId node, CallChain chain) const {
     }
     if (step.depth == kNone) return {.touchesFocus = route.touchesFocus};
     if (step.depth == 0) {
-      route.entry = step.from;
+      route.entry = EntryId(step.from);
       break;
     }
-    const Edge& edge = graph_[step.from];
-    route.edges.push_back(step.from);
+    const Edge& edge = graph_[EdgeId(step.from)];
+    route.edges.push_back(EdgeId(step.from));
     route.edges.insert(route.edges.end(), edge.pins.rbegin(), edge.pins.rend());
     for (const EdgeId pin : edge.pins) std::erase(chain, pin);
     route.touchesFocus |= touchesFocus(edge);

@@ -18,7 +18,7 @@ enum class Phase : uint8_t { Serving, Once, StartUp, Shutdown, Thread, Unknown, 
 using CallChain = std::vector<EdgeId>;
 
 struct Route {
-  uint32_t entry = kNone;     // index into the graph's entries
+  EntryId entry = kNone;      // index into the graph's entries
   std::vector<EdgeId> edges;  // outermost first
   bool touchesFocus = false;
   bool guessed = false;  // one of its steps is a guess
@@ -43,8 +43,8 @@ class Contexts {
   [[nodiscard]] uint32_t distance(const Edge& edge) const;
 
   // The entry points that count, as indices into the graph's entries.
-  [[nodiscard]] const std::vector<uint32_t>& entries() const { return entries_; }
-  [[nodiscard]] std::span<const uint32_t> entriesOf(FunctionId function) const { return entriesOf_[function]; }
+  [[nodiscard]] const std::vector<EntryId>& entries() const { return entries_; }
+  [[nodiscard]] std::span<const EntryId> entriesOf(FunctionId function) const { return entriesOf_[function]; }
   // The shortest path to a node that takes the calls of `chain`. It has no entry when no serving path exists.
   [[nodiscard]] Route routeTo(NodeId node, CallChain chain = {}) const;
 
@@ -62,14 +62,14 @@ class Contexts {
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
   [[nodiscard]] bool isInBrowserOnly(const Edge& edge) const;
   [[nodiscard]] bool isGuessed(const Edge& edge) const;
-  void activate(uint32_t entry);
+  void activate(EntryId entry);
   void chooseEntries();
   [[nodiscard]] bool isTimerOfServer(const Entry& entry) const;
-  [[nodiscard]] uint32_t loopEntryAround(NodeId node) const;
+  [[nodiscard]] EntryId loopEntryAround(NodeId node) const;
   void growTrees(std::span<const std::string> quietKinds);
   enum class Along : uint8_t { Exact, Serving, Any };
   void grow(Tree& tree, std::vector<FunctionId> queue, Along along) const;
-  void growFromEntries(std::span<const uint32_t> entries, Along along);
+  void growFromEntries(std::span<const EntryId> entries, Along along);
   void growFocusTree();
   [[nodiscard]] bool touchesFocus(const Edge& edge) const;
 
@@ -83,9 +83,9 @@ class Contexts {
   Regions exiting_;
   Regions inWorker_;
   std::vector<uint8_t> phases_;
-  std::vector<uint32_t> entries_;
-  std::vector<uint32_t> loopEntries_;
-  link::Index entriesOf_;
+  std::vector<EntryId> entries_;
+  std::vector<EntryId> loopEntries_;
+  link::Index<EntryId> entriesOf_;
   Tree shortest_;
   Tree throughFocus_;  // paths with a step in a focused file; a root's path continues in shortest_
 };

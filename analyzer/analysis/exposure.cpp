@@ -6,6 +6,7 @@
 #include <queue>
 
 #include "analysis/exposure_signs.h"
+#include "analysis/size.h"
 
 namespace stallcheck::analysis {
 namespace {
@@ -93,7 +94,7 @@ Audience Exposures::narrowed(Audience audience, NodeId node) const {
   return node >= checkedFrom_[program_[node].function] && audience.rank() > kOperators.rank() ? kOperators : audience;
 }
 
-void Exposures::spread(std::span<const uint32_t> entries, const std::function<bool(const Edge&)>& serves) {
+void Exposures::spread(std::span<const EntryId> entries, const std::function<bool(const Edge&)>& serves) {
   std::queue<FunctionId> pending;
   const auto reach = [&](FunctionId function, const Audience& audience) {
     std::optional<Audience>& known = functions_[function];
@@ -108,7 +109,7 @@ void Exposures::spread(std::span<const uint32_t> entries, const std::function<bo
       if (isWithin && serves(edge)) reach(edge.callee, narrowed(audience, edge.origin));
     }
   };
-  for (const uint32_t index : entries) {
+  for (const EntryId index : entries) {
     const Entry& entry = graph_.entries()[index];
     if (entry.loop == kNone) {
       reach(entry.function, entries_[index].inHandler);
@@ -125,7 +126,7 @@ void Exposures::spread(std::span<const uint32_t> entries, const std::function<bo
 
 Audience Exposures::at(NodeId node) const {
   std::optional<Audience> widest = functions_[program_[node].function];
-  for (const uint32_t index : loopEntries_) {
+  for (const EntryId index : loopEntries_) {
     const NodeId loop = graph_.entries()[index].loop;
     const bool isAround = program_.contains(loop, node) && program_[loop].function == program_[node].function;
     if (isAround && (!widest || ofEntry(index).rank() > widest->rank())) widest = ofEntry(index);
@@ -136,7 +137,7 @@ Audience Exposures::at(NodeId node) const {
   return ofFile.empty() ? Audience() : Audience{Exposure::Development, ofFile};
 }
 
-bool Exposures::isWidest(uint32_t entry) const {
+bool Exposures::isWidest(EntryId entry) const {
   const std::optional<Audience>& widest = functions_[graph_.entries()[entry].function];
   return !widest || entries_[entry].inHandler.rank() >= widest->rank();
 }
@@ -158,7 +159,8 @@ void lowerByExposure(Finding& finding, const Code& code, NodeId node, const Audi
   if (isOperators && finding.evidence.size == "client" && finding.rule != "catastrophic-regex" &&
       finding.severity == Severity::Error) {
     const std::optional<Cost>& cost = finding.cost;
-    const bool staysBelow = cost && cost->budgetReachedAt > operatorsExpectedSize(cost->unit);
+    const bool staysBelow =
+        cost && cost->budgetReachedAt > (cost->unit == "bytes" ? assumed().operatorBytes : assumed().operatorItems);
     lower(staysBelow ? Severity::Note : Severity::Warning, "the size is an operator's choice, since ");
   }
   if ((isOperators || audience.isRare) && isOneCheapCall(finding, code, node))

@@ -1,4 +1,4 @@
-// Who can set off each entry point, and so each line. rules/exposure.toml has the words that the guesses go by.
+// Who can set off each entry point, and so each line. rules/habits/exposure.toml has the words that the guesses go by.
 #pragma once
 
 #include <functional>
@@ -33,14 +33,14 @@ class Exposures {
   Exposures(const Code& code, std::span<const Fact> facts, std::span<const Role> roles, const ExposureOptions& options);
 
   // Gives each function the widest audience of the `entries` that reach it over edges that `serves` accepts.
-  void spread(std::span<const uint32_t> entries, const std::function<bool(const Edge&)>& serves);
+  void spread(std::span<const EntryId> entries, const std::function<bool(const Edge&)>& serves);
 
-  [[nodiscard]] const Audience& ofEntry(uint32_t entry) const { return entries_[entry].behindChecks; }
+  [[nodiscard]] const Audience& ofEntry(EntryId entry) const { return entries_[entry].behindChecks; }
   // The audience of what runs before the entry point checks who calls, such as its body parser.
-  [[nodiscard]] const Audience& beforeChecks(uint32_t entry) const { return entries_[entry].beforeChecks; }
+  [[nodiscard]] const Audience& beforeChecks(EntryId entry) const { return entries_[entry].beforeChecks; }
   [[nodiscard]] Audience at(NodeId node) const;
   // Whether a path that starts here, or takes this edge, shows the widest audience of the function that it comes to.
-  [[nodiscard]] bool isWidest(uint32_t entry) const;
+  [[nodiscard]] bool isWidest(EntryId entry) const;
   [[nodiscard]] bool isWidest(const Edge& edge) const;
 
  private:
@@ -59,7 +59,7 @@ class Exposures {
   std::vector<OfEntry> entries_;
   std::vector<NodeId> checkedFrom_;  // by function: where only operators go on, or kNone
   std::vector<std::optional<Audience>> functions_;
-  std::vector<uint32_t> loopEntries_;
+  std::vector<EntryId> loopEntries_;
 };
 
 // Lowers a finding at `node` for who can reach it, and says why. It reads the finding's evidence and cost.

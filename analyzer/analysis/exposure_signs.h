@@ -29,7 +29,4 @@ std::vector<OperatorCheck> findOperatorChecks(const Code& code);
 // Whether its schedule or interval gives only a few runs a day.
 bool isRareJob(const Code& code, const Entry& entry);
 
-// How many bytes, or else items, an operator is expected to send.
-double operatorsExpectedSize(std::string_view unit);
-
 }  // namespace stallcheck::analysis

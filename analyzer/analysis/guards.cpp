@@ -24,7 +24,7 @@ bool readsContentLength(const Code& code, NodeId node, int depth = 0) {
 
 bool isLoopCondition(const Program& program, NodeId node) {
   while (program.is(program[node].parent, Kind::Binary)) node = program[node].parent;
-  return program.is(program[node].parent, Kind::Loop) && node == program[node].parent + 1;
+  return program.is(program[node].parent, Kind::Loop) && node == Loop(program, program[node].parent).condition;
 }
 
 }  // namespace
@@ -34,8 +34,10 @@ Guards::Guards(const Code& code, std::span<const Fact> facts)
   for (const Fact& fact : facts) program_.is(fact.test, Kind::Call) ? addPredicate(fact) : addFact(fact);
   for (const NodeId node : program_.all(Kind::Loop)) {
     // `while (list.length > max) list.shift()` leaves the list short.
-    if (isComparison(program_[node + 1]) && measured(code, node + 2) != kNone) {
-      addFact({node + 1, false, program_[node].after, program_[program_.functionAt(node).node].after});
+    if (isComparison(program_[Loop(program_, node).condition]) &&
+        measured(code, Binary(program_, Loop(program_, node).condition).left) != kNone) {
+      addFact({Loop(program_, node).condition, false, program_[node].after,
+               program_[program_.functionAt(node).node].after});
     }
   }
   std::ranges::stable_sort(guards_, {}, [](const Guard& guard) { return std::pair(guard.root, guard.from); });
@@ -48,19 +50,20 @@ Guards::Guards(const Code& code, std::span<const Fact> facts)
 }
 
 bool Guards::locate(NodeId node, VariableId& root, Steps& steps) const {
-  for (node = program_.unwrap(node); program_.is(node, Kind::Member); node = program_.unwrap(node + 1)) {
+  for (node = program_.unwrap(node); program_.is(node, Kind::Member);
+       node = program_.unwrap(Member(program_, node).object)) {
     if (steps.full()) return false;
-    steps = steps.push(program_[node].value);
+    steps = steps.push(program_[node].name());
   }
-  root = program_.is(node, Kind::Variable) ? program_[node].value : kNone;
+  root = program_.is(node, Kind::Variable) ? program_[node].variable() : kNone;
   return root != kNone || program_.is(node, Kind::This);
 }
 
 void Guards::addFact(const Fact& fact) {
   const Node& test = program_[fact.test];
   if (!isComparison(test)) return;
-  NodeId small = fact.test + 1;
-  NodeId large = program_.second(fact.test);
+  NodeId small = Binary(program_, fact.test).left;
+  NodeId large = Binary(program_, fact.test).right;
   if (test.op == Op::Equal || test.op == Op::NotEqual) {
     if (fact.holds != (test.op == Op::Equal)) return;
     if (measured(code_, small) != kNone || measured(code_, large) != kNone) {
@@ -134,10 +137,11 @@ void Guards::addPredicate(const Fact& fact) {
 
 void Guards::add(NodeId subject, Guard guard) {
   subject = program_.unwrap(subject);
-  if (program_[subject].op == Op::Nullish || program_[subject].op == Op::Or) subject = program_.unwrap(subject + 1);
+  if (program_[subject].op == Op::Nullish || program_[subject].op == Op::Or)
+    subject = program_.unwrap(Binary(program_, subject).left);
   // `end - start > max` bounds `end` as the far side of a range, which is all that a loop asks of it.
   if (program_.is(subject, Kind::Binary) && program_[subject].op == Op::Subtract)
-    subject = program_.unwrap(subject + 1);
+    subject = program_.unwrap(Binary(program_, subject).left);
   // `Number(text) > max` bounds the number that the text stands for.
   if (const models::Api* api = code_.graph.apiAt(subject);
       api != nullptr && api->makes && api->makes->type == Shape::Number && !api->makes->count.empty()) {
@@ -151,22 +155,29 @@ void Guards::add(NodeId subject, Guard guard) {
 
 // `total += chunk.length; if (total > max) …` caps all the chunks, however the reader then stops.
 void Guards::addChunkGuards(NodeId total, Guard guard) {
-  if (program_[total].kind == Kind::Binary && program_[total].op == Op::Add) total = program_.second(total);
+  if (program_[total].kind == Kind::Binary && program_[total].op == Op::Add) total = Binary(program_, total).right;
   const NodeId length = measured(code_, total);
-  const NodeId variable =
-      program_.is(total, Kind::Assign) ? total + 1 : program_.unwrap(length != kNone ? length : total);
+  const NodeId variable = program_.is(total, Kind::Assign) ? Assign(program_, total).target
+                                                           : program_.unwrap(length != kNone ? length : total);
   if (!program_.is(variable, Kind::Variable)) return;
-  const std::span<const NodeId> definitions = program_.definitions(program_[variable].value);
+  const std::span<const NodeId> definitions = program_.definitions(program_[variable].variable());
   for (const NodeId definition : definitions.first(std::min(definitions.size(), kMaxDefinitions))) {
     if (program_[definition].op != Op::Add || program_[definition].function != program_[total].function) continue;
-    const NodeId added = program_.second(definition);
+    const NodeId added = Assign(program_, definition).value;
     NodeId chunk = measured(code_, added);
     if (chunk == kNone && length != kNone)
       chunk = program_.is(added, Kind::Call) ? Call(program_, added).receiver : added;
     if (!program_.is(chunk, Kind::Variable)) continue;
     const NodeId function = program_.functionAt(total).node;
-    guards_.push_back(
-        {program_[chunk].value, {}, true, guard.limit, guard.test, function, program_[function].after, false, true});
+    guards_.push_back({program_[chunk].variable(),
+                       {},
+                       true,
+                       guard.limit,
+                       guard.test,
+                       function,
+                       program_[function].after,
+                       false,
+                       true});
   }
 }
 
@@ -200,8 +211,8 @@ void Guards::findCaps() {
   };
   for (const NodeId node : program_.all(Kind::Binary)) {
     if (program_[node].op < Op::Less || program_[node].op > Op::Equal) continue;
-    NodeId length = node + 1;
-    NodeId limit = program_.second(node);
+    NodeId length = Binary(program_, node).left;
+    NodeId limit = Binary(program_, node).right;
     // `push` and `unshift` give the new length.
     if (const models::Api* api = code_.graph.apiAt(length); api != nullptr && api->adds)
       record(Call(program_, length).receiver, limit);
@@ -209,17 +220,20 @@ void Guards::findCaps() {
     const NodeId collection = measured(code_, length);
     if (collection == kNone || measured(code_, limit) != kNone || code_.values.number(limit).value_or(2) < 2) continue;
     // With the length on the right, it bounds an index or an offset, unless the other side is a constant.
-    if (length != node + 1 && !code_.values.number(limit)) continue;
-    if (isLoopCondition(program_, node) && length != node + 1) continue;
+    if (length != Binary(program_, node).left && !code_.values.number(limit)) continue;
+    if (isLoopCondition(program_, node) && length != Binary(program_, node).left) continue;
     record(collection, limit);
   }
   for (const NodeId node : program_.all(Kind::Assign)) {
-    const NodeId value = program_.second(node);
-    if (measured(code_, node + 1) != kNone && code_.values.number(value).value_or(1) > 0) record(node + 2, value);
+    const NodeId value = Assign(program_, node).value;
+    if (measured(code_, Assign(program_, node).target) != kNone && code_.values.number(value).value_or(1) > 0)
+      record(Assign(program_, node).object, value);
     // `list = list.slice(-max)`
     const models::Api* api = code_.graph.apiAt(value);
-    if (api != nullptr && !api->max.empty() && program_.samePlace(node + 1, Call(program_, value).receiver)) {
-      if (const NodeId limit = Call(program_, value).plain(api->max); limit != kNone) record(node + 1, limit);
+    if (api != nullptr && !api->max.empty() &&
+        program_.samePlace(Assign(program_, node).target, Call(program_, value).receiver)) {
+      if (const NodeId limit = Call(program_, value).plain(api->max); limit != kNone)
+        record(Assign(program_, node).target, limit);
     }
   }
   for (const link::ApiUse& use : code_.graph.uses()) {
@@ -233,22 +247,26 @@ void Guards::findCaps() {
     // `list.splice(0, list.length - max)`
     const NodeId excess = code_.values.resolve(call.arguments.at(1));
     if (program_.is(excess, Kind::Binary) && program_[excess].op == Op::Subtract &&
-        program_.samePlace(measured(code_, excess + 1), call.receiver))
-      record(call.receiver, program_.second(excess));
+        program_.samePlace(measured(code_, Binary(program_, excess).left), call.receiver))
+      record(call.receiver, Binary(program_, excess).right);
   }
 }
 
 // `delete table[key]`, `table.delete(key)`, `list.splice(at, 1)` and `list = list.filter(…)`. A queue that is drained
 // from one end is a backlog, and still grows.
 void Guards::findRemovals() {
-  for (NodeId node = 0; node < program_.nodeCount(); ++node) {
-    NodeId collection = program_[node].op == Op::Delete && program_.is(node + 1, Kind::Index) ? node + 2 : kNone;
-    if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Member)) {
-      const std::string_view method = program_.textOf(node + 1);
+  for (NodeId node{0}; node < program_.nodeCount(); ++node) {
+    NodeId collection = program_[node].op == Op::Delete && program_.is(Unary(program_, node).operand, Kind::Index)
+                            ? Subscript(program_, Unary(program_, node).operand).object
+                            : kNone;
+    if (!CallSite(program_, node).method().empty()) {
+      const std::string_view method = program_.textOf(CallSite(program_, node).callee);
       const NodeId user = program_[node].parent;
-      if (method == "delete" || (method == "splice" && !program_.is(program_.child(node, 1), Kind::Number)) ||
-          (method == "filter" && program_.is(user, Kind::Assign) && program_.samePlace(user + 1, node + 2)))
-        collection = node + 2;
+      if (method == "delete" ||
+          (method == "splice" && !program_.is(CallSite(program_, node).argument(0), Kind::Number)) ||
+          (method == "filter" && program_.is(user, Kind::Assign) &&
+           program_.samePlace(Assign(program_, user).target, CallSite(program_, node).object)))
+        collection = CallSite(program_, node).object;
     }
     for (const ObjectId object : code_.values.objects(collection)) pruned_.insert(object);
   }
@@ -301,7 +319,7 @@ const Guard* Guards::onChunksIn(FunctionId function) const {
 void Guards::onExit(FunctionId function, Steps steps, Measure measure, std::vector<const Guard*>& out) const {
   const NodeId parameter = program_.parameter(function, 0);
   if (parameter == kNone) return;
-  for (const Guard& guard : on(program_[parameter].value)) {
+  for (const Guard& guard : on(program_[parameter].variable())) {
     if (guard.to == program_[program_.function(function).body].after && applies(guard, steps, measure))
       out.push_back(&guard);
   }

@@ -11,7 +11,7 @@ std::string_view urlIn(std::string_view name) {
 
 }  // namespace
 
-std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& contexts, uint32_t index) {
+std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& contexts, EntryId index) {
   std::vector<FunctionId> functions;
   if (index == kNone) return functions;
   const Program& program = code.program;
@@ -19,7 +19,7 @@ std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& conte
   const auto packageOf = [&](NodeId node) -> const std::string& {
     return program.units()[program.fileOf(node)].packageFolder;
   };
-  for (const uint32_t other : contexts.entries()) {
+  for (const EntryId other : contexts.entries()) {
     const Entry& earlier = code.graph.entries()[other];
     if (earlier.function == kNone || earlier.site == entry.site || !earlier.name.starts_with("middleware")) continue;
     // With no prefix, it covers only the routes that are added later to the same router.

@@ -19,26 +19,27 @@ NodeId emptyPlace(const Program& program, const Fact& fact) {
   const Node& test = program[fact.test];
   if (test.kind != Kind::Binary) return fact.holds ? kNone : fact.test;
   if (test.op != (fact.holds ? Op::Equal : Op::NotEqual)) return kNone;
-  NodeId place = fact.test + 1;
-  NodeId other = program.second(fact.test);
+  NodeId place = Binary(program, fact.test).left;
+  NodeId other = Binary(program, fact.test).right;
   if (isEmptyValue(program, place)) std::swap(place, other);
   if (!isEmptyValue(program, other)) return kNone;
-  return program[place].op == Op::TypeOf ? place + 1 : program.unwrap(place);
+  return program[place].op == Op::TypeOf ? Unary(program, place).operand : program.unwrap(place);
 }
 
 // A variable of an outer function, or a field reached from one or from `this`. A keyed cache has many places.
 bool lasts(const Program& program, NodeId place) {
   const FunctionId here = program[place].function;
-  while (program.is(place, Kind::Member)) place = program.unwrap(place + 1);
+  while (program.is(place, Kind::Member)) place = program.unwrap(Member(program, place).object);
   if (!program.is(place, Kind::Variable))
     return program.is(place, Kind::This) || program.is(place, Kind::Exports) || program.is(place, Kind::Global);
-  const FunctionId owner = program.variable(program[place].value).function;
+  const FunctionId owner = program.variable(program[place].variable()).function;
   return owner != here && (owner == kNone || program.parameterRead(place) == kNone);
 }
 
 // What can return before the place is filled runs again on the next call.
 NodeId afterEarlyReturns(const Program& program, NodeId from, NodeId filling) {
-  for (NodeId node = from; node < filling; node = program.is(node, Kind::Function) ? program[node].after : node + 1) {
+  for (NodeId node = from; node < filling;
+       node = program.is(node, Kind::Function) ? program[node].after : node.next()) {
     if (program.is(node, Kind::Return) && !program.contains(node, filling)) from = program[node].after;
   }
   return from;
@@ -47,11 +48,12 @@ NodeId afterEarlyReturns(const Program& program, NodeId from, NodeId filling) {
 class OnceFinder {
  public:
   explicit OnceFinder(const Code& code) : program_(code.program) {
-    link::Index::Pairs stores;
+    link::Index<NodeId>::Pairs stores;
     for (const NodeId node : program_.all(Kind::Assign)) {
-      if (program_.is(node + 1, Kind::Member)) stores.emplace_back(program_[node + 1].value, node);
+      if (program_.is(Assign(program_, node).target, Kind::Member))
+        stores.emplace_back(program_[Assign(program_, node).target].name(), node);
     }
-    memberStores_ = link::Index(program_.nameCount(), stores);
+    memberStores_ = link::Index<NodeId>(program_.nameCount(), stores);
   }
 
   // The first assignment within [from, to) that fills the place, when nothing empties it again; or kNone.
@@ -59,16 +61,16 @@ class OnceFinder {
     const bool isVariable = program_.is(place, Kind::Variable);
     if ((!isVariable && !program_.is(place, Kind::Member)) || !lasts(program_, place)) return kNone;
     std::span<const NodeId> stores =
-        isVariable ? program_.definitions(program_[place].value) : memberStores_[program_[place].value];
+        isVariable ? program_.definitions(program_[place].variable()) : memberStores_[program_[place].name()];
     if (!isVariable) {
       const NodeId file = program_.function(program_.topLevel(program_.fileOf(place))).node;
       stores = {std::ranges::lower_bound(stores, file), std::ranges::lower_bound(stores, program_[file].after)};
     }
     NodeId filling = kNone;
     for (const NodeId store : stores.first(std::min(stores.size(), kMaxStores))) {
-      if (!program_.is(store, Kind::Assign) || !program_.samePlace(store + 1, place)) continue;
+      if (!program_.is(store, Kind::Assign) || !program_.samePlace(Assign(program_, store).target, place)) continue;
       const bool inside = from <= store && store < to;
-      if (!isEmptyValue(program_, program_.second(store))) {
+      if (!isEmptyValue(program_, Assign(program_, store).value)) {
         if (inside) filling = std::min(filling, store);
       } else if (!isInitialiser(store) && (!inside || releasesLock(store, stores))) {
         return kNone;
@@ -88,12 +90,13 @@ class OnceFinder {
   [[nodiscard]] bool releasesLock(NodeId store, std::span<const NodeId> stores) const {
     return std::ranges::any_of(stores, [&](NodeId earlier) {
       return earlier < store && program_.is(earlier, Kind::Assign) &&
-             !isEmptyValue(program_, program_.second(earlier)) && program_.contains(program_[earlier].parent, store);
+             !isEmptyValue(program_, Assign(program_, earlier).value) &&
+             program_.contains(program_[earlier].parent, store);
     });
   }
 
   const Program& program_;
-  link::Index memberStores_;
+  link::Index<NodeId> memberStores_;
 };
 
 }  // namespace
@@ -113,11 +116,10 @@ bool Regions::contains(NodeId node) const {
 
 // Functions written inside a region are left out: the edges that lead to them say how often they run.
 static void addOwnCode(const Program& program, NodeId from, NodeId to, std::vector<Regions::Range>& ranges) {
-  for (NodeId node = from; node < to; ++node) {
+  for (NodeId node = from; node < to; node = std::max(node.next(), from)) {
     if (!program.is(node, Kind::Function)) continue;
     ranges.emplace_back(from, node);
     from = program[node].after;
-    node = from - 1;
   }
   ranges.emplace_back(from, to);
 }
@@ -134,12 +136,13 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
   for (const NodeId node : program.all(Kind::Assign)) {
     const Node& assign = program[node];
     const bool fillsIfEmpty = assign.op == Op::Nullish || assign.op == Op::Or;
-    const NodeId value = program.second(node);
+    const NodeId value = Assign(program, node).value;
     const bool keepsOwnValue = program.is(value, Kind::Binary) &&
                                (program[value].op == Op::Or || program[value].op == Op::Nullish) &&
-                               program.samePlace(node + 1, value + 1);
+                               program.samePlace(Assign(program, node).target, Binary(program, value).left);
     if ((assign.flags & ir::kOnce) != 0 ||
-        ((fillsIfEmpty || keepsOwnValue) && finder.soleFilling(node + 1, node, assign.after) != kNone)) {
+        ((fillsIfEmpty || keepsOwnValue) &&
+         finder.soleFilling(Assign(program, node).target, node, assign.after) != kNone)) {
       addOwnCode(program, node, assign.after, ranges);
     }
   }
@@ -152,8 +155,8 @@ Regions findWorkerRegions(const Code& code, std::span<const Fact> facts) {
   std::vector<Regions::Range> ranges;
   for (const Fact& fact : flag == kNone ? std::span<const Fact>() : facts) {
     const Node& test = program[fact.test];
-    const Name name = test.kind == Kind::Variable ? program.variable(test.value).name
-                      : test.kind == Kind::Member ? test.value
+    const Name name = test.kind == Kind::Variable ? program.variable(test.variable()).name
+                      : test.kind == Kind::Member ? test.name()
                                                   : kNone;
     if (!fact.holds && name == flag) ranges.emplace_back(fact.from, fact.to);
   }
@@ -167,7 +170,7 @@ Regions findExitRegions(const Code& code) {
     const NodeId exit = program.is(program[use.node].parent, Kind::Throw) ? program[use.node].parent : use.node;
     const NodeId block = program[exit].parent;
     if (use.api->trait != Trait::Exits || (!program.is(block, Kind::Block) && !program.is(block, Kind::Case))) continue;
-    NodeId from = block + 1;
+    NodeId from = program.firstChild(block);
     for (NodeId statement = from; statement != exit; statement = program[statement].after) {
       const bool mayLeave = program.anyOwn(statement, [&](NodeId node) {
         return program.is(node, Kind::Return) || program.is(node, Kind::Loop) || program.is(node, Kind::Await) ||
@@ -181,8 +184,8 @@ Regions findExitRegions(const Code& code) {
   for (const Entry& entry : code.graph.entries()) {
     if (entry.loop == kNone || entry.kind != "callback") continue;
     program.eachOwn(entry.loop, [&](NodeId node) {
-      const NodeId exit = program.is(node, Kind::If) ? exitOf(code, program.second(node)) : kNone;
-      if (program.is(exit, Kind::Return)) addOwnCode(program, program.second(node), exit, ranges);
+      const NodeId exit = program.is(node, Kind::If) ? exitOf(code, If(program, node).then) : kNone;
+      if (program.is(exit, Kind::Return)) addOwnCode(program, If(program, node).then, exit, ranges);
     });
   }
   return Regions(std::move(ranges));

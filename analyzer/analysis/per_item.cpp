@@ -25,23 +25,26 @@ class Tracer {
     };
     switch (program_[node].kind) {
       case Kind::Member:
-        return follows(node + 1, fields.push(program_[node].value), level);
+        return follows(Member(program_, node).object, fields.push(program_[node].name()), level);
       case Kind::Index:
-        return follows(node + 1, {}, level) || follows(program_.second(node), {}, level);
+        return follows(Subscript(program_, node).object, {}, level) ||
+               follows(Subscript(program_, node).key, {}, level);
       case Kind::Variable:
         return std::ranges::any_of(
-                   program_.definitions(program_[node].value),
+                   program_.definitions(program_[node].variable()),
                    [&](NodeId definition) { return --steps_ > 0 && defines(definition, fields, level); }) ||
-               follows(program_.child(node, 0), fields.push(program_.variable(program_[node].value).name), level);
+               follows(Member(program_, node).object, fields.push(program_.variable(program_[node].variable()).name),
+                       level);
       case Kind::This: {
         const Edge* edge = entering(program_.thisOwner(program_[node].function), level);
         return edge != nullptr && edge->passesArguments && follows(Call(program_, edge->site).receiver, fields, level);
       }
       case Kind::Object:
         return !fields.empty() &&
-               follows(code_.values.property(node, program_.text(fields.top())), fields.pop(), level);
+               follows(code_.values.property(node, program_.text(fields.field())), fields.pop(), level);
       case Kind::Array:
-        return program_.is(program_.child(node, 0), Kind::Spread) && follows(node + 1, fields, level);
+        return program_.is(program_.firstChild(node), Kind::Spread) &&
+               follows(program_.firstChild(node), fields, level);
       case Kind::If:
         return anyChild(program_.children(node).from(1));
       case Kind::Spread:
@@ -71,12 +74,12 @@ class Tracer {
     if (program_.is(definition, Kind::Parameter)) return receives(definition, fields, level);
     // The cursor of a linked list is set just before its loop. It stands for the list, and its fields for an item's.
     if (program_[definition].after == repeat_.loop && program_.is(repeat_.loop, Kind::ForEach) && !fields.empty() &&
-        program_.samePlace(program_.second(definition), program_.second(repeat_.loop)))
+        program_.samePlace(Assign(program_, definition).value, ForEach(program_, repeat_.loop).collection))
       return true;
     if (!runsEachTurn(code_, repeat_, definition)) return false;
-    if (program_.is(definition, Kind::ForEach)) return follows(program_.second(definition), {}, level);
-    if (program_[definition].op == Op::None) return follows(program_.second(definition), fields, level);
-    return program_.is(repeat_.loop, Kind::Loop) && program_.contains(program_.second(repeat_.loop), definition);
+    if (program_.is(definition, Kind::ForEach)) return follows(ForEach(program_, definition).collection, {}, level);
+    if (program_[definition].op == Op::None) return follows(Assign(program_, definition).value, fields, level);
+    return program_.is(repeat_.loop, Kind::Loop) && program_.contains(Loop(program_, repeat_.loop).step, definition);
   }
 
   bool receives(NodeId parameter, Steps fields, size_t level) {

@@ -41,22 +41,22 @@ class Judge {
 
   // A variable that each turn computes afresh stands for what it is computed from.
   void readVariable(NodeId node, int depth) {
-    const VariableId id = program_[node].value;
+    const VariableId id = program_[node].variable();
     if (holds(variables_, id) || holds(derived_, id)) return;
     std::vector<NodeId> values;
     for (const NodeId definition : program_.definitions(id)) {
       if (--steps_ < 0) return;
       if (!inTurn(definition) && (depth == 0 || program_[definition].function != program_[node].function)) continue;
       if (program_.is(definition, Kind::Parameter)) continue;
-      const bool isFresh =
-          program_.is(definition, Kind::Assign) && program_[definition].op == Op::None &&
-          !program_.is(program_.unwrap(program_.second(definition)), Kind::Boolean) &&
-          !program_.anyOwn(program_.second(definition), [&](NodeId part) { return program_.samePlace(part, node); });
+      const bool isFresh = program_.is(definition, Kind::Assign) && program_[definition].op == Op::None &&
+                           !program_.is(program_.unwrap(Assign(program_, definition).value), Kind::Boolean) &&
+                           !program_.anyOwn(Assign(program_, definition).value,
+                                            [&](NodeId part) { return program_.samePlace(part, node); });
       const bool isClock =
           isFresh && program_.anyOwn(definition, [&](NodeId part) { return code_.graph.hasTrait(part, Trait::Clock); });
       if (!isFresh || (!isClock && (program_[definition].flags & ir::kDeclaration) == 0))
         return variables_.push_back(id);
-      values.push_back(program_.second(definition));
+      values.push_back(Assign(program_, definition).value);
     }
     (values.empty() ? variables_ : derived_).push_back(id);
     for (const NodeId value : values) read(value, depth);
@@ -81,11 +81,9 @@ class Judge {
   void read(NodeId root, int depth) {
     program_.anyOwn(root, [&](NodeId node) {
       isOpaque_ |= --steps_ < 0 || program_.is(node, Kind::Unknown) || program_.is(node, Kind::Yield);
-      const NodeId parent = program_[node].parent;
-      const bool isCallee = program_.isCall(parent) && node == parent + 1;
       if (program_.isCall(node)) readCall(node, depth);
-      if (program_.is(node, Kind::Variable) && !isCallee) readVariable(node, depth);
-      if (program_.is(node, Kind::Member) && !isCallee) fields_.push_back(program_[node].value);
+      if (program_.is(node, Kind::Variable) && !isCallee(program_, node)) readVariable(node, depth);
+      if (program_.is(node, Kind::Member) && !isCallee(program_, node)) fields_.push_back(program_[node].name());
       if (program_.is(node, Kind::Index)) readsElements_ = true;
       return isOpaque_;
     });
@@ -94,9 +92,9 @@ class Judge {
   // Whether an expression names something that the tests read, or an object that holds it.
   [[nodiscard]] bool isWatched(NodeId node) const {
     node = program_.unwrap(node);
-    if (program_.is(node, Kind::Index)) return isWatched(node + 1);
-    if (program_.is(node, Kind::Member)) return holds(fields_, program_[node].value);
-    return program_.is(node, Kind::Variable) && holds(variables_, program_[node].value);
+    if (program_.is(node, Kind::Index)) return isWatched(Subscript(program_, node).object);
+    if (program_.is(node, Kind::Member)) return holds(fields_, program_[node].name());
+    return program_.is(node, Kind::Variable) && holds(variables_, program_[node].variable());
   }
 
   bool callChanges(NodeId node, int depth) {
@@ -137,8 +135,8 @@ class Judge {
   bool changes(NodeId root, int depth) {
     return program_.anyOwn(root, [&](NodeId node) {
       if (--steps_ < 0) return true;
-      if (program_[node].op == Op::Delete) return isWatched(node + 1);
-      if (program_.is(node, Kind::Assign)) return isWatched(node + 1);
+      if (program_[node].op == Op::Delete) return isWatched(Unary(program_, node).operand);
+      if (program_.is(node, Kind::Assign)) return isWatched(Assign(program_, node).target);
       return program_.isCall(node) && callChanges(node, depth);
     });
   }
@@ -162,10 +160,10 @@ void addEnclosingTests(const Program& program, NodeId node, NodeId top, std::vec
     const bool branches = program.is(parent, Kind::If) || program.is(parent, Kind::Switch) ||
                           program.is(parent, Kind::Loop) || program[parent].op == Op::And ||
                           program[parent].op == Op::Or;
-    if (branches && node != parent + 1 && parent != top) tests.push_back(parent + 1);
-    if (program.is(parent, Kind::ForEach) && parent != top) tests.push_back(program.second(parent));
+    if (branches && node != program.firstChild(parent) && parent != top) tests.push_back(program.firstChild(parent));
+    if (program.is(parent, Kind::ForEach) && parent != top) tests.push_back(ForEach(program, parent).collection);
     // Leaving by way of `try` depends on whatever may throw there.
-    if (program.is(parent, Kind::Try)) tests.push_back(parent + 1);
+    if (program.is(parent, Kind::Try)) tests.push_back(Try(program, parent).body);
   }
 }
 
@@ -173,7 +171,7 @@ void addEnclosingTests(const Program& program, NodeId node, NodeId top, std::vec
 
 std::vector<NodeId> exitTests(const Program& program, NodeId loop) {
   std::vector<NodeId> tests;
-  if (program.is(loop, Kind::Loop)) tests.push_back(loop + 1);
+  if (program.is(loop, Kind::Loop)) tests.push_back(Loop(program, loop).condition);
   const NodeId body = program.children(loop).last();
   program.eachOwn(body, [&](NodeId node) {
     const bool isFar = (program[node].flags & ir::kFar) != 0;
@@ -181,7 +179,7 @@ std::vector<NodeId> exitTests(const Program& program, NodeId loop) {
         !program.is(node, Kind::Continue))
       return;
     // A `continue` decides whether the exits after it are reached.
-    if (program.is(node, Kind::Continue) && !isFar && program.is(loop + 1, Kind::Variable)) return;
+    if (program.is(node, Kind::Continue) && !isFar && program.is(Loop(program, loop).condition, Kind::Variable)) return;
     addEnclosingTests(program, node, loop, tests);
   });
   return tests;
@@ -213,13 +211,13 @@ std::vector<NodeId> turnThrough(const Code& code, NodeId node) {
     const NodeId parent = program[node].parent;
     hasLeft |= program.is(parent, Kind::Return);
     if (!branches(parent)) turn.push_back(parent);
-    if (program.is(parent, Kind::If)) turn.push_back(parent + 1);
+    if (program.is(parent, Kind::If)) turn.push_back(If(program, parent).condition);
     if (!program.is(parent, Kind::Block)) continue;
     for (const NodeId other : program.children(parent)) {
       if (other == node || (other > node && hasLeft)) continue;
-      const bool turnsAway = other < node && program.is(other, Kind::If) && program.child(other, 2) == kNone &&
-                             exitOf(code, program.second(other)) != kNone;
-      turn.push_back(turnsAway ? other + 1 : other);
+      const bool turnsAway = other < node && program.is(other, Kind::If) && If(program, other).otherwise == kNone &&
+                             exitOf(code, If(program, other).then) != kNone;
+      turn.push_back(turnsAway ? If(program, other).condition : other);
       hasLeft |= other > node && exitOf(code, other) != kNone;
     }
   }

@@ -17,8 +17,7 @@ class Reader {
   explicit Reader(const Code& code) : code_(code), program_(code.program), values_(code.values) {}
 
   [[nodiscard]] NodeId read(NodeId link) const {
-    while (program_.is(program_[link].parent, Kind::Member) && program_.isCall(program_[program_[link].parent].parent))
-      link = program_[program_[link].parent].parent;
+    link = endOfChain(program_, link);
     int links = kMaxLinks;
     NodeId aggregate = kNone;
     for (; program_.isCall(link); link = values_.resolve(Call(program_, link).receiver)) {
@@ -37,15 +36,6 @@ class Reader {
     return api != nullptr ? api->clause : Clause::None;
   }
 
-  // The constant parts of a text, of a template or of a tagged one.
-  [[nodiscard]] std::string sqlOf(NodeId node) const {
-    if (program_.is(node, Kind::Call)) node = program_.child(node, 1);
-    if (!program_.is(node, Kind::Template)) return values_.text(node).value_or("");
-    std::string text;
-    for (const NodeId part : program_.children(node)) text += values_.text(part).value_or(" ? ");
-    return text;
-  }
-
   [[nodiscard]] bool anyAggregate(link::Siblings columns, int depth) const {
     for (const NodeId column : columns) {
       if (isAggregate(column, depth + 1)) return true;
@@ -60,11 +50,11 @@ class Reader {
     if (program_.is(column, Kind::Object) || program_.is(column, Kind::Array) || program_.is(column, Kind::Property))
       return anyAggregate(program_.children(column), depth);
     if (program_.is(column, Kind::Function))
-      return std::ranges::any_of(program_.returns(program_[column].value),
+      return std::ranges::any_of(program_.returns(program_[column].defined()),
                                  [&](NodeId result) { return isAggregate(result, depth + 1); });
     const Clause clause = clauseOf(column);
     if (clause != Clause::None) return clause == Clause::Aggregate;
-    if (isAggregateSql(sqlOf(column))) return true;
+    if (isAggregateSql(textWithGaps(values_, column))) return true;
     // A name or a cast is put on the column by a method.
     return program_.is(column, Kind::Call) && isAggregate(Call(program_, column).receiver, depth + 1);
   }

@@ -5,23 +5,26 @@
 #include <cstdlib>
 #include <initializer_list>
 #include <vector>
+#include "habits/habits.h"
 
 namespace stallcheck::analysis {
 namespace {
 
+using Words = std::vector<std::string>;
+
 constexpr int kMaxQueryParts = 128;
 
-// Lowercase words and single marks. With `splitCase`, a capital starts a word.
-Words tokens(std::string_view text, bool splitCase) {
+// Lowercase words and single marks.
+Words tokens(std::string_view text) {
   Words words;
   bool inWord = false;
   for (const unsigned char letter : text) {
-    const bool isWord = std::isalnum(letter) != 0 || (letter == '_' && !splitCase);
+    const bool isWord = std::isalnum(letter) != 0 || letter == '_';
     if (std::isspace(letter) != 0 || letter == '"' || letter == '`') {
       inWord = false;
       continue;
     }
-    if (!isWord || !inWord || (splitCase && std::isupper(letter) != 0)) words.emplace_back();
+    if (!isWord || !inWord) words.emplace_back();
     words.back() += static_cast<char>(std::tolower(letter));
     inWord = isWord;
   }
@@ -41,8 +44,9 @@ std::string textWithGaps(const link::Values& values, NodeId node, int& parts) {
   if (std::optional<std::string> text = values.text(node)) return std::move(*text);
   if (const NodeId text = values.property(node, "text"); text != kNone) node = values.resolve(text);
   if (values.program.is(node, Kind::String)) return std::string(values.program.textOf(node));
-  if (values.program.is(node, Kind::Call) && values.program.is(values.program.child(node, 1), Kind::Template))
-    node = values.program.child(node, 1);
+  if (values.program.is(node, Kind::Call) &&
+      values.program.is(link::CallSite(values.program, node).argument(0), Kind::Template))
+    node = link::CallSite(values.program, node).argument(0);
   const bool joins = values.program.is(node, Kind::Template) ||
                      (values.program.is(node, Kind::Binary) && values.program[node].op == Op::Add);
   if (!joins || ++parts > kMaxQueryParts) return " ? ";
@@ -66,7 +70,7 @@ int countFilters(const Words& words, Words::const_iterator word) {
 }  // namespace
 
 SqlRows readSql(std::string_view sql) {
-  const Words words = tokens(sql, false);
+  const Words words = tokens(sql);
   if (words.empty() || (words[0] != "select" && words[0] != "with" && words[0] != "table"))
     return {words.empty() || words[0] == "?" ? SqlRows::Kind::Parameter : SqlRows::Kind::Few};
   for (size_t index = words.size() - 1; index > 0; --index) {
@@ -91,7 +95,7 @@ SqlRows readSql(std::string_view sql) {
 }
 
 int countSqlFilters(std::string_view sql) {
-  const Words words = tokens(sql, false);
+  const Words words = tokens(sql);
   const auto where = std::ranges::find(words, "where");
   // Conditions that are put together elsewhere count as one.
   const bool isBuilt = where != words.end() && (hasPhrase(words, {"where", "?"}) || hasPhrase(words, {"and", "?"}));
@@ -100,42 +104,33 @@ int countSqlFilters(std::string_view sql) {
 }
 
 bool isAggregateSql(std::string_view column) {
-  const Words words = tokens(column, false);
+  const Words words = tokens(column);
   return words.size() > 1 && words[1] == "(" && hasAny({words[0]}, {"count", "sum", "max", "min", "avg"}) &&
          !hasAny(words, {"over"});
 }
 
 bool looksLikeSql(std::string_view text) {
-  const Words words = tokens(text, false);
+  const Words words = tokens(text);
   return words.size() > 1 && hasAny({words[0]}, {"select", "with", "pragma", "show", "insert", "update", "delete"});
 }
 
-Words wordsOf(std::string_view name) {
-  Words words = tokens(name, true);
-  std::erase_if(words, [](const std::string& word) { return std::isalnum(static_cast<unsigned char>(word[0])) == 0; });
-  return words;
-}
-
-bool hasWord(std::string_view name, const Words& wanted) {
-  const Words words = wordsOf(name);
-  return std::ranges::find_first_of(words, wanted) != words.end();
-}
+bool hasWord(std::string_view name, std::string_view list) { return habits::list(list).containsWordOf(name); }
 
 bool namesManyResults(std::string_view method) {
-  return !hasWord(method, assumed().one) && hasWord(method, assumed().many);
+  return !hasWord(method, "query.one") && hasWord(method, "query.many");
 }
 
 bool namesKey(std::string_view column) {
-  return std::ranges::find(assumed().key, column.substr(column.rfind('.') + 1)) != assumed().key.end();
+  return habits::list("query.key").contains(column.substr(column.rfind('.') + 1));
 }
 
 int countFilters(std::string_view condition) {
-  const Words words = tokens(condition, false);
+  const Words words = tokens(condition);
   return countFilters(words, words.begin());
 }
 
 std::string tableAfter(std::string_view sql, std::string_view keyword) {
-  const Words words = tokens(sql, false);
+  const Words words = tokens(sql);
   for (auto word = words.begin(); words.end() - word > 1; ++word) {
     // `extract(day from created)` and `from (select …)` name no table.
     if (*word != keyword || word[1] == "(" ||

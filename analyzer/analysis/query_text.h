@@ -29,11 +29,9 @@ bool looksLikeSql(std::string_view text);
 // The text of an expression, with `?` for each part that is not constant.
 std::string textWithGaps(const link::Values& values, NodeId node);
 
-using Words = std::vector<std::string>;
+// Whether a word of the name is in this list of rules/habits/.
+bool hasWord(std::string_view name, std::string_view list);
 
-// The words of a name in lower case: `findAll_v2` is `find`, `all` and `v2`.
-Words wordsOf(std::string_view name);
-bool hasWord(std::string_view name, const Words& wanted);
 // Whether a method's name promises many results, as `findAll` does.
 bool namesManyResults(std::string_view method);
 // Whether a column's name is that of a row's own key.

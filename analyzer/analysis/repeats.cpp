@@ -41,12 +41,13 @@ bool waitsItsTurn(const Code& code, const Edge& edge) {
 // `if (known.includes(item)) continue; await save(item);` does not yield for as long as the items are known.
 bool canSkipYield(const Code& code, Yields& yields, NodeId loop, NodeId node) {
   const Program& program = code.program;
-  if ((program[loop].flags & ir::kAwaits) != 0 || (program.is(loop, Kind::Loop) && yields.within(loop + 1)))
+  if ((program[loop].flags & ir::kAwaits) != 0 ||
+      (program.is(loop, Kind::Loop) && yields.within(Loop(program, loop).condition)))
     return false;
   for (const NodeId statement : program.children(program.children(loop).last())) {
     if (yields.within(statement)) return false;
     const bool skips =
-        program.is(statement, Kind::If) && program.is(exitOf(code, program.second(statement)), Kind::Continue);
+        program.is(statement, Kind::If) && program.is(exitOf(code, If(program, statement).then), Kind::Continue);
     if (skips && node < program[statement].after) return true;
   }
   return false;
@@ -61,7 +62,8 @@ bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vect
     leaves |= program.is(parent, Kind::Return) ||
               (program.is(parent, Kind::Block) && !program.is(program[parent].parent, Kind::Function) &&
                leavesLoop(code, parent));
-    if (!program.is(parent, Kind::Loop) && !(program.is(parent, Kind::ForEach) && node != program.second(parent)))
+    if (!program.is(parent, Kind::Loop) &&
+        !(program.is(parent, Kind::ForEach) && node != ForEach(program, parent).collection))
       continue;
     if ((yields.onEachTurn(parent, place.node) && !canSkipYield(code, yields, parent, place.node)) ||
         program.anyOwn(parent, [&](NodeId inner) { return program.is(inner, Kind::Yield); }))
@@ -124,7 +126,8 @@ bool isConditional(const Code& code, const Repeat& repeat) {
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node) {
   const Program& program = code.program;
   if (node == kNone) return false;
-  if (program.is(repeat.loop, Kind::ForEach) && program.contains(program.second(repeat.loop), node)) return false;
+  if (program.is(repeat.loop, Kind::ForEach) && program.contains(ForEach(program, repeat.loop).collection, node))
+    return false;
   if (!program.isCall(repeat.loop) && program.contains(repeat.loop, node)) return true;
   return std::ranges::any_of(repeat.chain, [&](EdgeId edge) {
     const NodeId callee = program.function(code.graph[edge].callee).node;

@@ -20,12 +20,12 @@ bool isOrExtends(const link::Values& values, NodeId type, NodeId base) {
 }  // namespace
 
 Schemas::Schemas(const Code& code) : code_(code), program_(code.program) {
-  link::Index::Pairs pairs;
+  link::Index<NodeId>::Pairs pairs;
   for (const NodeId node : program_.all(Kind::Decorate)) {
-    const models::Api* api = program_[node].value == kNone ? nullptr : code.values.decorator(node);
-    if (api != nullptr && api->schema && !api->schema->max.empty()) pairs.emplace_back(program_[node].value, node);
+    const models::Api* api = program_[node].name() == kNone ? nullptr : code.values.decorator(node);
+    if (api != nullptr && api->schema && !api->schema->max.empty()) pairs.emplace_back(program_[node].name(), node);
   }
-  if (!pairs.empty()) decorations_ = link::Index(program_.nameCount(), pairs);
+  if (!pairs.empty()) decorations_ = link::Index<NodeId>(program_.nameCount(), pairs);
 }
 
 NodeId Schemas::bound(NodeId schema, Steps steps, int depth) const {
@@ -50,7 +50,7 @@ NodeId Schemas::boundOfLiteral(NodeId schema, Steps steps, int depth) const {
   }
   if (!Steps::isField(steps.top())) return bound(values.property(schema, "items"), steps.pop(), depth);
   const NodeId properties = values.property(schema, "properties");
-  const std::string_view name = program_.text(steps.top());
+  const std::string_view name = program_.text(steps.field());
   NodeId field = values.property(properties != kNone ? properties : schema, name);
   if (field == kNone && name == "query") field = values.property(schema, "querystring");
   return bound(field, steps.pop(), depth);
@@ -59,7 +59,7 @@ NodeId Schemas::boundOfLiteral(NodeId schema, Steps steps, int depth) const {
 NodeId Schemas::boundOfCall(NodeId node, Steps steps, int depth) const {
   const Call call(program_, node);
   if (const models::Api* api = code_.graph.apiAt(node); api != nullptr && api->schema) {
-    const auto within = [&](const models::Operands& operands, Steps rest) {
+    const auto within = [&](const models::Operands& operands, Steps rest) -> NodeId {
       for (const models::Operand& operand : operands) {
         if (const NodeId found = bound(code_.values.expression(call, operand), rest, depth); found != kNone)
           return found;
@@ -90,9 +90,7 @@ NodeId Schemas::boundBefore(NodeId check, bool always) const {
   }
   if (const NodeId found = bound(link, {}); found != kNone) return found;
   // As in `first.pipe(second)`, where the check is part of the second.
-  while (program_.is(program_[check].parent, Kind::Member) && program_.isCall(program_[program_[check].parent].parent))
-    check = program_[program_[check].parent].parent;
-  const NodeId outer = program_[check].parent;
+  const NodeId outer = program_[endOfChain(program_, check)].parent;
   return stops(outer) ? bound(Call(program_, outer).receiver, {}) : kNone;
 }
 
@@ -100,9 +98,11 @@ NodeId Schemas::boundOfType(NodeId type, Steps steps) const {
   if (steps.empty() || !Steps::isField(steps.top()) || !steps.pop().empty() || program_[type].op != Op::NamedType)
     return kNone;
   for (const NodeId decoration : decorations_[steps.top()]) {
-    if (!program_.is(decoration + 1, Kind::Call) || !isOrExtends(code_.values, type + 1, program_.second(decoration)))
+    if (!program_.is(Decorate(program_, decoration).decorator, Kind::Call) ||
+        !isOrExtends(code_.values, NamedType(program_, type).name, Decorate(program_, decoration).target))
       continue;
-    return code_.values.expression(Call(program_, decoration + 1), code_.values.decorator(decoration)->schema->max);
+    return code_.values.expression(Call(program_, Decorate(program_, decoration).decorator),
+                                   code_.values.decorator(decoration)->schema->max);
   }
   return kNone;
 }

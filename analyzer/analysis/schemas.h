@@ -23,7 +23,7 @@ class Schemas {
 
   const Code& code_;
   const Program& program_;
-  link::Index decorations_;  // by the member's name
+  link::Index<NodeId> decorations_;  // by the member's name
 };
 
 }  // namespace stallcheck::analysis

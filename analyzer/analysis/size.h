@@ -54,7 +54,7 @@ struct Size {
   NodeId bound = kNone;          // the guard or limit that gives `max`
   NodeId selectedAt = kNone;     // the last step that picks it from something larger, or fetches it anew
   NodeId mixedAt = kNone;        // a field or call where it may have met data that it never meets at run time
-  uint32_t entry = kNone;        // the entry point whose client chose it
+  EntryId entry = kNone;         // the entry point whose client chose it
   uint32_t calls = kNone;        // the callers that it came through; see Sizes::chain
   uint32_t table = kNone;        // see Tables
   uint8_t nesting = 0;           // how many objects lie around it in the value that was measured
@@ -107,6 +107,8 @@ class Steps {
   [[nodiscard]] size_t size() const { return count_; }
   [[nodiscard]] bool full() const { return count_ == steps_.size(); }
   [[nodiscard]] uint32_t top() const { return steps_[count_ - 1]; }
+  // The top step when it is a field; else kNone.
+  [[nodiscard]] Name field() const { return isField(top()) ? Name(top()) : kNone; }
   [[nodiscard]] bool hasElement() const;
   [[nodiscard]] Steps pop() const;
   // Drops the step when full; callers that must not lose it test full() first.

@@ -37,7 +37,7 @@ StoredFiles::StoredFiles(const Code& code, const Contexts& contexts)
 }
 
 void StoredFiles::collectVariable(NodeId node, bool isLast, Parts& parts) const {
-  const link::Variable& variable = program_.variable(program_[node].value);
+  const link::Variable& variable = program_.variable(program_[node].variable());
   if (program_.text(variable.name) == "__dirname") {
     parts.isShipped = true;
     return;
@@ -52,7 +52,7 @@ void StoredFiles::collectVariable(NodeId node, bool isLast, Parts& parts) const 
   }
   const bool lasts = variable.function == kNone || program_.function(variable.function).parent == kNone;
   const NodeId value = program_.soleValue(node);
-  if (lasts && value == kNone) parts.keys.push_back(link::pairKey(Place, program_[node].value));
+  if (lasts && value == kNone) parts.keys.push_back(link::pairKey(Place, program_[node].name()));
   if (lasts && value == kNone && isLast) parts.fixedName = parts.keys.back();
   collect(value, isLast, parts);
 }
@@ -76,7 +76,7 @@ void StoredFiles::collect(NodeId node, bool isLast, Parts& parts) const {
       const std::string_view text = program_.textOf(node);
       // Separators and extensions are in every path.
       if (text.size() < 3 || (text.starts_with('.') && text.find('/') == std::string_view::npos)) return;
-      parts.keys.push_back(link::pairKey(Text, program_[node].value));
+      parts.keys.push_back(link::pairKey(Text, program_[node].name()));
       if (isLast) parts.fixedName = parts.keys.back();
       return;
     }
@@ -87,9 +87,9 @@ void StoredFiles::collect(NodeId node, bool isLast, Parts& parts) const {
       return collectVariable(node, isLast, parts);
     case Kind::Member:
       if (const NodeId value = code_.values.resolve(node); value != node) return collect(value, isLast, parts);
-      if (!isLast || program_.is(node + 1, Kind::This))
-        parts.keys.push_back(link::pairKey(Field, program_[node].value));
-      if (isLast && program_.is(node + 1, Kind::This)) parts.fixedName = parts.keys.back();
+      if (!isLast || program_.is(Member(program_, node).object, Kind::This))
+        parts.keys.push_back(link::pairKey(Field, program_[node].name()));
+      if (isLast && program_.is(Member(program_, node).object, Kind::This)) parts.fixedName = parts.keys.back();
       for (const ObjectId object : code_.values.objects(program_.rootOf(node))) {
         const models::PathId path = code_.values.heap[object].path;
         parts.fromRequest |= path != models::kNoPath && code_.values.heap[object].site == kNone &&

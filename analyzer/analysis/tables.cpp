@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "analysis/query_text.h"
+#include "habits/habits.h"
 
 namespace stallcheck::analysis {
 namespace {
@@ -12,11 +13,10 @@ namespace {
 constexpr int kMaxIndirections = 4;
 // Where the writers of so many tables are seen, a name with none is a view or a subquery, and no other program's table.
 constexpr size_t kOwnSchemaTables = 8;
-constexpr NodeId kNearbyNodes = 400;
+constexpr uint32_t kNearbyNodes = 400;
 
 std::string keyOf(std::string_view name) {
-  std::string key;
-  for (const std::string& word : wordsOf(name.substr(name.rfind('.') + 1))) key += word;
+  std::string key = habits::joinWords(name.substr(name.rfind('.') + 1), "");
   // Models are named in the singular and tables in the plural, so both lose their ending.
   if (key.ends_with("ies")) key.replace(key.size() - 3, 3, "y");
   while (key.size() > 2 && (key.ends_with('s') || key.ends_with('e'))) key.pop_back();
@@ -24,9 +24,9 @@ std::string keyOf(std::string_view name) {
 }
 
 std::string withoutHolderWords(std::string_view name) {
-  Words words = wordsOf(name);
+  std::vector<std::string> words = habits::wordsOf(name);
   const size_t count = words.size();
-  while (!words.empty() && hasWord(words.back(), assumed().holder)) words.pop_back();
+  while (!words.empty() && hasWord(words.back(), "query.holder")) words.pop_back();
   if (words.size() == count) return std::string(name);
   std::string rest;
   for (const std::string& word : words) rest += (rest.empty() ? "" : "_") + word;
@@ -35,17 +35,10 @@ std::string withoutHolderWords(std::string_view name) {
 
 }  // namespace
 
-NodeId endOfChain(const Program& program, NodeId call) {
-  while (program.is(program[call].parent, Kind::Member) && program.isCall(program[program[call].parent].parent) &&
-         program[call].parent == program[program[call].parent].parent + 1)
-    call = program[program[call].parent].parent;
-  return call;
-}
-
 Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact> facts, const Declared& declared)
     : code_(code), program_(code.program), contexts_(contexts) {
   tsl::robin_map<Name, bool> inserts;
-  for (NodeId node = 0; node < program_.nodeCount(); ++node) {
+  for (NodeId node{0}; node < program_.nodeCount(); ++node) {
     if (program_.is(node, Kind::String)) {
       const std::string_view text = program_.textOf(node);
       if (text.find("INSERT ") == std::string_view::npos && text.find("insert into") == std::string_view::npos)
@@ -56,16 +49,16 @@ Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact>
       for (size_t start = 0, end = 0; start < script.size(); start = end + 1) {
         end = std::min(script.find(';', start), script.size());
         const std::string_view sql = std::string_view(script).substr(start, end - start);
-        addWriter(node, tableAfter(sql, "into"), hasWord(sql, {"select", "unnest"}), facts);
+        addWriter(node, tableAfter(sql, "into"), hasWord(sql, "query.bulk-sql"), facts);
       }
-    } else if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Member)) {
-      const std::string_view method = program_.textOf(node + 1);
-      const auto [known, isNew] = inserts.try_emplace(program_[node + 1].value);
-      if (isNew) known.value() = hasWord(method, assumed().insert);
+    } else if (!CallSite(program_, node).method().empty()) {
+      const std::string_view method = program_.textOf(CallSite(program_, node).callee);
+      const auto [known, isNew] = inserts.try_emplace(program_[CallSite(program_, node).callee].name());
+      if (isNew) known.value() = hasWord(method, "query.insert");
       // A project's own method is looked into instead.
       const auto isOwn = [&](EdgeId edge) { return code.graph[edge].passesArguments && !code.graph[edge].guessed; };
       if (known->second && std::ranges::none_of(code.graph.at(node), isOwn))
-        addWriter(node, nameAt(node), hasWord(method, assumed().bulk), facts);
+        addWriter(node, nameAt(node), hasWord(method, "query.bulk"), facts);
     }
   }
   for (const auto& [name, rows] : declared) tables_[keyOf(name)] = {name, Table::Writer::Declared, rows};
@@ -75,7 +68,7 @@ void Tables::addWriter(NodeId site, const std::string& name, bool isBulk, std::s
   if (name.empty() || contexts_.roleOf(site) == Role::Test) return;
   Table table{name, Table::Writer::Handlers, assumed().rowsFromHandlers};
   const Phase phase = contexts_.phaseOf(site);
-  const uint32_t entry = phase == Phase::Serving ? contexts_.routeTo(site).entry : kNone;
+  const EntryId entry = phase == Phase::Serving ? contexts_.routeTo(site).entry : kNone;
   const std::string_view kind = entry == kNone ? "" : std::string_view(code_.graph.entries()[entry].kind);
   if (phase == Phase::StartUp || phase == Phase::NotServer ||
       (entry != kNone && contexts_.exposures().at(site).exposure <= Exposure::Operator)) {
@@ -98,13 +91,14 @@ std::optional<double> Tables::mostRowsAt(NodeId insert, std::span<const Fact> fa
   while (program_[statement].parent != body && program_[statement].parent != kNone &&
          !program_.is(statement, Kind::Function))
     statement = program_[statement].parent;
-  for (NodeId test = statement; test > body && statement - test < kNearbyNodes; --test) {
+  for (NodeId test = statement; test > body && statement - test < kNearbyNodes; test = NodeId(test - 1)) {
     const Op op = program_[test].op;
     if (!program_.is(test, Kind::Binary) || (op != Op::Greater && op != Op::GreaterEqual)) continue;
-    const std::optional<double> most = code_.values.number(program_.second(test));
-    NodeId rows = program_.unwrap(measured(code_, test + 1));
+    const std::optional<double> most = code_.values.number(Binary(program_, test).right);
+    NodeId rows = program_.unwrap(measured(code_, Binary(program_, test).left));
     for (int step = 0; step < kMaxIndirections && rows != kNone && !program_.isCall(rows); ++step)
-      rows = program_.unwrap(program_.is(rows, Kind::Member) ? rows + 1 : program_.soleValue(rows));
+      rows =
+          program_.unwrap(program_.is(rows, Kind::Member) ? Member(program_, rows).object : program_.soleValue(rows));
     const models::Api* api = code_.graph.apiAt(rows);
     if (!most || *most < 1 || api == nullptr || !api->data || api->data->origin != models::Data::Origin::Rows) continue;
     const NodeId filter = code_.values.expression(Call(program_, rows), api->data->from);
@@ -136,7 +130,7 @@ std::string Tables::nameOfArgument(NodeId argument, int depth) const {
   // `pgTable("orders", …)`
   const bool definesTable =
       program_.is(value, Kind::Call) && program_.functionAt(value).parent == kNone && depth < kMaxIndirections;
-  return definesTable ? nameOfArgument(program_.child(value, 1), depth + 1) : "";
+  return definesTable ? nameOfArgument(CallSite(program_, value).argument(0), depth + 1) : "";
 }
 
 std::string Tables::nameOfHolder(NodeId holder) const {
@@ -144,15 +138,15 @@ std::string Tables::nameOfHolder(NodeId holder) const {
   if (holder == kNone) return "";
   const NodeId value = program_.unwrap(code_.values.resolve(holder));
   if (program_.is(value, Kind::New) && value != holder) {
-    if (std::string name = nameOfArgument(value + 1, 1); !name.empty()) return name;
-  } else if (program_.is(value, Kind::Call) && program_.is(value + 1, Kind::Member) &&
-             hasWord(program_.textOf(value + 1), assumed().table)) {
-    if (std::string name = nameOfArgument(program_.child(value, 1), 1); !name.empty()) return name;
+    if (std::string name = nameOfArgument(CallSite(program_, value).callee, 1); !name.empty()) return name;
+  } else if (!CallSite(program_, value).method().empty() &&
+             hasWord(program_.textOf(CallSite(program_, value).callee), "query.table")) {
+    if (std::string name = nameOfArgument(CallSite(program_, value).argument(0), 1); !name.empty()) return name;
   }
   if (program_.is(holder, Kind::Member)) return withoutHolderWords(program_.textOf(holder));
   if (!program_.is(holder, Kind::Variable)) return "";
   // A local's name counts for nothing, since renaming one must change no finding.
-  const link::Variable& variable = program_.variable(program_[holder].value);
+  const link::Variable& variable = program_.variable(program_[holder].variable());
   const std::string_view name = program_.text(variable.name);
   const bool isModel = variable.function != kNone && program_.function(variable.function).parent == kNone &&
                        !name.empty() && std::isupper(static_cast<unsigned char>(name[0])) != 0;
@@ -162,17 +156,17 @@ std::string Tables::nameOfHolder(NodeId holder) const {
 std::string Tables::nameAt(NodeId call) const {
   if (!program_.isCall(call)) return "";
   NodeId first = endOfChain(program_, call);
-  for (; program_.is(first + 1, Kind::Member); first += 2) {
-    if (hasWord(program_.textOf(first + 1), assumed().table)) {
-      if (std::string name = nameOfArgument(program_.child(first, 1)); !name.empty()) return name;
+  for (; program_.is(CallSite(program_, first).callee, Kind::Member); first = CallSite(program_, first).object) {
+    if (hasWord(program_.textOf(CallSite(program_, first).callee), "query.table")) {
+      if (std::string name = nameOfArgument(CallSite(program_, first).argument(0)); !name.empty()) return name;
     }
-    if (!program_.isCall(first + 2)) break;
+    if (!program_.isCall(CallSite(program_, first).object)) break;
   }
-  if (program_.is(first, Kind::New)) return nameOfArgument(first + 1);
-  if (program_.is(first + 1, Kind::Member)) {
-    if (std::string name = nameOfHolder(first + 2); !name.empty()) return name;
+  if (program_.is(first, Kind::New)) return nameOfArgument(CallSite(program_, first).callee);
+  if (program_.is(CallSite(program_, first).callee, Kind::Member)) {
+    if (std::string name = nameOfHolder(CallSite(program_, first).object); !name.empty()) return name;
   }
-  return nameOfArgument(program_.child(first, 1));
+  return nameOfArgument(CallSite(program_, first).argument(0));
 }
 
 double Tables::unseenRows() const {

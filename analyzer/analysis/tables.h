@@ -46,7 +46,4 @@ class Tables {
 // "handlers add to `orders` one row at a time"
 std::string describeWriter(const Table& table);
 
-// The last call of `a().b().c()`, from any call of it.
-NodeId endOfChain(const Program& program, NodeId call);
-
 }  // namespace stallcheck::analysis

@@ -11,7 +11,7 @@ namespace {
 Location headOf(const Program& program, NodeId node) {
   ir::Span span = program.span(node);
   if (program.is(node, Kind::Function))
-    span.end = std::max(span.begin + 1, program.span(program.function(program[node].value).body).begin);
+    span.end = std::max(span.begin + 1, program.span(program.function(program[node].defined()).body).begin);
   return {program.fileOf(node), span};
 }
 
@@ -38,7 +38,7 @@ std::string sentence(const Code& code, const Edge& edge) {
     case When::Timer:
       return fmt::format("schedules {}", what);
     case When::Unknown:
-      return fmt::format("passes {} to {}", what, quoted(program, edge.site + 1, "a library"));
+      return fmt::format("passes {} to {}", what, quoted(program, CallSite(program, edge.site).callee, "a library"));
     default:
       return fmt::format("calls {}", what);
   }
@@ -46,7 +46,7 @@ std::string sentence(const Code& code, const Edge& edge) {
 
 }  // namespace
 
-EntryPoint entryPointOf(const Code& code, const Contexts& contexts, uint32_t index) {
+EntryPoint entryPointOf(const Code& code, const Contexts& contexts, EntryId index) {
   const Entry& entry = code.graph.entries()[index];
   const bool isBuiltIn = entry.library == "javascript";
   const std::string_view framework = entry.proof == Entry::Proof::Shape ? "handler shape"

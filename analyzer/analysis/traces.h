@@ -7,7 +7,7 @@
 
 namespace stallcheck::analysis {
 
-EntryPoint entryPointOf(const Code& code, const Contexts& contexts, uint32_t entry);
+EntryPoint entryPointOf(const Code& code, const Contexts& contexts, EntryId entry);
 
 // One sentence for each call of a route.
 std::vector<Step> traceOf(const Code& code, const Route& route);

@@ -8,19 +8,19 @@ namespace stallcheck::analysis {
 namespace {
 
 constexpr size_t kMaxSpelling = 48;
-constexpr NodeId kShapeNodes = 48;
+constexpr int kShapeNodes = 48;
 
 std::string spellWithin(const Program& program, NodeId node, int depth) {
   node = program.unwrap(node);
   if (node == kNone || depth == 0) return "";
   const auto onObject = [&](std::string_view suffix, std::string_view alone) {
-    const std::string object = spellWithin(program, node + 1, depth - 1);
+    const std::string object = spellWithin(program, program.firstChild(node), depth - 1);
     return object.empty() || object.size() + suffix.size() > kMaxSpelling ? std::string(alone)
                                                                           : object + std::string(suffix);
   };
   switch (program[node].kind) {
     case Kind::Variable: {
-      const Name name = program.variable(program[node].value).name;
+      const Name name = program.variable(program[node].variable()).name;
       // The TypeScript compiler calls the module `fs` `fs_1`.
       if (program.text(name).ends_with("_1") && program.is(program.soleValue(node), Kind::Import))
         return std::string(program.text(name).substr(0, program.text(name).size() - 2));
@@ -35,12 +35,13 @@ std::string spellWithin(const Program& program, NodeId node, int depth) {
     case Kind::Index:
       return onObject("[…]", "");
     case Kind::Call:
-      return onObject(program.child(node, 1) == kNone ? "()" : "(…)", "");
+      return onObject(CallSite(program, node).argument(0) == kNone ? "()" : "(…)", "");
     case Kind::Spread:
-      return spellWithin(program, node + 1, depth - 1);
+      return spellWithin(program, Unary(program, node).operand, depth - 1);
     case Kind::Binary:
-      return program[node].op == Op::Or || program[node].op == Op::Nullish ? spellWithin(program, node + 1, depth - 1)
-                                                                           : "";
+      return program[node].op == Op::Or || program[node].op == Op::Nullish
+                 ? spellWithin(program, Binary(program, node).left, depth - 1)
+                 : "";
     default:
       return "";
   }
@@ -66,14 +67,15 @@ std::string shapeOf(const Program& program, NodeId node) {
   const bool isLoop = program.is(node, Kind::Loop) || program.is(node, Kind::ForEach);
   const NodeId end = isLoop ? program.children(node).last() : program[node].after;
   std::string shape;
-  for (NodeId at = node, count = 0; at < end && count < kShapeNodes; ++count) {
+  NodeId at = node;
+  for (int count = 0; at < end && count < kShapeNodes; ++count) {
     const Kind kind = program[at].kind;
     const bool hasText = kind == Kind::Member || kind == Kind::Global || kind == Kind::String || kind == Kind::Regex ||
                          kind == Kind::Property;
     // Annotations come and go without changing what the code does.
     if (kind != Kind::Typed && kind != Kind::Type)
       shape += fmt::format("{}{} ", static_cast<int>(kind), hasText ? program.textOf(at).substr(0, 200) : "");
-    at = kind == Kind::Function || kind == Kind::Type ? program[at].after : at + 1;
+    at = kind == Kind::Function || kind == Kind::Type ? program[at].after : at.next();
   }
   return shape;
 }

@@ -10,12 +10,14 @@ constexpr size_t kMaxEarlierStatements = 200;
 
 }  // namespace
 
-Yields::Yields(const Code& code) : code_(code), program_(code.program), functions_(program_.functions().size()) {}
+Yields::Yields(const Code& code, const Flags& flags)
+    : code_(code), program_(code.program), flags_(flags), functions_(program_.functions().size()) {}
 
 bool Yields::at(NodeId node) {
   const Node& here = program_[node];
-  if (here.kind == Kind::Await) return awaiting(program_.child(node, 0));
-  if (here.kind == Kind::ForEach && (here.flags & ir::kAwaits) != 0) return awaiting(program_.second(node));
+  if (here.kind == Kind::Await) return awaiting(Unary(program_, node).operand);
+  if (here.kind == Kind::ForEach && (here.flags & ir::kAwaits) != 0)
+    return awaiting(ForEach(program_, node).collection);
   return code_.graph.hasTrait(node, Trait::Polls);
 }
 
@@ -37,7 +39,7 @@ bool Yields::isRegular(NodeId test) const {
   return program_.anyOwn(code_.values.resolve(test), [&](NodeId node) {
     const Node& part = program_[node];
     const bool isThreshold = part.kind == Kind::Binary && part.op >= Op::Less && part.op <= Op::GreaterEqual &&
-                             code_.values.number(program_.second(node)).value_or(2) > 1;
+                             code_.values.number(Binary(program_, node).right).value_or(2) > 1;
     return isThreshold || part.op == Op::Remainder || part.op == Op::BitAnd || code_.graph.hasTrait(node, Trait::Clock);
   });
 }
@@ -46,11 +48,15 @@ bool Yields::isRegular(NodeId test) const {
 bool Yields::isSkippable(NodeId point, NodeId root, NodeId beside) {
   for (NodeId node = point; node != root && !program_.contains(node, beside); node = program_[node].parent) {
     const NodeId parent = program_[node].parent;
-    if (program_.is(parent, Kind::Try) && node == program_.second(parent)) return true;
+    if (program_.is(parent, Kind::Try) && node == Try(program_, parent).handler) return true;
     const bool shortCircuits =
         program_.is(parent, Kind::Binary) && program_[parent].op >= Op::And && program_[parent].op <= Op::Nullish;
-    if (node == parent + 1 || (!program_.is(parent, Kind::If) && !shortCircuits) || isRegular(parent + 1)) continue;
-    const NodeId other = shortCircuits ? kNone : program_.child(parent, node == program_.second(parent) ? 2 : 1);
+    if (node == program_.firstChild(parent) || (!program_.is(parent, Kind::If) && !shortCircuits) ||
+        isRegular(program_.firstChild(parent)))
+      continue;
+    const bool needsTruth = shortCircuits ? program_[parent].op == Op::And : node == If(program_, parent).then;
+    if (flags_.inAllCalls(program_.firstChild(parent)) == needsTruth) continue;
+    const NodeId other = shortCircuits ? kNone : program_.child(parent, node == If(program_, parent).then ? 2 : 1);
     if (other == kNone || !within(other)) return true;
   }
   return false;
@@ -68,9 +74,10 @@ bool Yields::before(NodeId node) {
   size_t seen = 0;
   for (; !program_.is(node, Kind::Function); node = program_[node].parent) {
     if (!program_.is(program_[node].parent, Kind::Block)) continue;
-    for (NodeId earlier = program_[node].parent + 1; earlier != node; earlier = program_[earlier].after) {
+    for (NodeId earlier = program_.firstChild(program_[node].parent); earlier != node;
+         earlier = program_[earlier].after) {
       if (++seen > kMaxEarlierStatements || within(earlier)) return true;
-      if (program_.is(earlier, Kind::ForEach) && within(program_.second(earlier))) return true;
+      if (program_.is(earlier, Kind::ForEach) && within(ForEach(program_, earlier).collection)) return true;
     }
   }
   return false;
@@ -91,20 +98,20 @@ bool Yields::evaluate(NodeId node) {
     case Kind::New:
       return calling(node);
     case Kind::Variable: {
-      const std::span<const NodeId> definitions = program_.definitions(program_[node].value);
+      const std::span<const NodeId> definitions = program_.definitions(program_[node].variable());
       if (!definitions.empty() && program_[definitions.back()].op == Op::Add) return false;  // a counter
       // A variable that is assigned again, as in `queue = queue.then(…)`, holds a promise of any kind.
       return definitions.size() != 1 || !program_.is(definitions[0], Kind::Assign) ||
-             awaiting(program_.second(definitions[0]));
+             awaiting(Assign(program_, definitions[0]).value);
     }
     case Kind::Typed:
     case Kind::Spread:
-      return awaiting(node + 1);
+      return awaiting(program_.firstChild(node));
     case Kind::If:
-      return awaiting(program_.second(node)) || awaiting(program_.child(node, 2));
+      return awaiting(If(program_, node).then) || awaiting(If(program_, node).otherwise);
     case Kind::Binary:
       return program_[node].op >= Op::And && program_[node].op <= Op::Nullish &&
-             (awaiting(node + 1) || awaiting(program_.second(node)));
+             (awaiting(Binary(program_, node).left) || awaiting(Binary(program_, node).right));
     case Kind::Array:
       if (program_.children(node).empty()) return program_.is(program_.consumer(node), Kind::Assign);  // filled later
       for (const NodeId element : program_.children(node)) {
@@ -131,19 +138,38 @@ bool Yields::evaluate(NodeId node) {
   }
 }
 
+bool Yields::yieldsAsResult(FunctionId function, NodeId value) {
+  // What an async function reads from a place is a plain value far more often than a promise.
+  const bool isRead = program_.is(value, Kind::Member) || program_.is(value, Kind::Index) ||
+                      (program_.is(value, Kind::Variable) && !program_.isCall(program_.soleValue(value)));
+  return ((program_.function(function).flags & ir::kAsync) == 0 || !isRead) && awaiting(value);
+}
+
 bool Yields::running(FunctionId function) {
   if (functions_[function] != State::Unvisited) return functions_[function] == State::Yes;
   functions_[function] = State::Visiting;
-  const bool isAsync = (program_.function(function).flags & ir::kAsync) != 0;
-  const bool result = anywhereIn(program_.function(function).body) ||
-                      std::ranges::any_of(program_.returns(function), [&](NodeId value) {
-                        // What an async function reads from a place is a plain value far more often than a promise.
-                        const bool isRead =
-                            program_.is(value, Kind::Member) || program_.is(value, Kind::Index) ||
-                            (program_.is(value, Kind::Variable) && !program_.isCall(program_.soleValue(value)));
-                        return !(isAsync && isRead) && awaiting(value);
-                      });
+  const bool result =
+      anywhereIn(program_.function(function).body) ||
+      std::ranges::any_of(program_.returns(function), [&](NodeId value) { return yieldsAsResult(function, value); });
   functions_[function] = result ? State::Yes : State::No;
+  return result;
+}
+
+// A constant argument can rule out every place where the callee yields.
+bool Yields::runningFor(EdgeId edge) {
+  const FunctionId callee = code_.graph[edge].callee;
+  if (!running(callee)) return false;
+  const NodeId body = program_.function(callee).body;
+  const auto isRuledOut = [&](NodeId node) {
+    return (program_.is(node, Kind::Await) || program_.is(node, Kind::Return)) && flags_.ruleOut(edge, node);
+  };
+  if (!program_.anyOwn(body, isRuledOut)) return true;
+  functions_[callee] = State::Visiting;
+  const bool result = program_.anyOwn(body, [&](NodeId node) { return !isRuledOut(node) && at(node); }) ||
+                      std::ranges::any_of(program_.returns(callee), [&](NodeId value) {
+                        return !flags_.ruleOut(edge, value) && yieldsAsResult(callee, value);
+                      });
+  functions_[callee] = State::Yes;
   return result;
 }
 
@@ -163,8 +189,10 @@ bool Yields::settlesLater(FunctionId executor) {
     if (program_.parameterRead(node) != resolve) continue;
     used = true;
     const NodeId user = program_[node].parent;
-    const bool isCalled = program_.is(user, Kind::Call) && node == user + 1;
-    if (isCalled ? program_.isCall(program_.child(user, 1)) && awaiting(program_.child(user, 1)) : !isPrompt(user))
+    const bool isCalled = program_.is(user, Kind::Call) && node == CallSite(program_, user).callee;
+    if (isCalled
+            ? program_.isCall(CallSite(program_, user).argument(0)) && awaiting(CallSite(program_, user).argument(0))
+            : !isPrompt(user))
       return true;
     for (FunctionId inner = program_[node].function; inner != executor; inner = program_.function(inner).parent) {
       if (!isPrompt(program_[program_.function(inner).node].parent) || running(inner)) return true;
@@ -203,7 +231,7 @@ bool Yields::calling(NodeId site) {
   }
   const std::span<const EdgeId> edges = code_.graph.at(site);
   return std::ranges::none_of(edges, [&](EdgeId edge) { return code_.graph[edge].passesArguments; }) ||
-         std::ranges::any_of(edges, [&](EdgeId edge) { return running(code_.graph[edge].callee); });
+         std::ranges::any_of(edges, [&](EdgeId edge) { return runningFor(edge); });
 }
 
 }  // namespace stallcheck::analysis

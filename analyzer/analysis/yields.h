@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "analysis/code.h"
+#include "analysis/flags.h"
 
 namespace stallcheck::analysis {
 
 class Yields {
  public:
-  explicit Yields(const Code& code);
+  Yields(const Code& code, const Flags& flags);
 
   // Whether awaiting the value of this expression can let the loop poll.
   bool awaiting(NodeId node);
@@ -32,11 +33,14 @@ class Yields {
   bool evaluate(NodeId node);
   bool calling(NodeId site);
   bool running(FunctionId function);
+  bool runningFor(EdgeId edge);
+  bool yieldsAsResult(FunctionId function, NodeId value);
   bool settlesLater(FunctionId executor);
   bool operand(const Call& call, const models::Operand& operand);
 
   const Code& code_;
   const Program& program_;
+  const Flags& flags_;
   std::vector<State> functions_;
   tsl::robin_map<NodeId, bool> loops_;
   int depth_ = 0;

@@ -57,9 +57,10 @@ TurnPrice Prices::ofBlock(NodeId block, int depth) {
   for (const NodeId statement : program_.children(block)) {
     price += ofCode(statement, depth);
     // Most turns may leave here. A refusal is rare, and so is a guard against a missing value.
-    const NodeId exit = program_.is(statement, Kind::If) ? exitOf(code_, program_.second(statement)) : kNone;
-    const bool testsPresence = program_[statement + 1].op == Op::Not && !program_.isCall(statement + 2);
-    if (exit != kNone && !program_.is(exit, Kind::Throw) && !testsPresence) break;
+    const NodeId exit = program_.is(statement, Kind::If) ? exitOf(code_, If(program_, statement).then) : kNone;
+    if (exit == kNone || program_.is(exit, Kind::Throw)) continue;
+    const NodeId test = If(program_, statement).condition;
+    if (program_[test].op != Op::Not || program_.isCall(Unary(program_, test).operand)) break;
   }
   return price;
 }
@@ -76,17 +77,17 @@ TurnPrice Prices::ofCode(NodeId node, int depth) {
     case Kind::Block:
       return ofBlock(node, depth);
     case Kind::If:
-      price = ofCode(node + 1, depth);
-      price += cheaper(ofCode(program_.second(node), depth), ofCode(program_.child(node, 2), depth));
+      price = ofCode(If(program_, node).condition, depth);
+      price += cheaper(ofCode(If(program_, node).then, depth), ofCode(If(program_, node).otherwise, depth));
       return price;
     case Kind::Try:
     case Kind::Switch:
     case Kind::Loop:
-      return ofCode(node + 1, depth);
+      return ofCode(program_.firstChild(node), depth);
     case Kind::ForEach:
-      return ofCode(program_.second(node), depth);
+      return ofCode(ForEach(program_, node).collection, depth);
     case Kind::Binary:
-      if (at.op >= Op::And && at.op <= Op::Nullish) return ofCode(node + 1, depth);
+      if (at.op >= Op::And && at.op <= Op::Nullish) return ofCode(Binary(program_, node).left, depth);
       break;
     case Kind::Call:
     case Kind::New:
@@ -113,7 +114,7 @@ TurnPrice Prices::ofTurn(NodeId loop) {
     least = cheaper(price, least.value_or(price));
   }
   // A library's function can be the callback itself, as a collator's `compare` is.
-  for (const ObjectId object : code_.values.objects(least ? kNone : program_.child(loop, 1))) {
+  for (const ObjectId object : code_.values.objects(least ? kNone : CallSite(program_, loop).argument(0))) {
     const models::PathId path = code_.values.heap[object].path;
     if (path != models::kNoPath && !code_.values.library.apis(path).empty())
       least = ofLibraryCall(loop, *code_.values.library.apis(path).back());

@@ -45,7 +45,7 @@ std::optional<double> finite(double number) { return std::isinf(number) ? std::n
 
 class RouteWriter {
  public:
-  RouteWriter(const Code& code, uint32_t entry, RouteCost& route) : code_(code), entry_(entry), route_(route) {}
+  RouteWriter(const Code& code, EntryId entry, RouteCost& route) : code_(code), entry_(entry), route_(route) {}
 
   void add(const Term& term) {
     const Program& program = code_.program;
@@ -89,7 +89,7 @@ class RouteWriter {
   }
 
   const Code& code_;
-  uint32_t entry_;
+  EntryId entry_;
   RouteCost& route_;
   std::vector<std::tuple<NodeId, Measure, double, std::string>> identities_;
 };
@@ -163,7 +163,7 @@ void findBudget(RouteCost& route, double budgetMs) {
   route.budgetReachedAt = rounded(high);
 }
 
-Timeline parsing(const Analysis& analysis, Stalls& stalls, const Prices& prices, uint32_t index) {
+Timeline parsing(const Analysis& analysis, Stalls& stalls, const Prices& prices, EntryId index) {
   const Entry& entry = analysis.code.graph.entries()[index];
   const bool takesBody =
       entry.name.starts_with("POST") || entry.name.starts_with("PUT") || entry.name.starts_with("PATCH");
@@ -197,10 +197,10 @@ const Finding* unpricedFinding(const RouteCost& route, std::span<const Finding> 
 std::vector<RouteCost> costsOfRoutes(const Analysis& analysis, Stalls& stalls, const Prices& prices, double budgetMs,
                                      std::span<const Finding> findings) {
   std::vector<RouteCost> routes;
-  const std::vector<uint32_t>& entries = analysis.contexts.entries();
+  const std::vector<EntryId>& entries = analysis.contexts.entries();
   const std::vector<Entry>& all = analysis.code.graph.entries();
   for (size_t at = 0; at < entries.size();) {
-    const uint32_t first = entries[at];
+    const EntryId first = entries[at];
     Timeline timeline = parsing(analysis, stalls, prices, first);
     for (; at < entries.size() && all[entries[at]].site == all[first].site && all[entries[at]].name == all[first].name;
          ++at)

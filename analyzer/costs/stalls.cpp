@@ -20,14 +20,14 @@ bool isFixed(const Factor& factor) { return factor.bound.isKnown() && factor.siz
 
 }  // namespace
 
-Stalls::Stalls(const Analysis& analysis, Sizes& sizes, Prices& prices, Yields& yields)
+Stalls::Stalls(const Analysis& analysis, std::span<const Work> works, Sizes& sizes, Prices& prices, Yields& yields)
     : analysis_(analysis),
       code_(analysis.code),
       program_(code_.program),
       sizes_(sizes),
       prices_(prices),
       yields_(yields),
-      works_(findWork(code_)) {}
+      works_(works) {}
 
 Polynomial Stalls::priced(Term term) {
   term.ms = term.ns / 1e6;
@@ -101,8 +101,9 @@ Polynomial Stalls::repeated(const Polynomial& turn, NodeId loop) {
 
 Timeline Stalls::ofLoop(NodeId loop) {
   const bool goesOverList = program_.is(loop, Kind::ForEach);
-  Timeline timeline = goesOverList ? ofCode(program_.second(loop)) : Timeline();
-  Timeline turn = goesOverList ? ofCode(program_.children(loop).last()) : ofStatements(loop + 1, program_[loop].after);
+  Timeline timeline = goesOverList ? ofCode(ForEach(program_, loop).collection) : Timeline();
+  Timeline turn =
+      goesOverList ? ofCode(program_.children(loop).last()) : ofStatements(loop.next(), program_[loop].after);
   if (yields_.onEachTurn(loop, kNone)) {
     if (!turn.yields) turn.append(Timeline::yield());
     turn.passes = false;
@@ -119,7 +120,7 @@ Timeline Stalls::ofLoop(NodeId loop) {
 
 Timeline Stalls::seenByCaller(const Timeline& callee, EdgeId id) {
   return callee.map([&](Term term) {
-    if (sizes_.symbolic().rulesOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site))
+    if (analysis_.flags.ruleOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site))
       return Polynomial();
     for (Factor& factor : term.factors) factor.bound = sizes_.symbolic().instantiate(factor.bound, id);
     term.chain.push_back(id);
@@ -148,7 +149,7 @@ bool Stalls::isWaitedFor(NodeId call) const {
 }
 
 Timeline Stalls::ofCall(NodeId node) {
-  Timeline timeline = ofStatements(node + 1, program_[node].after);
+  Timeline timeline = ofStatements(node.next(), program_[node].after);
   Timeline own{.through = ofWorkAt(node, false)};
   if (const models::Api* api = code_.graph.apiAt(node); api != nullptr && api->blocks)
     own.through += ofBlockingCall(node, *api->blocks);
@@ -172,21 +173,21 @@ Timeline Stalls::ofCall(NodeId node) {
 Timeline Stalls::ofStatements(NodeId first, NodeId end) {
   Timeline timeline;
   for (NodeId node = first; node < end; node = program_[node].after) {
-    const bool leaves = program_.is(node, Kind::If) && program_.child(node, 2) == kNone && depth_ < kMaxDepth &&
-                        exitOf(code_, program_.second(node)) != kNone;
+    const bool leaves = program_.is(node, Kind::If) && If(program_, node).otherwise == kNone && depth_ < kMaxDepth &&
+                        exitOf(code_, If(program_, node).then) != kNone;
     if (!leaves) {
       timeline.append(ofCode(node));
       continue;
     }
     // Either the branch runs, or all that follows it.
-    timeline.append(ofCode(node + 1));
+    timeline.append(ofCode(If(program_, node).condition));
     ++depth_;
     Timeline rest = ofStatements(program_[node].after, end);
     --depth_;
-    const Timeline exit = ofCode(program_.second(node));
+    const Timeline exit = ofCode(If(program_, node).then);
     // A refusal ends the request, so nothing follows it without a yield.
-    program_.is(exitOf(code_, program_.second(node)), Kind::Throw) ? rest.longest.raiseTo(exit.stall())
-                                                                   : rest.branch(exit);
+    program_.is(exitOf(code_, If(program_, node).then), Kind::Throw) ? rest.longest.raiseTo(exit.stall())
+                                                                     : rest.branch(exit);
     timeline.append(rest);
     break;
   }
@@ -212,9 +213,9 @@ Timeline Stalls::ofCode(NodeId node) {
       break;
     case Kind::If:
     case Kind::Switch: {
-      timeline = ofCode(node + 1);
-      Timeline either = program_.is(node, Kind::If) && program_.child(node, 2) != kNone
-                            ? ofCode(program_.child(node, 2))
+      timeline = ofCode(program_.firstChild(node));
+      Timeline either = program_.is(node, Kind::If) && If(program_, node).otherwise != kNone
+                            ? ofCode(If(program_, node).otherwise)
                             : Timeline();
       for (const NodeId branch : program_.children(node).from(1)) {
         either.branch(ofCode(branch));
@@ -224,14 +225,14 @@ Timeline Stalls::ofCode(NodeId node) {
       break;
     }
     case Kind::Try:
-      timeline = ofCode(node + 1);
-      timeline.append(ofCode(program_.second(node)).deferred());
-      timeline.append(ofCode(program_.child(node, 2)));
+      timeline = ofCode(Try(program_, node).body);
+      timeline.append(ofCode(Try(program_, node).handler).deferred());
+      timeline.append(ofCode(Try(program_, node).finaliser));
       break;
     default:
-      timeline = ofStatements(node + 1, program_[node].after);
+      timeline = ofStatements(node.next(), program_[node].after);
       if (program_.is(node, Kind::Spread)) timeline.append({.through = ofWorkAt(node, false)});
-      if (program_.is(node, Kind::Await) && yields_.awaiting(program_.child(node, 0)) && timeline.passes)
+      if (program_.is(node, Kind::Await) && yields_.awaiting(Unary(program_, node).operand) && timeline.passes)
         timeline.append(Timeline::yield());
   }
   if (const Polynomial answer = ofWorkAt(node, true); !answer.terms().empty()) {

@@ -11,7 +11,7 @@ namespace stallcheck::costs {
 
 class Stalls {
  public:
-  Stalls(const Analysis& analysis, Sizes& sizes, Prices& prices, Yields& yields);
+  Stalls(const Analysis& analysis, std::span<const Work> works, Sizes& sizes, Prices& prices, Yields& yields);
 
   // In terms of no caller: an entry point's own inputs are resolved.
   Timeline ofEntry(const Entry& entry);
@@ -38,7 +38,7 @@ class Stalls {
   Sizes& sizes_;
   Prices& prices_;
   Yields& yields_;
-  const std::vector<Work> works_;
+  std::span<const Work> works_;
   std::unordered_map<FunctionId, Timeline> functions_;
   int depth_ = 0;
 };

@@ -6,13 +6,13 @@
 namespace stallcheck::costs {
 namespace {
 
-constexpr NodeId kNearby = 2000;
+constexpr uint32_t kNearby = 2000;
 // What a count with no limit is priced at.
 constexpr double kLargestCount = 1e10;
 
 // `ctx.body = value`: a member whose model does work does it on what is assigned.
 bool isAnswerField(const Code& code, NodeId member) {
-  for (const ObjectId object : code.values.objects(member + 1)) {
+  for (const ObjectId object : code.values.objects(Member(code.program, member).object)) {
     const models::PathId owner = code.values.heap[object].path;
     const models::PathId path =
         owner == models::kNoPath ? owner : code.values.library.member(owner, code.program.textOf(member));
@@ -37,7 +37,8 @@ void addAnswers(const Code& code, std::vector<Work>& found) {
     for (const NodeId value : program.returns(entry.function)) add(value);
   }
   for (const NodeId assign : program.all(Kind::Assign)) {
-    if (program.is(assign + 1, Kind::Member) && isAnswerField(code, assign + 1)) add(program.second(assign));
+    if (program.is(Assign(program, assign).target, Kind::Member) && isAnswerField(code, Assign(program, assign).target))
+      add(Assign(program, assign).value);
   }
 }
 
@@ -55,16 +56,17 @@ double pricedAmount(const Size& size, Measure measure) {
 
 NodeId Work::subject(const Program& program) const {
   if (isAnswer) return node;
-  if (program.is(node, Kind::Spread)) return node + 1;
-  if (program.is(node, Kind::ForEach)) return program.second(node);
+  if (program.is(node, Kind::Spread)) return Unary(program, node).operand;
+  if (program.is(node, Kind::ForEach)) return ForEach(program, node).collection;
   if (model != nullptr) {
     if (model->over.empty()) return kNone;
     const NodeId base = Call(program, node).base(model->over[0]);
-    return !model->over[0].steps.empty() && program.is(base, Kind::Array) ? program.child(base, 0) : base;
+    return !model->over[0].steps.empty() && program.is(base, Kind::Array) ? program.firstChild(base) : base;
   }
   NodeId collection = kNone;
-  program.anyOwn(node + 1, [&](NodeId part) {
-    if (program.is(part, Kind::Member) && program[part].value == program.names().length) collection = part + 1;
+  program.anyOwn(Loop(program, node).condition, [&](NodeId part) {
+    if (program.is(part, Kind::Member) && program[part].name() == program.names().length)
+      collection = Member(program, part).object;
     return collection != kNone;
   });
   return collection;
@@ -73,7 +75,8 @@ NodeId Work::subject(const Program& program) const {
 Bound Work::bound(Sizes& sizes, const Program& program, Measure measure) const {
   if (model != nullptr) return sizes.symbolic().operands(Call(program, node), model->over, {measure});
   if (isAnswer) return sizes.symbolic().measure(node, {measure, {}, true});
-  return program.is(node, Kind::Spread) ? sizes.symbolic().measure(node + 1, {measure}) : sizes.symbolic().turns(node);
+  return program.is(node, Kind::Spread) ? sizes.symbolic().measure(Unary(program, node).operand, {measure})
+                                        : sizes.symbolic().turns(node);
 }
 
 NodeId subjectOfLoop(const Code& code, NodeId loop) {
@@ -128,12 +131,12 @@ bool accumulates(const Code& code, const Work& work, const Repeat& repeat) {
   }
   return std::ranges::any_of(sources, [&](NodeId source) {
     source = program.unwrap(source);
-    if (program.is(source, Kind::Binary)) ++source;  // `bucket ?? []`
-    if (program.is(user, Kind::Assign) && program.samePlace(user + 1, source)) {
+    if (program.is(source, Kind::Binary)) source = Binary(program, source).left;  // `bucket ?? []`
+    if (program.is(user, Kind::Assign) && program.samePlace(Assign(program, user).target, source)) {
       const NodeId root = program.rootOf(source);
       return program.is(root, Kind::This) || isReducersResult(code, work, repeat, root) ||
-             (program.is(root, Kind::Variable) && !program.definitions(program[root].value).empty() &&
-              !runsEachTurn(code, repeat, program.definitions(program[root].value)[0]));
+             (program.is(root, Kind::Variable) && !program.definitions(program[root].variable()).empty() &&
+              !runsEachTurn(code, repeat, program.definitions(program[root].variable())[0]));
     }
     return isReducersResult(code, work, repeat, source);
   });
@@ -146,9 +149,9 @@ bool isHandledAsList(const Code& code, NodeId node) {
          program.function(program.function(outermost).parent).parent != kNone)
     outermost = program.function(outermost).parent;
   const NodeId root = program.function(outermost).node;
-  for (NodeId at = std::max(root, node - std::min(node, kNearby)); at < std::min(program[root].after, node + kNearby);
-       ++at) {
-    if (program.is(at, Kind::ForEach) && program.samePlace(program.second(at), node)) return true;
+  for (NodeId at = node - root > kNearby ? NodeId(node - kNearby) : root;
+       at < program[root].after && at < node + kNearby; ++at) {
+    if (program.is(at, Kind::ForEach) && program.samePlace(ForEach(program, at).collection, node)) return true;
     if (!code.graph.hasTrait(at, Trait::List)) continue;
     const Call call(program, at);
     if (program.samePlace(program.is(call.receiver, Kind::Global) ? call.arguments.at(0) : call.receiver, node))

@@ -141,7 +141,7 @@ class Lowering {
   Ref libraryArgument(const clang::Expr* argument);
   const char* methodVariant(llvm::StringRef fullName, clang::QualType object, const CallSite& site);
   bool isKept(const clang::Expr* stream);
-  bool wasCalledOn(const CallSite& site, const clang::Expr* object, std::initializer_list<llvm::StringRef> methods);
+  bool wasCalledOn(const CallSite& site, const clang::Expr* object, std::string_view methods);
 
   ir::Builder& builder() { return file_->builder; }
   Ref node(Kind kind, ir::Span span, std::initializer_list<Ref> children = {}) {

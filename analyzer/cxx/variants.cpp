@@ -1,8 +1,9 @@
 // Library calls that a model cannot describe by name alone. Where only the types or the code nearby tell two uses
-// apart, the name gets a `#variant`, and the model says what that variant does.
+// apart, the name gets a `#variant`, and the model says what that variant does. rules/habits/cxx.toml has the names.
 #include <csignal>
 
 #include "cxx/lowering.h"
+#include "habits/habits.h"
 
 namespace stallcheck::cxx {
 
@@ -10,13 +11,13 @@ using namespace clang;
 
 namespace {
 
-// An io_context is also used as a queue for threads that may block. Only its name tells that from a loop.
+bool isListed(StringRef name, std::string_view list) { return habits::list(list).contains(name); }
+
 bool namesWorkers(const Expr* context) {
   const auto* executor = dyn_cast<CXXMemberCallExpr>(bare(context));
   const StringRef name =
       plainName(declarationOf(objectOf(executor != nullptr ? executor->getImplicitObjectArgument() : context)));
-  return llvm::any_of(std::array{"worker", "pool", "background", "blocking"},
-                      [&](StringRef word) { return name.contains_insensitive(word); });
+  return isListed(name.lower(), "cxx.worker-names");
 }
 
 bool endsProgram(const Expr* signal, const ASTContext& context) {
@@ -35,7 +36,8 @@ std::vector<const Expr*> signalsOf(const ValueDecl* set, const Stmt* nearby) {
   };
   const auto addAdded = [&](const Stmt* body) {
     findIn<CXXMemberCallExpr>(body, [&](const CXXMemberCallExpr* call) {
-      if (plainName(call->getMethodDecl()) == "add" && declarationOf(call->getImplicitObjectArgument()) == set) {
+      if (isListed(plainName(call->getMethodDecl()), "cxx.signal-adders") &&
+          declarationOf(call->getImplicitObjectArgument()) == set) {
         signals.push_back(call->getArg(0));
       }
       return false;
@@ -76,29 +78,26 @@ const CXXMethodDecl* slotNamed(const Expr* text, const CXXRecordDecl* record) {
 }  // namespace
 
 const char* Lowering::methodVariant(StringRef fullName, QualType object, const CallSite& site) {
-  const auto [owner, name] = fullName.rsplit("::");
-  if (owner.ends_with("future") && name == "get") {
-    return wasCalledOn(site, site.receiver, {"wait", "wait_for", "wait_until"}) ? "#ready" : "";
+  if (isListed(fullName, "cxx.result-getters")) {
+    return wasCalledOn(site, site.receiver, "cxx.result-waits") ? "#ready" : "";
   }
-  if (owner.ends_with("fstream") && isAmong(name, {"read", "getline", "flush"}))
-    return isKept(site.receiver) ? "#kept" : "";
-  if (isAmong(fullName, {"std::vector::insert", "std::deque::insert"})) {
-    const auto isEnd = [](const CallExpr* call) { return plainName(call->getDirectCallee()).ends_with("end"); };
+  if (isListed(fullName, "cxx.stream-calls")) return isKept(site.receiver) ? "#kept" : "";
+  if (isListed(fullName, "cxx.inserts")) {
+    const auto isEnd = [](const CallExpr* call) { return isListed(plainName(call->getDirectCallee()), "cxx.ends"); };
     return findIn<CallExpr>(site.arguments.front(), isEnd) != nullptr ? "#end" : "";
   }
-  if (owner == "asio::io_context" && isAmong(name, {"post", "dispatch"}))
-    return namesWorkers(site.receiver) ? "#pool" : "";
-  if (fullName == "asio::signal_set::async_wait") {
+  if (isListed(fullName, "cxx.posts")) return namesWorkers(site.receiver) ? "#pool" : "";
+  if (isListed(fullName, "cxx.signal-waits")) {
     const std::vector<const Expr*> signals = signalsOf(declarationOf(site.receiver), body_);
     const bool endsAll = llvm::all_of(signals, [&](const Expr* signal) { return endsProgram(signal, context_); });
     return !signals.empty() && endsAll ? "#shutdown" : "";
   }
-  if (fullName == "beast::http::message::body") {
+  if (isListed(fullName, "cxx.message-bodies")) {
     const TemplateArgument* isRequest = templateArgument(object, 0);
     const bool isKnown = isRequest != nullptr && isRequest->getKind() == TemplateArgument::Integral;
     return isKnown && isRequest->getAsIntegral() != 0 ? "#request" : "";
   }
-  return owner == "QIODevice" && name.starts_with("read") && project_.libraryClass(object).ends_with("Socket")
+  return isListed(fullName, "cxx.device-reads") && isListed(project_.libraryClass(object), "cxx.socket-classes")
              ? "#socket"
              : "";
 }
@@ -108,14 +107,14 @@ bool Lowering::isKept(const Expr* stream) {
   const ValueDecl* holder = declarationOf(objectOf(stream));
   const auto* variable = dyn_cast_or_null<VarDecl>(holder);
   if (holder == nullptr || !project_.owns(holder) || (variable != nullptr && variable->hasLocalStorage())) return false;
-  const auto opens = [](const CallExpr* call) { return plainName(call->getDirectCallee()).ends_with("open"); };
+  const auto opens = [](const CallExpr* call) { return isListed(plainName(call->getDirectCallee()), "cxx.openers"); };
   return findIn<CallExpr>(body_, opens) == nullptr;
 }
 
 // Anywhere in the present definition, or only ahead of `site` when that is given.
-bool Lowering::wasCalledOn(const CallSite& site, const Expr* object, std::initializer_list<StringRef> methods) {
+bool Lowering::wasCalledOn(const CallSite& site, const Expr* object, std::string_view methods) {
   return findIn<CXXMemberCallExpr>(body_, [&](const CXXMemberCallExpr* call) {
-           return isAmong(plainName(call->getMethodDecl()), methods) &&
+           return isListed(plainName(call->getMethodDecl()), methods) &&
                   (site.whole == nullptr || spanOf(call).begin < site.span.begin) &&
                   isSame(objectOf(call->getImplicitObjectArgument()), objectOf(object));
          }) != nullptr;
@@ -124,7 +123,7 @@ bool Lowering::wasCalledOn(const CallSite& site, const Expr* object, std::initia
 // A coroutine does not start where it is called, but where co_spawn's executor first resumes it.
 Lowering::Ref Lowering::spawn(StringRef name, const CallSite& site) {
   const Expr* task = site.arguments[1];
-  if (project_.libraryClass(task->getType()) != "asio::awaitable") return libraryCallOf(name, site);
+  if (!isListed(project_.libraryClass(task->getType()), "cxx.coroutines")) return libraryCallOf(name, site);
   const ir::Span span = spanOf(task);
   const Ref made =
       node(Kind::Call, site.span, {named(Kind::Global, name, site.name), libraryArgument(site.arguments[0])});
@@ -139,14 +138,14 @@ Lowering::Ref Lowering::connect(StringRef name, const CallSite& site) {
   Arguments arguments = site.arguments;
   bool isDirect = false;
   if (arguments.back()->getType()->isEnumeralType()) {
-    isDirect = plainName(declarationOf(arguments.back())) == "DirectConnection";
+    isDirect = isListed(plainName(declarationOf(arguments.back())), "cxx.direct-connections");
     arguments = arguments.drop_back();
   }
   if (arguments.size() < 2) return libraryCallOf(name, site);
   const Expr* before = arguments[arguments.size() - 2];
   const Expr* object = bare(before)->getType()->getPointeeCXXRecordDecl() != nullptr ? before : site.receiver;
-  const bool isLast = plainName(declarationOf(objectOf(arguments[1]))) == "aboutToQuit";
-  const bool isMoved = object != nullptr && !isDirect && wasCalledOn({}, object, {"moveToThread"});
+  const bool isLast = isListed(plainName(declarationOf(objectOf(arguments[1]))), "cxx.quit-signals");
+  const bool isMoved = object != nullptr && !isDirect && wasCalledOn({}, object, "cxx.thread-movers");
   const Ref made = node(Kind::Call, site.span,
                         {named(Kind::Global,
                                name.str() + (isMoved  ? "#thread"
@@ -164,13 +163,14 @@ Lowering::Ref Lowering::connect(StringRef name, const CallSite& site) {
 // libev's macros register a callback by assigning a field of the watcher.
 std::optional<Lowering::Ref> Lowering::watcherCallback(const BinaryOperator* assignment) {
   const auto* field = dyn_cast<MemberExpr>(bare(assignment->getLHS()));
-  if (field == nullptr || plainName(field->getMemberDecl()) != "cb") return std::nullopt;
+  if (field == nullptr || !isListed(plainName(field->getMemberDecl()), "cxx.watcher-callbacks")) return std::nullopt;
   const StringRef watcher =
       project_.libraryClass(context_.getRecordType(llvm::cast<RecordDecl>(field->getMemberDecl()->getDeclContext())));
-  if (!watcher.starts_with("ev_")) return std::nullopt;
+  if (!isListed(watcher, "cxx.watchers")) return std::nullopt;
   const auto* signal = findIn<BinaryOperator>(body_, [&](const BinaryOperator* other) {
     const auto* set = dyn_cast<MemberExpr>(bare(other->getLHS()));
-    return set != nullptr && plainName(set->getMemberDecl()) == "signum" && isSame(set->getBase(), field->getBase());
+    return set != nullptr && isListed(plainName(set->getMemberDecl()), "cxx.signal-fields") &&
+           isSame(set->getBase(), field->getBase());
   });
   const bool isShutdown = signal != nullptr && endsProgram(signal->getRHS(), context_);
   const ir::Span span = spanOf(assignment);
@@ -207,13 +207,13 @@ Lowering::Ref Lowering::libraryArgument(const Expr* argument) {
   const Ref value = callable(argument);
   for (QualType type = argument->getType(); !type.isNull(); type = typeArgument(templateArgument(type, 0))) {
     const StringRef name = project_.libraryClass(type);
-    if (name.starts_with("asio::thread_pool") || name.starts_with("asio::system_") ||
-        (name.starts_with("asio::io_context") && namesWorkers(argument))) {
+    if (isListed(name, "cxx.pools") || (isListed(name, "cxx.contexts") && namesWorkers(argument))) {
       const ir::Span span = spanOf(argument);
-      const Ref pool = operation(Kind::Type, ir::Op::NamedType, span, {named(Kind::Global, "asio::thread_pool", span)});
+      const Ref pool = operation(Kind::Type, ir::Op::NamedType, span,
+                                 {named(Kind::Global, habits::list("cxx.pools").all()[0], span)});
       return node(Kind::Typed, span, {value, pool});
     }
-    if (name != "asio::strand") break;
+    if (!isListed(name, "cxx.executor-wrappers")) break;
   }
   const bool tellsSomething =
       argument->getType()->isRecordType() && project_.shapeOf(argument->getType()) == Shape::Other;

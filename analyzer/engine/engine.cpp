@@ -180,7 +180,7 @@ std::optional<Explanation> Engine::why(Location line) const {
   });
   if (!answer) return answer;
   if (answer->entry) answer->entry->location.file = part.files[answer->entry->location.file];
-  for (std::vector<Step>* steps : {&answer->trace, &answer->sizes}) {
+  for (std::vector<Step>* steps : {&answer->trace, &answer->sizes, &answer->calls}) {
     for (Step& step : *steps) step.location.file = part.files[step.location.file];
   }
   return answer;

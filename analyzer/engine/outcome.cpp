@@ -17,6 +17,7 @@ namespace stallcheck {
 void serialize(auto& archive, Location& it) { archive(it.file, it.span.begin, it.span.end); }
 void serialize(auto& archive, Step& it) { archive(it.location, it.message); }
 void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location, it.exposure); }
+void serialize(auto& archive, Extent& it) { archive(it.kind, it.span.begin, it.span.end); }
 void serialize(auto& archive, Evidence& it) { archive(it.path, it.size); }
 void serialize(auto& archive, ExposurePattern& it) { archive(it.pattern, it.exposure); }
 void serialize(auto& archive, TableSize& it) { archive(it.name, it.rows); }
@@ -37,8 +38,8 @@ void serialize(auto& archive, NamedText& it) { archive(it.text); }
 void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
 void serialize(auto& archive, Finding& it) {
   archive(it.rule, it.severity, it.location, it.message, it.help, it.labels, it.entry, it.trace, it.cost, it.witness,
-          it.evidence, it.lowered, it.stallMs, it.cause, it.api, it.function, it.shape, it.weightMs, it.cheap,
-          it.inFocus, it.scansArray);
+          it.extent, it.evidence, it.lowered, it.stallMs, it.cause, it.api, it.function, it.shape, it.weightMs,
+          it.cheap, it.inFocus, it.scansArray);
 }
 void serialize(auto& archive, Outcome& it) {
   archive(it.findings, it.problems, it.entryPoints, it.routeCosts, it.lateImports, it.unresolvedCalls, it.reach,

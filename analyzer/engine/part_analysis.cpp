@@ -98,14 +98,14 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   analysis.emplace(*code, options.focus,
                    analysis::ExposureOptions{options.exposures, options.quietEntryKinds, options.isDevelopmentTool},
                    declaredMax(), tables);
-  settings.emplace(
-      rules::Settings{options.budgetMs, knowledge->costs, std::bind_front(judgeWithMemo, std::cref(options.memo))});
+  settings.emplace(rules::Settings{options.budgetMs, knowledge->costs, costs::findWork(*code),
+                                   std::bind_front(judgeWithMemo, std::cref(options.memo))});
   endStage("contexts");
 }
 
 std::vector<EntryPoint> PartAnalysis::State::entryPoints() const {
   std::vector<EntryPoint> points;
-  for (const uint32_t entry : analysis->contexts.entries()) {
+  for (const link::EntryId entry : analysis->contexts.entries()) {
     // A route's middleware and its handler are one entry point to the user.
     EntryPoint point = analysis::entryPointOf(*code, analysis->contexts, entry);
     const bool repeats =

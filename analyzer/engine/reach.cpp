@@ -15,7 +15,7 @@ std::vector<FileReach> measureReach(const Code& code, const Contexts& contexts) 
     return function.parent != kNone && contexts.phaseOf(function.body) == Phase::Unknown;
   };
   std::vector<FileReach> files;
-  for (FunctionId id = 0; id < program.functions().size(); ++id) {
+  for (FunctionId id{0}; id < program.functions().size(); ++id) {
     const link::Function& function = program.function(id);
     if (function.node == kNone || function.parent == kNone || contexts.roleOf(function.node) != Role::Server) continue;
     if (files.empty() || files.back().place.file != function.file) files.push_back({.place = {function.file}});
@@ -59,7 +59,7 @@ bool isUsed(const Code& code, const ModelParts& model) {
   const auto isOwn = [&](const models::Api* api) { return apis.contains(api); };
   const link::Heap& heap = code.values.heap;
   std::set<models::PathId> paths;
-  for (ObjectId object = 0; object < heap.objectCount(); ++object) paths.insert(heap[object].path);
+  for (ObjectId object{0}; object < heap.objectCount(); ++object) paths.insert(heap[object].path);
   paths.erase(models::kNoPath);
   return std::ranges::any_of(code.graph.uses(), isOwn, &link::ApiUse::api) ||
          std::ranges::any_of(

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/traces.h"
+#include "link/entry_names.h"
 
 namespace stallcheck {
 namespace {
@@ -67,15 +68,14 @@ void addValues(rules::Check& check, std::span<const NodeId> nodes, Explanation& 
   for (NodeId node : nodes) {
     const NodeId parent = program[node].parent;
     const bool isPlace = program.is(node, Kind::Variable) || program.is(node, Kind::Member);
-    const bool isCallee = program.isCall(parent) && node == parent + 1;
-    const bool isWhole = !program.is(parent, Kind::Member) ||
-                         (program.isCall(program[parent].parent) && parent == program[parent].parent + 1);
-    const std::string name = isPlace && !isCallee && isWhole ? check.name(node, "") : "";
+    const bool isWhole = !program.is(parent, Kind::Member) || isCallee(program, parent);
+    const std::string name = isPlace && !isCallee(program, node) && isWhole ? check.name(node, "") : "";
     if (name.empty() || seen.size() == kMaxValues || std::ranges::find(seen, name) != seen.end() ||
         !check.values.functions(node).empty())
       continue;
     seen.push_back(name);
-    if (program.is(parent, Kind::Assign) && node == parent + 1) node = program.second(parent);
+    if (program.is(parent, Kind::Assign) && node == Assign(program, parent).target)
+      node = Assign(program, parent).value;
     Measure measure = Measure::Items;
     Size size = check.sizes.of(node, measure);
     if (size.shape == Shape::Number || (size.isClients() && size.shape != Shape::List)) {
@@ -86,16 +86,28 @@ void addValues(rules::Check& check, std::span<const NodeId> nodes, Explanation& 
   }
 }
 
+void addCalls(const rules::Check& check, std::span<const NodeId> nodes, Explanation& answer) {
+  std::map<FunctionId, bool> isExact;
+  for (const NodeId node : nodes) {
+    for (const EdgeId edge : check.graph.at(node)) isExact[check.graph[edge].callee] |= !check.graph[edge].guessed;
+  }
+  for (const auto& [callee, exact] : isExact) {
+    const std::string name = link::methodName(check.program, callee);
+    answer.calls.push_back({check.locate(check.program.function(callee).node),
+                            (name.empty() ? "a callback" : "`" + name + "`") + (exact ? "" : ", by a guess")});
+  }
+}
+
 }  // namespace
 
 std::optional<Explanation> explainLine(rules::Check& check, Location line) {
   const Program& program = check.program;
-  const NodeId root = program.function(program.topLevel(line.file)).node;
+  const NodeId root = program.function(program.topLevel(FileId(line.file))).node;
   std::vector<NodeId> nodes;
-  for (NodeId node = root + 1; node < program[root].after; ++node) {
+  for (NodeId node = root.next(); node < program[root].after; ++node) {
     const ir::Span span = program.span(node);
     if (span.begin >= line.span.begin && span.begin < line.span.end && span.end > span.begin &&
-        node != program.function(program[root].value).body)
+        node != program.function(program[root].defined()).body)
       nodes.push_back(node);
   }
   if (nodes.empty()) return std::nullopt;
@@ -112,10 +124,11 @@ std::optional<Explanation> explainLine(rules::Check& check, Location line) {
     answer.entry = entryPointOf(check.code, check.contexts, route.entry);
     answer.trace = traceOf(check.code, route);
   }
-  for (const Work& work : findWork(check.code)) {
+  for (const Work& work : check.works) {
     if (std::ranges::binary_search(nodes, work.node)) answer.sizes.push_back(workStep(check, work));
   }
   addValues(check, nodes, answer);
+  addCalls(check, nodes, answer);
   for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, subject, Across::OneStretch)) {
     const Size turns = check.sizes.turns(repeat.loop);
     if (repeat.chain.empty() || turns.isProven())

@@ -16,6 +16,11 @@ std::string_view nameOf(Severity severity) {
   return "note";
 }
 
+std::string_view nameOf(Extent::Kind kind) {
+  constexpr std::string_view kNames[] = {"code", "loops", "pattern", "parser", "pool"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
 std::string_view nameOf(Exposure exposure) {
   constexpr std::string_view kNames[] = {"development", "operator", "internal", "public"};
   return kNames[static_cast<size_t>(exposure)];

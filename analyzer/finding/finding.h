@@ -68,6 +68,21 @@ struct Evidence {
   std::string size;  // client, constant, declared, expected or unknown
 };
 
+// Where a running program spends the time that a finding predicts.
+struct Extent {
+  enum class Kind : uint8_t {
+    Code,     // in the span
+    Loops,    // there, or at the head of a loop around it, to which optimised code charges it
+    Pattern,  // wherever the pattern runs
+    Parser,   // in a framework's parser
+    Pool,     // off the loop
+  };
+  Kind kind = Kind::Code;
+  ir::Span span;  // in the finding's file: a call with its callbacks, a loop with its body, or a function of a cycle
+};
+
+std::string_view nameOf(Extent::Kind kind);
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Note;
@@ -79,6 +94,7 @@ struct Finding {
   std::vector<Step> trace;  // from the entry point to the finding
   std::optional<Cost> cost;
   std::optional<Witness> witness;
+  Extent extent;
   Evidence evidence;
   std::string lowered;            // why it is less severe than its rule's usual level, or ""
   std::optional<double> stallMs;  // at the size that it was judged at
@@ -107,6 +123,7 @@ struct Explanation {
   std::optional<EntryPoint> entry;
   std::vector<Step> trace;
   std::vector<Step> sizes;  // one sentence for each value or piece of work on the line
+  std::vector<Step> calls;  // the functions that the line calls, by name, each at its own place
 };
 
 }  // namespace stallcheck

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <map>
 
+#include <ranges>
+#include <stdexcept>
 #include "support/embedded.h"
 
 namespace stallcheck {
@@ -16,18 +18,22 @@ std::span<const EmbeddedFile> shippedHabits();
 namespace stallcheck::habits {
 
 void Words::add(const std::string& pattern) {
-  pattern.find('*') == std::string::npos ? void(exact_.insert(pattern)) : patterns_.push_back(pattern);
+  all_.push_back(pattern);
+  pattern.find_first_of("*[") == std::string::npos ? void(exact_.insert(pattern)) : patterns_.push_back(pattern);
 }
 
 bool Words::contains(std::string_view text) const {
-  if (exact_.contains(text)) return true;
-  const std::string terminated(patterns_.empty() ? "" : text);
-  return std::ranges::any_of(
-      patterns_, [&](const std::string& pattern) { return fnmatch(pattern.c_str(), terminated.c_str(), 0) == 0; });
+  return exact_.contains(text) ||
+         std::ranges::any_of(patterns_, [&](const std::string& pattern) { return matches(pattern, text); });
 }
 
 bool Words::containsWordOf(std::string_view name) const {
   return std::ranges::any_of(wordsOf(name), [&](const std::string& word) { return contains(word); });
+}
+
+bool Words::containsDashed(std::string_view name) const {
+  constexpr size_t kLongestName = 200;
+  return !name.empty() && contains(joinWords(name.substr(0, kLongestName), "-"));
 }
 
 bool Words::containsFolderOf(std::string_view path) const {
@@ -38,17 +44,50 @@ bool Words::containsFolderOf(std::string_view path) const {
   return false;
 }
 
-const Words& list(std::string_view key) {
-  static const std::map<std::string, Words> kLists = [] {
-    std::map<std::string, Words> lists;
-    const toml::table document = toml::parse(shippedHabits()[0].text);
-    for (const auto& [name, patterns] : document) {
-      Words& words = lists[std::string(name.str())];
-      for (const toml::node& pattern : *patterns.as_array()) words.add(pattern.as_string()->get());
+bool matches(const std::string& pattern, std::string_view text) {
+  // fnmatch() is slow to say no, so the pattern's first constant piece is looked for first.
+  const std::string_view rest = std::string_view(pattern).substr(pattern.starts_with('*') ? 1 : 0);
+  return text.find(rest.substr(0, rest.find_first_of("*["))) != std::string_view::npos &&
+         fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+}
+
+using Lists = std::map<std::string, Words, std::less<>>;
+
+static void addLists(const toml::table& table, const std::string& prefix, Lists& lists) {
+  for (const auto& [name, value] : table) {
+    const std::string key = prefix + std::string(name.str());
+    if (value.is_table()) {
+      addLists(*value.as_table(), key + '.', lists);
+      continue;
     }
+    Words& words = lists[key];
+    for (const toml::node& pattern : *value.as_array()) words.add(pattern.as_string()->get());
+  }
+}
+
+const Words& list(std::string_view key) {
+  static const Lists kLists = [] {
+    Lists lists;
+    for (const EmbeddedFile& file : shippedHabits()) addLists(toml::parse(file.text), "", lists);
     return lists;
   }();
-  return kLists.at(std::string(key));
+  const auto found = kLists.find(key);
+  if (found == kLists.end()) throw std::out_of_range("no list of habits is called " + std::string(key));
+  return found->second;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(text, separator)) {
+    if (!part.empty()) parts.emplace_back(part.begin(), part.end());
+  }
+  return parts;
+}
+
+std::string joinWords(std::string_view name, std::string_view separator) {
+  std::string joined;
+  for (const std::string& word : wordsOf(name)) joined.append(joined.empty() ? "" : separator).append(word);
+  return joined;
 }
 
 std::vector<std::string> wordsOf(std::string_view name) {

@@ -1,4 +1,4 @@
-// How people name things: the lists of rules/habits.toml.
+// How people name things: the lists of rules/habits/.
 #pragma once
 
 #include <set>
@@ -16,16 +16,26 @@ class Words {
   [[nodiscard]] bool contains(std::string_view text) const;
   // Whether it contains a word of `onJobDone` or `job-done`, in lower case.
   [[nodiscard]] bool containsWordOf(std::string_view name) const;
+  // Whether it contains `isDevMode` or `IS_DEV_MODE` as "is-dev-mode".
+  [[nodiscard]] bool containsDashed(std::string_view name) const;
   [[nodiscard]] bool containsFolderOf(std::string_view path) const;
+  [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
 
  private:
+  std::vector<std::string> all_;
   std::set<std::string, std::less<>> exact_;
   std::vector<std::string> patterns_;
 };
 
-// Throws std::out_of_range for a key that the file lacks.
+// Throws std::out_of_range for a key that no file has.
 const Words& list(std::string_view key);
 
+bool matches(const std::string& pattern, std::string_view text);
+
+// The words of a name in lower case: `findAll_v2` is `find`, `all` and `v2`.
 std::vector<std::string> wordsOf(std::string_view name);
+std::string joinWords(std::string_view name, std::string_view separator);
+// The parts that are not empty.
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 }  // namespace stallcheck::habits

@@ -5,23 +5,24 @@ namespace stallcheck::link {
 using Base = models::Operand::Base;
 
 Call::Call(const Program& program, NodeId call, bool keepsReceiver)
-    : node(call), callee(call + 1), arguments(program.children(call).from(1)) {
+    : node(call), callee(CallSite(program, call).callee), arguments(program.children(call).from(1)) {
   const Node& target = program[callee];
+  const NodeId object = Member(program, callee).object;
   if (!keepsReceiver && target.kind == Kind::Member && !arguments.empty() &&
-      (target.value == program.names().call || target.value == program.names().apply)) {
+      (target.name() == program.names().call || target.name() == program.names().apply)) {
     const Kind first = program[arguments.at(0)].kind;
     // A project's own `rpc.call('name', …)` is not Function.prototype.call.
-    const bool isReflect = program.is(callee + 1, Kind::Global) && program.textOf(callee + 1) == "Reflect";
-    rebindsThis = !isReflect && first != Kind::String && first != Kind::Template && !program.is(callee + 1, Kind::This);
+    const bool isReflect = program.is(object, Kind::Global) && program.textOf(object) == "Reflect";
+    rebindsThis = !isReflect && first != Kind::String && first != Kind::Template && !program.is(object, Kind::This);
   }
   if (rebindsThis) {
-    spreads = target.value == program.names().apply;
+    spreads = target.name() == program.names().apply;
     receiver = arguments.at(0);
     arguments = arguments.from(1);
-    ++callee;
-  } else if (target.after > callee + 1 && (target.kind == Kind::Member || target.kind == Kind::Index ||
-                                           target.kind == Kind::Variable || target.kind == Kind::Global)) {
-    receiver = callee + 1;
+    callee = object;
+  } else if ((target.kind == Kind::Member || target.kind == Kind::Index || target.kind == Kind::Variable ||
+              target.kind == Kind::Global)) {
+    receiver = object;
   }
 }
 
@@ -59,10 +60,8 @@ NodeId Call::plain(const models::Operands& operands) const {
 size_t Call::boundCount(const Program& program, const models::Operands& operands) const {
   size_t count = 0;
   for (const NodeId given : operands.empty() ? std::vector<NodeId>() : bases(operands[0])) {
-    if (!program.is(given, Kind::Call) || !program.is(given + 1, Kind::Member) ||
-        program[given + 1].value != program.names().bind)
-      continue;
-    while (program.child(given, count + 2) != kNone) ++count;
+    const CallSite bind(program, given);
+    while (bind.method() == "bind" && bind.argument(count + 1) != kNone) ++count;
   }
   return count;
 }
@@ -70,11 +69,13 @@ size_t Call::boundCount(const Program& program, const models::Operands& operands
 std::vector<NodeId> resolvedValues(const Program& program, const Call& construction) {
   const NodeId executor = construction.arguments.at(0);
   std::vector<NodeId> values;
-  if (!program.is(executor, Kind::Function) || !program.is(executor + 1, Kind::Parameter)) return values;
+  const NodeId resolve =
+      program.is(executor, Kind::Function) ? program.parameter(program[executor].defined(), 0) : kNone;
+  if (resolve == kNone) return values;
   for (NodeId node = executor; node < program[executor].after; ++node) {
-    if (program.is(node, Kind::Call) && program.parameterRead(node + 1) == executor + 1 &&
-        program.child(node, 1) != kNone)
-      values.push_back(program.second(node));
+    const CallSite call(program, node);
+    if (program.is(node, Kind::Call) && program.parameterRead(call.callee) == resolve && call.argument(0) != kNone)
+      values.push_back(call.argument(0));
   }
   return values;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "link/program.h"
+#include "link/views.h"
 #include "models/api.h"
 
 namespace stallcheck::link {

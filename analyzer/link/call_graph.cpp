@@ -42,7 +42,7 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
   }
   for (const IndirectCall& call : linked.indirectCalls) {
     const bool isEvent = call.registration != kNone;
-    const bool listensOnce = isEvent && program_.textOf(call.registration + 1) == "once" &&
+    const bool listensOnce = isEvent && program_.textOf(CallSite(program_, call.registration).callee) == "once" &&
                              program_.functionAt(call.registration).parent == kNone;
     edges_.push_back({.site = call.site,
                       .callee = call.function,
@@ -82,15 +82,15 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
 }
 
 void CallGraph::findWriters() {
-  Index::Pairs writers;
+  Index<NodeId>::Pairs writers;
   for (const ApiUse& use : uses_) {
     const bool writesFile = use.api->blocks || use.api->pool != models::Pool::None;
     if (!use.api->writes || writesFile || !program_.isCall(use.node)) continue;
     NodeId target = program_.rootOf(Call(program_, use.node).plain(use.api->writes->to));
     if (program_.is(target, Kind::Call)) target = program_.rootOf(Call(program_, target).receiver);  // `text.data()`
-    if (program_.is(target, Kind::Variable)) writers.emplace_back(program_[target].value, use.node);
+    if (program_.is(target, Kind::Variable)) writers.emplace_back(program_[target].name(), use.node);
   }
-  if (!writers.empty()) writers_ = Index(program_.variableCount(), writers);
+  if (!writers.empty()) writers_ = Index<NodeId>(program_.variableCount(), writers);
 }
 
 void CallGraph::reindex() {
@@ -101,19 +101,19 @@ void CallGraph::reindex() {
   }
   std::vector<std::pair<uint64_t, EdgeId>> order(edges_.size());
   const auto sortBy = [&](NodeId Edge::* place) {
-    for (EdgeId edge = 0; edge < edges_.size(); ++edge)
+    for (EdgeId edge{0}; edge < edges_.size(); ++edge)
       order[edge] = {pairKey(edges_[edge].*place, edges_[edge].callee), edge};
     std::ranges::sort(order);
   };
   sortBy(&Edge::origin);
-  Index::Pairs into;
-  Index::Pairs outOf;
+  Index<EdgeId>::Pairs into;
+  Index<EdgeId>::Pairs outOf;
   for (const auto& [key, edge] : order) {
     into.emplace_back(edges_[edge].callee, edge);
     outOf.emplace_back(program_[edges_[edge].origin].function, edge);
   }
-  into_ = Index(program_.functions().size(), into);
-  outOf_ = Index(program_.functions().size(), outOf);
+  into_ = Index<EdgeId>(program_.functions().size(), into);
+  outOf_ = Index<EdgeId>(program_.functions().size(), outOf);
   sortBy(&Edge::site);
   bySite_.clear();
   for (const auto& [key, edge] : order) bySite_.push_back(edge);
@@ -176,7 +176,7 @@ ApiUse CallGraph::findUse(const Call& call, bool hasTargets, const Linked& linke
     if (const models::Api* api = values_.choose(call, value.path)) found = {call.node, api, value.path};
   }
   if (found.api != nullptr || isModelled || !program_.is(call.callee, Kind::Member)) return found;
-  found.path = linked.anyMembers[program_[call.callee].value];
+  found.path = linked.anyMembers[program_[call.callee].name()];
   if (found.path == models::kNoPath) return found;
   bool isList = false;
   for (const ObjectId object : values_.objects(call.receiver))
@@ -187,12 +187,12 @@ ApiUse CallGraph::findUse(const Call& call, bool hasTargets, const Linked& linke
 
 // `find() { return this.inner.find(); }`: the wrapper has the type of what it wraps, but does not wrap itself.
 bool CallGraph::forwardsToOthers(NodeId callee) const {
-  if (!program_.is(callee, Kind::Member) || program_.is(callee + 1, Kind::This) ||
-      program_[callee].value != program_.function(program_.thisOwner(program_[callee].function)).name)
+  if (!program_.is(callee, Kind::Member) || program_.is(Member(program_, callee).object, Kind::This) ||
+      program_[callee].name() != program_.function(program_.thisOwner(program_[callee].function)).name)
     return false;
-  NodeId receiver = program_.unwrap(callee + 1);
+  NodeId receiver = program_.unwrap(Member(program_, callee).object);
   if (const NodeId value = program_.soleValue(receiver); value != kNone) receiver = program_.unwrap(value);
-  if (program_.is(receiver, Kind::Call)) ++receiver;
+  if (program_.is(receiver, Kind::Call)) receiver = CallSite(program_, receiver).callee;
   return !program_.is(receiver, Kind::This) && program_.is(program_.rootOf(receiver), Kind::This) &&
          values_.functions(callee).size() > 1;
 }
@@ -254,22 +254,22 @@ void CallGraph::addHandovers(std::span<const Handover> handovers) {
 void CallGraph::addGetterEdges(const Linked& linked) {
   if (linked.getters.empty()) return;
   std::vector<bool> isGetter(program_.nameCount());
-  for (const auto& [key, function] : linked.getters) isGetter[static_cast<Name>(key)] = true;
-  for (NodeId node = 0; node < program_.nodeCount(); ++node) {
-    if (program_[node].kind != Kind::Member || !isGetter[program_[node].value] || values_.slots[node] == kNone)
+  for (const auto& [key, function] : linked.getters) isGetter[Name(key)] = true;
+  for (NodeId node{0}; node < program_.nodeCount(); ++node) {
+    if (program_[node].kind != Kind::Member || !isGetter[program_[node].name()] || values_.slots[node] == kNone)
       continue;
     std::vector<ObjectId> holders;
     tsl::robin_set<ObjectId> seen;
-    const auto take = [&](Lists::Range objects) {
+    const auto take = [&](Lists<ObjectId>::Range objects) {
       for (const ObjectId object : objects) {
         if (seen.insert(object).second) holders.push_back(object);
       }
     };
-    take(values_.objects(node + 1));
+    take(values_.objects(Member(program_, node).object));
     while (!holders.empty()) {
       const ObjectId holder = holders.back();
       holders.pop_back();
-      const auto getter = linked.getters.find(pairKey(holder, program_[node].value));
+      const auto getter = linked.getters.find(pairKey(holder, program_[node].name()));
       getter == linked.getters.end() ? take(values_.heap.bases(holder))
                                      : edges_.push_back({.site = node, .callee = getter->second});
     }

@@ -9,8 +9,6 @@
 
 namespace stallcheck::link {
 
-using EdgeId = uint32_t;
-
 // In rising order of distance from the caller.
 enum class When : uint8_t { Now, Each, Microtask, Later, Timer, Unknown, Thread, Shutdown };
 
@@ -128,9 +126,9 @@ class CallGraph {
   std::vector<bool> escapes_;       // by function: a helper keeps it, and calls it after the helper has returned
   std::vector<FunctionId> escaping_;
   std::vector<EdgeId> bySite_;
-  Index writers_;
-  Index into_;
-  Index outOf_;
+  Index<NodeId> writers_;
+  Index<EdgeId> into_;
+  Index<EdgeId> outOf_;
   size_t unresolved_ = 0;
   int supplierSteps_ = 0;
 };

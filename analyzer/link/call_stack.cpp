@@ -66,17 +66,19 @@ NodeId CallStack::follow(NodeId node, int depth) {
     NodeId next = program_.soleValue(node);
     if (const NodeId parameter = program_.parameterRead(node); parameter != kNone) {
       if ((program_[parameter].flags & ir::kRest) == 0) next = argument(parameter, 0);
-    } else if (program_.is(node, Kind::Index) && program_.is(program_.second(node), Kind::Number)) {
-      const NodeId rest = program_.parameterRead(follow(node + 1, depth + kDepthOfBranch));
-      const double position = program_.number(program_.second(node));
+    } else if (program_.is(node, Kind::Index) && program_.is(Subscript(program_, node).key, Kind::Number)) {
+      const NodeId rest = program_.parameterRead(follow(Subscript(program_, node).object, depth + kDepthOfBranch));
+      const double position = program_.number(Subscript(program_, node).key);
       if (rest != kNone && (program_[rest].flags & ir::kRest) != 0 && position >= 0 && position < kMaxDepth)
         next = argument(rest, static_cast<size_t>(position));
     } else if (program_.is(node, Kind::Member)) {
-      next = property(node + 1, program_.textOf(node), depth + kDepthOfBranch);
-      if (const NodeId row = next == kNone ? rowOf(node + 1) : kNone; row != kNone)
+      next = property(Member(program_, node).object, program_.textOf(node), depth + kDepthOfBranch);
+      if (const NodeId row = next == kNone ? rowOf(Member(program_, node).object) : kNone; row != kNone)
         next = values_.property(row, program_.textOf(node));
     } else if (program_.is(node, Kind::Binary) && (program_[node].op == Op::Nullish || program_[node].op == Op::Or)) {
-      next = program_.is(follow(node + 1, depth + kDepthOfBranch), Kind::String) ? node + 1 : kNone;
+      next = program_.is(follow(Binary(program_, node).left, depth + kDepthOfBranch), Kind::String)
+                 ? Binary(program_, node).left
+                 : kNone;
     }
     if (next == kNone) break;
     node = next;
@@ -91,9 +93,12 @@ NodeId CallStack::property(NodeId node, std::string_view name, int depth) {
   if (!program_.is(node, Kind::Object) || depth >= kMaxDepth) return values_.property(node, name);
   NodeId found = kNone;
   for (const NodeId member : program_.children(node)) {
-    if (program_.is(member, Kind::Property) && program_.textOf(member) == name) found = member + 1;
+    if (program_.is(member, Kind::Property) && program_.textOf(member) == name)
+      found = Property(program_, member).value;
     if (!program_.is(member, Kind::Spread)) continue;
-    if (const NodeId spread = property(member + 1, name, depth + 2 * kDepthOfBranch); spread != kNone) found = spread;
+    if (const NodeId spread = property(Unary(program_, member).operand, name, depth + 2 * kDepthOfBranch);
+        spread != kNone)
+      found = spread;
   }
   return found;
 }
@@ -105,8 +110,9 @@ std::optional<std::string> CallStack::text(NodeId node, int depth) {
   if (node == kNone || depth > kDepthOfBranch) return std::nullopt;
   if (std::optional<std::string> constant = values_.text(node)) return constant;
   // `method.toLowerCase()`
-  if (program_.is(node, Kind::Call) && program_.lastName(node).ends_with("Case") && program_.is(node + 1, Kind::Member))
-    return text(node + 2, depth + 1);
+  if (program_.is(node, Kind::Call) && program_.lastName(node).ends_with("Case") &&
+      program_.is(CallSite(program_, node).callee, Kind::Member))
+    return text(CallSite(program_, node).object, depth + 1);
   if (!program_.is(node, Kind::Template) && (!program_.is(node, Kind::Binary) || program_[node].op != Op::Add))
     return std::nullopt;
   std::string joined;

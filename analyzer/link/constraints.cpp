@@ -6,11 +6,10 @@ using Do = Watch::Kind;
 
 static bool hasMethods(const Program& program, NodeId type) {
   for (NodeId node = type; node < program[type].after; ++node) {
-    const bool isAccessor = (program[node - 1].flags & (ir::kGetter | ir::kSetter)) != 0;
-    if (!program.is(node, Kind::Function) || isAccessor) continue;
     const NodeId user = program[node].parent;
+    if (!program.is(node, Kind::Function) || (program[user].flags & (ir::kGetter | ir::kSetter)) != 0) continue;
     if ((program.is(user, Kind::Property) || program.is(user, Kind::Assign)) &&
-        (program.function(program[node].value).flags & ir::kConstructor) == 0)
+        (program.function(program[node].defined()).flags & ir::kConstructor) == 0)
       return true;
   }
   return false;
@@ -29,10 +28,10 @@ static std::vector<std::string> keysOf(const Program& program, NodeId key, int d
   };
   if (program.is(key, Kind::If)) {
     for (const NodeId branch : program.children(key).from(1)) addChoice(branch);
-  } else if (program.is(key, Kind::Variable) && program.definitions(program[key].value).size() <= 4) {
-    for (const NodeId definition : program.definitions(program[key].value)) {
+  } else if (program.is(key, Kind::Variable) && program.definitions(program[key].variable()).size() <= 4) {
+    for (const NodeId definition : program.definitions(program[key].variable())) {
       if (!program.is(definition, Kind::Assign) || program[definition].op != Op::None) return {"*"};
-      addChoice(program.second(definition));
+      addChoice(Assign(program, definition).value);
     }
   } else if (program.is(key, Kind::Template) || (program.is(key, Kind::Binary) && program[key].op == Op::Add)) {
     keys.emplace_back();
@@ -67,13 +66,13 @@ Constraints::Constraints(Values& values, const Imports& imports, Linked& linked)
   for (const Function& function : program_.functions()) functionNames_.push_back(function.name);
   sortUnique(functionNames_);
   heap_.setApart(linked_.files.apart());
-  const auto files = static_cast<FileId>(program_.units().size());
-  for (FileId file = 0; file < files; ++file) {
+  const auto files = FileId(program_.units().size());
+  for (FileId file{0}; file < files; ++file) {
     const NodeId root = program_.function(program_.topLevel(file)).node;
     modules_.push_back(heap_.newObject({.kind = Object::Kind::Module, .behaves = true, .site = root}));
     values_.exportSlots.push_back(heap_.holding(modules_.back()));
   }
-  for (file_ = 0; file_ < files; ++file_) {
+  for (file_ = FileId(0); file_ < files; ++file_) {
     heap_.enterFile(file_);
     visit(program_.function(program_.topLevel(file_)).node);
   }
@@ -115,8 +114,8 @@ Slot Constraints::evaluate(NodeId node) {
   const Node& at = program_[node];
   switch (at.kind) {
     case Kind::Variable:
-      visit(program_.child(node, 0));
-      return variableSlot(at.value);
+      visit(Member(program_, node).object);
+      return variableSlot(at.variable());
     case Kind::Global:
       return visitGlobal(node);
     case Kind::Regex: {
@@ -150,42 +149,43 @@ Slot Constraints::evaluate(NodeId node) {
     case Kind::Array:
       return visitArray(node);
     case Kind::Spread:
-      return heap_.derive(visit(node + 1), Do::LoadElements);
+      return heap_.derive(visit(Unary(program_, node).operand), Do::LoadElements);
     case Kind::Assign:
       return visitAssign(node);
     case Kind::Await:
-      return heap_.derive(visit(program_.child(node, 0)), Do::Await);
+      return heap_.derive(visit(Unary(program_, node).operand), Do::Await);
     case Kind::Typed:
       return visitTyped(node);
     case Kind::Type:
       return visitType(node);
     case Kind::Binary: {
-      const Slot left = visit(node + 1);
-      const Slot right = visit(program_.second(node));
+      const Slot left = visit(Binary(program_, node).left);
+      const Slot right = visit(Binary(program_, node).right);
       if (at.op == Op::And) return right;
       return at.op == Op::Or || at.op == Op::Nullish ? either(left, right) : kNone;
     }
     case Kind::If: {
-      visit(node + 1);
-      const Slot then = visit(program_.second(node));
-      const Slot otherwise = visit(program_.child(node, 2));
-      return program_.is(program_.second(node), Kind::Block) && program_.is(at.parent, Kind::Block)
+      visit(If(program_, node).condition);
+      const Slot then = visit(If(program_, node).then);
+      const Slot otherwise = visit(If(program_, node).otherwise);
+      return program_.is(If(program_, node).then, Kind::Block) && program_.is(at.parent, Kind::Block)
                  ? kNone
                  : either(then, otherwise);
     }
     case Kind::ForEach: {
-      const Slot item = visit(node + 1);
-      const Slot collection = visit(program_.second(node));
+      const Slot item = visit(ForEach(program_, node).variable);
+      const Slot collection = visit(ForEach(program_, node).collection);
       if ((at.flags & ir::kKeys) == 0 && item != kNone) heap_.watch(collection, {Do::LoadElements, item});
-      visit(program_.child(node, 2));
+      visit(ForEach(program_, node).body);
       return kNone;
     }
     case Kind::Return:
-      if (const Slot value = visit(program_.child(node, 0)); value != kNone && !isResultOfEachCall(node + 1))
+      if (const Slot value = visit(Unary(program_, node).operand);
+          value != kNone && !isResultOfEachCall(Unary(program_, node).operand))
         heap_.copy(value, returnSlot(at.function));
       return kNone;
     case Kind::ExportAll:
-      heap_.watch(visit(node + 1), {Do::BecomeBase, kNone, modules_[file_]});
+      heap_.watch(visit(Unary(program_, node).operand), {Do::BecomeBase, kNone, modules_[file_]});
       return kNone;
     case Kind::Decorate:
       visitDecorate(node);
@@ -199,8 +199,8 @@ Slot Constraints::evaluate(NodeId node) {
 }
 
 Slot Constraints::visitGlobal(NodeId node) {
-  visit(program_.child(node, 0));
-  const Name name = program_[node].value;
+  visit(Member(program_, node).object);
+  const Name name = program_[node].name();
   const bool isJavaScript = program_.units()[file_].module->language == ir::Language::JavaScript;
   const auto [entry, added] = sharedSlots_.try_emplace(pairKey(isJavaScript ? 0 : 1, name), foreign_);
   const models::PathId root = added ? library_.root(isJavaScript ? "global" : "cxx") : models::kNoPath;
@@ -216,9 +216,9 @@ Slot Constraints::visitGlobal(NodeId node) {
 }
 
 Slot Constraints::visitImport(NodeId node) {
-  const Name specifier = program_[node].value;
+  const Name specifier = program_[node].name();
   if (specifier == kNone) {
-    visit(program_.child(node, 0));
+    visit(Unary(program_, node).operand);
     const Slot any = heap_.newSlot();
     for (const FileId file : imports_.targets(node)) heap_.copy(values_.exportSlots[file], any);
     return any;
@@ -233,9 +233,9 @@ Slot Constraints::visitImport(NodeId node) {
 }
 
 Slot Constraints::visitMember(NodeId node) {
-  const Slot object = visit(node + 1);
-  const Name name = program_[node].value;
-  const bool isCalled = program_.isCall(node - 1);  // as a validator's `.length(8)` is
+  const Slot object = visit(Member(program_, node).object);
+  const Name name = program_[node].name();
+  const bool isCalled = isCallee(program_, node);  // as a validator's `.length(8)` is
   if (object == kNone || (name == program_.names().length && !isCalled)) return kNone;
   return load(object, name);
 }
@@ -265,8 +265,8 @@ std::optional<std::vector<Name>> Constraints::namesOf(NodeId key, bool isCalled)
 }
 
 Slot Constraints::visitIndex(NodeId node) {
-  const Slot object = visit(node + 1);
-  const NodeId key = program_.second(node);
+  const Slot object = visit(Subscript(program_, node).object);
+  const NodeId key = Subscript(program_, node).key;
   visit(key);
   if (object == kNone) return kNone;
   const NodeId user = program_.consumer(node);
@@ -277,20 +277,21 @@ Slot Constraints::visitIndex(NodeId node) {
     for (const Name name : *keys) heap_.copy(load(object, name), result);
     return result;
   }
-  const bool isBound = program_.is(user, Kind::Member) && program_[user].value == program_.names().bind;
+  const bool isBound = program_.is(user, Kind::Member) && program_[user].name() == program_.names().bind;
   const bool byPosition = program_.is(key, Kind::Number);
   const Slot result =
       heap_.derive(object, byPosition ? Do::LoadElements : Do::LoadAny, isCalled || isBound ? Heap::kCalled : kNone);
   // A map's elements are its values, so the `value` of `for (const [key, value] of map)` is the element itself.
-  if (byPosition && program_.number(key) == 1 && program_.is(node + 1, Kind::Variable) &&
-      program_.variable(program_[node + 1].value).name == kNone && program_.soleValue(node + 1) == kNone) {
+  if (byPosition && program_.number(key) == 1 && program_.is(Subscript(program_, node).object, Kind::Variable) &&
+      program_.variable(program_[Subscript(program_, node).object].variable()).name == kNone &&
+      program_.soleValue(Subscript(program_, node).object) == kNone) {
     heap_.copy(object, result);
   }
   return result;
 }
 
 Slot Constraints::visitParameter(NodeId node) {
-  const Slot slot = variableSlot(program_[node].value);
+  const Slot slot = variableSlot(program_[node].variable());
   for (const NodeId child : program_.children(node))
     program_.is(child, Kind::Type) ? declareType(slot, visit(child)) : heap_.copy(visit(child), slot);
   if ((program_[node].flags & ir::kRest) != 0)
@@ -299,7 +300,7 @@ Slot Constraints::visitParameter(NodeId node) {
 }
 
 Slot Constraints::visitFunction(NodeId node) {
-  const FunctionId function = program_[node].value;
+  const FunctionId function = program_[node].defined();
   for (const NodeId child : program_.children(node)) {
     const Slot slot = visit(child);
     if (program_.is(child, Kind::Type) && slot != kNone) declareType(returnSlot(function), slot);
@@ -311,7 +312,7 @@ Slot Constraints::visitFunction(NodeId node) {
 Slot Constraints::visitSuper(NodeId node) {
   const NodeId owner = program_.classAround(node);
   if (owner == kNone) return kNone;
-  const Slot base = values_.slots[owner + 1];
+  const Slot base = values_.slots[Class(program_, owner).base];
   if (!program_.is(program_[node].parent, Kind::Member)) return base;
   return either(base, heap_.derive(base, Do::Load, program_.names().prototype));
 }
@@ -324,15 +325,15 @@ Slot Constraints::visitClass(NodeId node) {
   // Without methods it is a record, and the hundred entities of one base class must not fill every slot.
   heap_.edit(instance).behaves = !isInterface && hasMethods(program_, node);
   for (const NodeId member : program_.children(node)) {
-    if (member != node + 1 && !program_.is(member, Kind::Type)) {
+    if (member != Class(program_, node).base && !program_.is(member, Kind::Type)) {
       visitClassMember(member, constructor);
-    } else if (member == node + 1 && isInterface) {
+    } else if (member == Class(program_, node).base && isInterface) {
       heap_.copy(visit(member), heap_.self(instance));
-    } else if (member == node + 1) {
+    } else if (member == Class(program_, node).base) {
       heap_.watch(visit(member), {Do::BecomeBase, kNone, constructor});
       when(values_.slots[member], {Task::Kind::Extend, node, instance});
     } else if (program_[member].op == Op::NamedType) {
-      when(visit(member + 1), {Task::Kind::Extend, node, instance});
+      when(visit(NamedType(program_, member).name), {Task::Kind::Extend, node, instance});
     }
   }
   if (!isInterface) classes_.push_back(node);
@@ -345,52 +346,54 @@ void Constraints::visitClassMember(NodeId member, ObjectId constructor) {
     visit(member);
     return;
   }
-  if (program_.is(member + 1, Kind::Type)) {
-    if (const Slot type = visit(member + 1); type != kNone)
-      declareType(heap_.ownField(holder, program_[member].value), type);
+  if (program_.is(Property(program_, member).value, Kind::Type)) {
+    if (const Slot type = visit(Property(program_, member).value); type != kNone)
+      declareType(heap_.ownField(holder, program_[member].name()), type);
     return;
   }
   defineProperty(member, holder);
-  if (program_[member].value == program_.names().constructor && program_.is(member + 1, Kind::Function)) {
-    heap_.edit(constructor).function = program_[member + 1].value;
+  if (program_[member].name() == program_.names().constructor &&
+      program_.is(Property(program_, member).value, Kind::Function)) {
+    heap_.edit(constructor).function = program_[Property(program_, member).value].defined();
   }
 }
 
 void Constraints::defineProperty(NodeId property, ObjectId holder) {
   const Node& at = program_[property];
-  const NodeId value = property + 1;
+  const NodeId value = Property(program_, property).value;
   const Slot slot = visit(value);
   const bool isAccessor = (at.flags & (ir::kGetter | ir::kSetter)) != 0;
   // Plain data in a literal is found through the literal itself, so only what can hold an object needs a field.
   if (slot == kNone && heap_[holder].kind == Object::Kind::Plain && !program_.is(value, Kind::Number) &&
       !program_.is(value, Kind::String))
     return;
-  const Slot field = heap_.ownField(holder, at.value, isAccessor ? kNone : property);
+  const Slot field = heap_.ownField(holder, at.name(), isAccessor ? kNone : property);
   if (!isAccessor || !program_.is(value, Kind::Function)) heap_.copy(slot, field);
   if (!program_.is(value, Kind::Function)) return;
-  const FunctionId function = program_[value].value;
+  const FunctionId function = program_[value].defined();
   if (heap_[holder].kind == Object::Kind::Plain) heap_.edit(holder).behaves = true;
   hasHome_[function] = true;
   if (thisSlots_[function] != kNone) watchLater(heap_.self(holder), {Do::Copy, thisSlots_[function]});
   if ((at.flags & ir::kGetter) != 0) {
     heap_.copy(values_.returnSlots[function], field);
-    linked_.getters.try_emplace(pairKey(holder, at.value), function);
+    linked_.getters.try_emplace(pairKey(holder, at.name()), function);
   }
 }
 
 Slot Constraints::visitObject(NodeId node) {
   const ObjectId object = heap_.newObject({.site = node, .isTopLevel = program_.functionAt(node).parent == kNone});
   const NodeId user = program_.consumer(node);
-  if (program_.is(user, Kind::Assign) && program_.is(program_.rootOf(user + 1), Kind::Exports))
+  if (program_.is(user, Kind::Assign) && program_.is(program_.rootOf(Assign(program_, user).target), Kind::Exports))
     heap_.edit(object).behaves = true;
   for (const NodeId member : program_.children(node)) {
     if (program_.is(member, Kind::Property)) {
       defineProperty(member, object);
     } else if (program_.is(member, Kind::Spread)) {
-      heap_.watch(visit(member + 1), {Do::BecomeBase, kNone, object});
+      heap_.watch(visit(Unary(program_, member).operand), {Do::BecomeBase, kNone, object});
     } else if (program_.is(member, Kind::Computed)) {
-      visit(member + 1);
-      if (const Slot value = visit(program_.second(member)); value != kNone) heap_.copy(value, heap_.elements(object));
+      visit(Property(program_, member).key);
+      if (const Slot value = visit(Property(program_, member).value); value != kNone)
+        heap_.copy(value, heap_.elements(object));
     } else {
       visit(member);
     }
@@ -408,32 +411,32 @@ Slot Constraints::visitArray(NodeId node) {
 }
 
 Slot Constraints::visitAssign(NodeId node) {
-  const NodeId target = node + 1;
-  const NodeId source = program_.second(node);
+  const NodeId target = Assign(program_, node).target;
+  const NodeId source = Assign(program_, node).value;
   const Op op = program_[node].op;
   const Slot evaluated = visit(source);
   const Slot value = op == Op::None || op == Op::Or || op == Op::Nullish || op == Op::And ? evaluated : kNone;
   if (program_.is(target, Kind::Member)) {
-    const Slot object = visit(target + 1);
-    const Name name = program_[target].value;
-    const bool keepsParameter = op == Op::None && program_.is(target + 1, Kind::This) &&
+    const Slot object = visit(Member(program_, target).object);
+    const Name name = program_[target].name();
+    const bool keepsParameter = op == Op::None && program_.is(Member(program_, target).object, Kind::This) &&
                                 (program_.functionAt(node).flags & ir::kConstructor) != 0 &&
                                 program_.parameterRead(source) != kNone &&
-                                program_.definitions(program_[source].value).size() == 1 &&
+                                program_.definitions(program_[source].variable()).size() == 1 &&
                                 (program_[program_.parameterRead(source)].flags & ir::kRest) == 0 &&
-                                program_.variable(program_[source].value).function == program_[node].function;
+                                program_.variable(program_[source].variable()).function == program_[node].function;
     keepsParameter ? parameterStores_.push_back(node) : heap_.watch(object, {Do::Store, value, name, node});
-    if (name == program_.names().defaultExport && program_.is(target + 1, Kind::Exports))
+    if (name == program_.names().defaultExport && program_.is(Member(program_, target).object, Kind::Exports))
       heap_.edit(modules_[file_]).hasDefault = true;
-    if (program_.is(source, Kind::Function) && thisSlots_[program_[source].value] != kNone) {
-      hasHome_[program_[source].value] = true;
-      heap_.watch(object, {Do::LoadSelf, thisSlots_[program_[source].value]});
+    if (program_.is(source, Kind::Function) && thisSlots_[program_[source].defined()] != kNone) {
+      hasHome_[program_[source].defined()] = true;
+      heap_.watch(object, {Do::LoadSelf, thisSlots_[program_[source].defined()]});
     }
     return op == Op::None ? value : either(value, heap_.derive(object, Do::Load, name));
   }
   if (program_.is(target, Kind::Index)) {
-    const Slot object = visit(target + 1);
-    visit(program_.second(target));
+    const Slot object = visit(Subscript(program_, target).object);
+    visit(Subscript(program_, target).key);
     heap_.watch(object, {Do::StoreElement, value, kNone, node});
     return op == Op::None ? value : either(value, heap_.derive(object, Do::LoadElements));
   }

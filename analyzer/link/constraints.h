@@ -110,7 +110,7 @@ class Constraints {
   Heap& heap_;
   const Imports& imports_;
   Linked& linked_;
-  FileId file_ = 0;
+  FileId file_{0};
   Slot foreign_;
   std::vector<Task> tasks_;
   std::vector<Slot> variableSlots_;

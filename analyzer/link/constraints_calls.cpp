@@ -21,7 +21,7 @@ Slot Constraints::visitCall(NodeId node) {
   const Slot result = values_.slots[node] = heap_.newSlot();
   const Call call(program_, node);
   when(values_.slots[call.callee], {Task::Kind::Invoke, node});
-  if (call.rebindsThis) when(values_.slots[node + 1], {Task::Kind::InvokeOwn, node});
+  if (call.rebindsThis) when(values_.slots[CallSite(program_, node).callee], {Task::Kind::InvokeOwn, node});
   if (const std::vector<FileId> files = folderImports(program_, node); !files.empty()) {
     // A loader gives a table, a list, or a list of pairs, so this stands for each pair too.
     const ObjectId table = heap_.newObject({.behaves = true, .site = node});
@@ -35,7 +35,7 @@ Slot Constraints::visitCall(NodeId node) {
     when(values_.slots[call.arguments.at(0)], {Task::Kind::Instances, node, result});
   if (program_.is(call.callee, Kind::Global) && program_.textOf(call.callee) == "Proxy") visitProxy(call);
   if (!program_.is(call.callee, Kind::Member)) return result;
-  const Name name = program_[call.callee].value;
+  const Name name = program_[call.callee].name();
   if (linked_.anyMembers[name] != models::kNoPath) invokeLibrary(call, linked_.anyMembers[name], true);
   if (name == program_.names().bind && !call.arguments.empty()) {
     when(values_.slots[call.receiver], {Task::Kind::BindThis, node, values_.slots[call.arguments.at(0)]});
@@ -46,14 +46,15 @@ Slot Constraints::visitCall(NodeId node) {
 // A proxy has the members of whatever its `get` looks the name up in.
 void Constraints::visitProxy(const Call& call) {
   const NodeId trap = values_.property(call.arguments.at(1), "get");
-  const NodeId name = program_.is(trap, Kind::Function) ? program_.parameter(program_[trap].value, 1) : kNone;
+  const NodeId name = program_.is(trap, Kind::Function) ? program_.parameter(program_[trap].defined(), 1) : kNone;
   if (name == kNone || trap > program_[call.node].after) return;
   const Slot result = values_.slots[call.node];
   for (NodeId node = trap; node < program_[trap].after; ++node) {
-    const bool reflects = program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Member) &&
-                          program_.lastName(node + 2) == "Reflect" && program_.child(node, 2) != kNone;
+    const bool reflects = !CallSite(program_, node).method().empty() &&
+                          program_.lastName(CallSite(program_, node).object) == "Reflect" &&
+                          CallSite(program_, node).argument(1) != kNone;
     if (!reflects && !program_.is(node, Kind::Index)) continue;
-    const NodeId holder = reflects ? program_.second(node) : node + 1;
+    const NodeId holder = reflects ? CallSite(program_, node).argument(0) : Subscript(program_, node).object;
     if (program_.parameterRead(program_.unwrap(program_[holder].after)) == name)
       heap_.copy(values_.slots[holder], result);
   }
@@ -64,32 +65,33 @@ std::vector<NodeId> Constraints::callsOfOwnMethods() const {
   for (const NodeId node : program_.all(Kind::Call)) {
     if (!Call(program_, node).rebindsThis) continue;
     bool isFunction = false;
-    for (const ObjectId object : values_.objects(node + 2))
+    for (const ObjectId object : values_.objects(CallSite(program_, node).object))
       isFunction |= program_.is(heap_[object].site, Kind::Function);
-    if (!isFunction && !values_.functions(node + 1).empty()) calls.push_back(node);
+    if (!isFunction && !values_.functions(CallSite(program_, node).callee).empty()) calls.push_back(node);
   }
   return calls;
 }
 
 void Constraints::visitDecorate(NodeId node) {
   for (const NodeId child : program_.children(node)) visit(child);
-  when(values_.slots[program_.is(node + 1, Kind::Type) ? program_.second(node) : node + 1],
+  when(values_.slots[program_.is(Decorate(program_, node).decorator, Kind::Type) ? Decorate(program_, node).target
+                                                                                 : Decorate(program_, node).decorator],
        {Task::Kind::Decorate, node});
 }
 
 // `object` is the class when the decorator is a parameter's Type, and else the project's own decorator function.
 void Constraints::decorate(NodeId node, ObjectId object) {
   const FunctionId function = heap_[object].function;
-  const NodeId position = program_.child(node, 2);
-  const bool onClass = program_[node].value == kNone;
+  const NodeId position = Decorate(program_, node).position;
+  const bool onClass = program_[node].name() == kNone;
   if (heap_.isApart(node) && !heap_.isApart(heap_[object].site)) return;
-  if (program_.is(node + 1, Kind::Type)) {
+  if (program_.is(Decorate(program_, node).decorator, Kind::Type)) {
     const NodeId parameter = onClass && position != kNone
                                  ? program_.parameter(function, static_cast<size_t>(program_.number(position)))
                                  : kNone;
-    if (parameter != kNone) heap_.copy(values_.slots[node + 1], values_.slots[parameter]);
+    if (parameter != kNone) heap_.copy(values_.slots[Decorate(program_, node).decorator], values_.slots[parameter]);
   } else if (const NodeId parameter = program_.parameter(function, 0); parameter != kNone && position == kNone) {
-    const Slot type = values_.slots[program_.second(node)];
+    const Slot type = values_.slots[Decorate(program_, node).target];
     heap_.copy(onClass ? type : heap_.derive(type, Do::Load, program_.names().prototype), values_.slots[parameter]);
   }
 }
@@ -112,21 +114,21 @@ void Constraints::perform(uint32_t index, ObjectId object) {
       }
       return;
     case Task::Kind::Returns:
-      if (function != kNone) heap_.copy(values_.returnSlots[function], task.target);
+      if (function != kNone) heap_.copy(values_.returnSlots[function], Slot(task.target));
       if (heap_[object].kind == Object::Kind::Function && program_.is(heap_[object].site, Kind::Class))
-        heap_.add(task.target, heap_.instanceOf(object));
+        heap_.add(Slot(task.target), heap_.instanceOf(object));
       return;
     case Task::Kind::Instances:
       if (heap_[object].kind == Object::Kind::Function && program_.is(heap_[object].site, Kind::Class))
-        heap_.copy(heap_.self(heap_.instanceOf(object)), task.target);
+        heap_.copy(heap_.self(heap_.instanceOf(object)), Slot(task.target));
       return;
     case Task::Kind::BindThis:
       if (heap_.isApart(task.node) && !heap_.isApart(heap_[object].site)) return;
-      if (function != kNone && !hasHome_[function]) heap_.copy(task.target, thisSlots_[function]);
+      if (function != kNone && !hasHome_[function]) heap_.copy(Slot(task.target), thisSlots_[function]);
       if (function != kNone) bindArguments(Call(program_, task.node).arguments.from(1), false, function);
       return;
     case Task::Kind::Extend:
-      return extend(task.target, object);
+      return extend(ObjectId(task.target), object);
     case Task::Kind::Decorate:
       return decorate(task.node, object);
   }
@@ -155,7 +157,8 @@ void Constraints::invoke(const Call& call, ObjectId callee, bool asBase) {
     }
     // Without a constructor of its own, a class runs its base's. Only a class can lead here again, so cycles are cut.
     const bool seen = !loads_.try_emplace(pairKey(kNone - 1 - callee, node), kNone).second;
-    if (!target.isInterface && !seen) when(values_.slots[target.site + 1], {Task::Kind::InvokeBase, node});
+    if (!target.isInterface && !seen)
+      when(values_.slots[Class(program_, target.site).base], {Task::Kind::InvokeBase, node});
     return;
   }
   if (asBase) linked_.inheritedConstructors.emplace_back(node, target.function);
@@ -192,7 +195,7 @@ void Constraints::takeResult(const Call& call, FunctionId function) {
 }
 
 void Constraints::bindArguments(Siblings arguments, bool spreads, FunctionId function) {
-  NodeId parameter = program_.function(function).node + 1;
+  NodeId parameter = program_.firstChild(program_.function(function).node);
   for (const NodeId argument : arguments) {
     const bool many = spreads || program_.is(argument, Kind::Spread);
     const Slot value = spreads ? heap_.derive(values_.slots[argument], Do::LoadElements) : values_.slots[argument];
@@ -216,7 +219,7 @@ NodeId Constraints::returnedParameter(NodeId value) const {
   const NodeId parameter = program_.parameterRead(value);
   const bool isPlain =
       parameter != kNone && program_[parameter].function == program_[value].function &&
-      program_.definitions(program_[value].value).size() == 1 && (program_[parameter].flags & ir::kRest) == 0 &&
+      program_.definitions(program_[value].variable()).size() == 1 && (program_[parameter].flags & ir::kRest) == 0 &&
       (program_.children(parameter).empty() || program_.is(program_.children(parameter).last(), Kind::Type));
   return isPlain && !program_.isCall(program_[program_.functionAt(value).node].parent) ? parameter : kNone;
 }

@@ -61,7 +61,7 @@ void Constraints::invokeForeign(const Call& call) {
   if (program_.is(user, Kind::Block)) return;
   const Slot result = values_.slots[call.node];
   const bool isBuiltIn =
-      program_.is(call.callee, Kind::Member) && linked_.anyMembers[program_[call.callee].value] != models::kNoPath;
+      program_.is(call.callee, Kind::Member) && linked_.anyMembers[program_[call.callee].name()] != models::kNoPath;
   heap_.add(result, Heap::kForeign);
   if (isBuiltIn || program_.is(user, Kind::Await) || program_.is(call.node, Kind::New)) return;
   for (const NodeId argument : call.arguments) {

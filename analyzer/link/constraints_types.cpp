@@ -8,7 +8,7 @@ namespace stallcheck::link {
 using Do = Watch::Kind;
 
 Slot Constraints::visitType(NodeId node) {
-  const NodeId first = program_.child(node, 0);
+  const NodeId first = program_.firstChild(node);
   if (first == kNone) return kNone;
   if (program_[node].op == Op::NamedType) {
     const Slot name = visit(first);
@@ -32,10 +32,12 @@ Slot Constraints::visitType(NodeId node) {
 
 // A cast may lie, so the type adds to the value and filters nothing.
 Slot Constraints::visitTyped(NodeId node) {
-  const Slot value = visit(node + 1);
-  const Slot type = visit(program_.second(node));
+  const Slot value = visit(Typed(program_, node).value);
+  const Slot type = visit(Typed(program_, node).type);
   // A literal is known exactly, and its type would only bring in the type's other implementations.
-  if (type == kNone || program_.is(node + 1, Kind::Object) || program_.is(node + 1, Kind::New)) return value;
+  if (type == kNone || program_.is(Typed(program_, node).value, Kind::Object) ||
+      program_.is(Typed(program_, node).value, Kind::New))
+    return value;
   const Slot both = heap_.newSlot();
   heap_.copy(value, both);
   watchLater(type, {Do::CopyType, both});
@@ -67,14 +69,14 @@ void Constraints::extend(ObjectId instance, ObjectId base) {
 
 // What a subclass gives its base's constructor goes into its own instances' field, and not into its siblings'.
 void Constraints::separateInheritedFields(NodeId subclass, tsl::robin_set<NodeId>& separated) {
-  if (heap_.count(values_.slots[subclass + 1]) != 1) return;
+  if (heap_.count(values_.slots[Class(program_, subclass).base]) != 1) return;
   const ObjectId self = *values_.objects(subclass);
-  const FunctionId inherited = heap_[*values_.objects(subclass + 1)].function;
+  const FunctionId inherited = heap_[*values_.objects(Class(program_, subclass).base)].function;
   if (inherited == kNone) return;
   NodeId superCall = kNone;
   if (const FunctionId own = heap_[self].function; own != kNone) {
     program_.eachOwn(program_.function(own).body, [&](NodeId node) {
-      if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Super)) superCall = node;
+      if (program_.is(node, Kind::Call) && program_.is(CallSite(program_, node).callee, Kind::Super)) superCall = node;
     });
     if (superCall == kNone) return;
     for (const NodeId argument : program_.children(superCall)) {
@@ -83,16 +85,16 @@ void Constraints::separateInheritedFields(NodeId subclass, tsl::robin_set<NodeId
   }
   const auto functionOf = [&](NodeId store) { return program_[store].function; };
   for (const NodeId store : std::ranges::equal_range(parameterStores_, inherited, {}, functionOf)) {
-    const NodeId parameter = program_.parameterRead(program_.second(store));
+    const NodeId parameter = program_.parameterRead(Assign(program_, store).value);
     const uint32_t position = program_.positionOf(parameter);
     const NodeId argument = superCall == kNone ? kNone : program_.child(superCall, position + 1);
-    const Slot field = heap_.ownField(heap_.instanceOf(self), program_[store + 1].value, store);
+    const Slot field = heap_.ownField(heap_.instanceOf(self), program_[Assign(program_, store).target].name(), store);
     if (superCall == kNone) inheritedFields_[self].push_back({position, field});
     if (argument != kNone) heap_.copy(values_.slots[argument], field);
     // A container may pass what no call shows, and then only the base's annotation tells what it is.
     const NodeId passed = program_.parameterRead(argument);
     const bool isUntyped =
-        superCall == kNone || (passed != kNone && !program_.is(program_.child(passed, 0), Kind::Type));
+        superCall == kNone || (passed != kNone && !program_.is(program_.firstChild(passed), Kind::Type));
     for (const NodeId part : program_.children(parameter)) {
       if (isUntyped || !program_.is(part, Kind::Type)) heap_.copy(values_.slots[part], field);
     }
@@ -110,8 +112,9 @@ void Constraints::useHierarchy() {
     const NodeId owner = program_.classAround(store);
     const Slot holder = separated.contains(store) && owner != kNone
                             ? heap_.holding(heap_.instanceOf(*values_.objects(owner)))
-                            : values_.slots[store + 2];
-    heap_.watch(holder, {Do::Store, values_.slots[program_.second(store)], program_[store + 1].value, store});
+                            : values_.slots[Assign(program_, store).object];
+    heap_.watch(holder, {Do::Store, values_.slots[Assign(program_, store).value],
+                         program_[Assign(program_, store).target].name(), store});
   }
   // A class's type stands for all its instances, so any other instance that arrives has come by a path that cannot be.
   for (const auto& [slot, type] : std::exchange(declaredTypes_, {})) {

@@ -13,13 +13,13 @@ bool fits(const Program& program, FunctionId function, const models::Convention&
   for (size_t index = 0; index < convention.named.size(); ++index) {
     const NodeId parameter = program.parameter(function, index);
     const std::string_view name =
-        parameter == kNone ? "" : program.text(program.variable(program[parameter].value).name);
+        parameter == kNone ? "" : program.text(program.variable(program[parameter].variable()).name);
     if (!models::matchesAny(convention.named[index], name)) return false;
   }
   const NodeId first = program.parameter(function, 0);
   if (convention.uses.empty() || first == kNone) return convention.uses.empty();
   return program.anyOwn(program.function(function).body, [&](NodeId node) {
-    return program.is(node, Kind::Member) && program.parameterRead(node + 1) == first &&
+    return program.is(node, Kind::Member) && program.parameterRead(Member(program, node).object) == first &&
            models::matchesAny(convention.uses, program.textOf(node));
   });
 }
@@ -121,9 +121,9 @@ void Conventions::applyDecorators() {
 
 void Conventions::applyDecorator(NodeId node, const models::Decorates& model, std::string_view library) {
   heap_.enterFile(program_.fileOf(node));
-  const NodeId type = program_.second(node);
-  const Name member = program_[node].value;
-  if (const NodeId position = program_.child(node, 2); position != kNone) {
+  const NodeId type = Decorate(program_, node).target;
+  const Name member = program_[node].name();
+  if (const NodeId position = Decorate(program_, node).position; position != kNone) {
     for (const FunctionId method : methodsNamed(values_, type, member)) {
       const NodeId parameter = program_.parameter(method, static_cast<size_t>(program_.number(position)));
       if (parameter == kNone || model.value.empty()) continue;
@@ -175,7 +175,7 @@ void Conventions::admitMembers(FileId file, const models::Convention& convention
 }
 
 void Conventions::applyExports(const std::vector<bool>& entryFiles) {
-  for (FileId file = 0; file < program_.units().size(); ++file) {
+  for (FileId file{0}; file < program_.units().size(); ++file) {
     const bool isNamed = !entryFiles.empty() && entryFiles[file];
     const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
     std::optional<std::vector<std::pair<Name, FunctionId>>> exported;
@@ -195,7 +195,7 @@ void Conventions::applyExports(const std::vector<bool>& entryFiles) {
     }
   }
   for (const models::Convention& convention : library_.exports()) {
-    for (FunctionId function = 0; convention.action && function < program_.functions().size(); ++function) {
+    for (FunctionId function{0}; convention.action && function < program_.functions().size(); ++function) {
       const Function& at = program_.function(function);
       if ((at.flags & ir::kServerAction) != 0 && at.parent != kNone)
         admit({function, &convention.handler, convention.library, kNone, at.name, at.file});
@@ -210,9 +210,9 @@ void Conventions::applyShapes() {
       if (const Name name = program_.find(text); name != kNone) isFirstName[name] = true;
     }
   }
-  for (FunctionId function = 0; function < program_.functions().size(); ++function) {
+  for (FunctionId function{0}; function < program_.functions().size(); ++function) {
     const NodeId first = program_.function(function).node == kNone ? kNone : program_.parameter(function, 0);
-    const Name name = first == kNone ? kNone : program_.variable(program_[first].value).name;
+    const Name name = first == kNone ? kNone : program_.variable(program_[first].variable()).name;
     if (name == kNone || !isFirstName[name] || linked_.receives.contains(first)) continue;
     const auto shape =
         std::ranges::find_if(library_.shapes(), [&](const auto& each) { return fits(program_, function, each); });

@@ -32,7 +32,8 @@ class Finder {
     }
     for (const Unregistered& entry : linked.unregistered) {
       if (entry.handler->entry.empty()) continue;
-      const NodeId site = entry.decoration != kNone ? entry.decoration + 1 : program_.function(entry.function).node;
+      const NodeId site = entry.decoration != kNone ? Decorate(program_, entry.decoration).decorator
+                                                    : program_.function(entry.function).node;
       entries_.push_back({entry.handler->entry, names_.unregistered(entry), entry.library, site, entry.function, kNone,
                           entry.handler, entry.byShape ? Entry::Proof::Shape : Entry::Proof::Registered});
     }
@@ -130,12 +131,12 @@ class Finder {
   void addOverrides() {
     for (const NodeId node : program_.all(Kind::Assign)) {
       if ((program_[node].flags & ir::kOverrides) == 0) continue;
-      for (const ObjectId method : values_.objects(node + 1)) {
+      for (const ObjectId method : values_.objects(Assign(program_, node).target)) {
         if (values_.heap[method].kind != Object::Kind::Library) continue;
         for (const models::Api* api : values_.library.apis(values_.heap[method].path)) {
           if (api->decorates.empty() || api->decorates[0].handler.entry.empty()) continue;
           const models::Callback& handler = api->decorates[0].handler;
-          for (const FunctionId function : values_.functions(program_.second(node))) {
+          for (const FunctionId function : values_.functions(Assign(program_, node).value)) {
             entries_.push_back({handler.entry, names_.unregistered({function, &handler}), api->library,
                                 program_.function(function).node, function, kNone, &handler});
           }
@@ -147,8 +148,8 @@ class Finder {
   [[nodiscard]] bool doesMoreThanWait(NodeId loop, NodeId wait) const {
     return program_.anyOwn(loop, [&](NodeId node) {
       if (!program_.isCall(node) || program_.contains(wait, node)) return false;
-      return !program_.is(node + 1, Kind::Global) ||
-             program_.textOf(node + 1).find("err") == std::string_view::npos;  // `errno`
+      return !program_.is(CallSite(program_, node).callee, Kind::Global) ||
+             program_.textOf(CallSite(program_, node).callee).find("err") == std::string_view::npos;  // `errno`
     });
   }
 
@@ -180,15 +181,15 @@ class Finder {
   [[nodiscard]] bool handlesFailure(NodeId node) const {
     for (; !program_.is(node, Kind::Function); node = program_[node].parent) {
       const NodeId parent = program_[node].parent;
-      if (program_.is(parent, Kind::Try) && node == program_.second(parent)) return true;
+      if (program_.is(parent, Kind::Try) && node == Try(program_, parent).handler) return true;
     }
     const NodeId user = program_[node].parent;
-    return program_.is(user, Kind::Call) && program_.is(user + 1, Kind::Member) && program_.textOf(user + 1) == "catch";
+    return CallSite(program_, user).method() == "catch";
   }
 
   // A timer that is set again only after a failure is a retry, which ends.
   void addRearmingTimers() {
-    for (EdgeId id = 0; id < graph_.size(); ++id) {
+    for (EdgeId id{0}; id < graph_.size(); ++id) {
       const Edge& edge = graph_[id];
       if (edge.when != When::Timer || handlesFailure(edge.site)) continue;
       int steps = 2000;
@@ -204,12 +205,12 @@ class Finder {
   // A timer whose handle is kept is a time-out, which is cleared before it fires.
   void addDelayedTimers(const Linked& linked) {
     const std::vector<NodeId> listens = findListenCalls(values_);
-    for (EdgeId id = 0; id < graph_.size(); ++id) {
+    for (EdgeId id{0}; id < graph_.size(); ++id) {
       const Edge& edge = graph_[id];
       if (edge.when != When::Timer || program_.is(program_.consumer(edge.site), Kind::Assign) ||
           program_.languageOf(edge.site) != ir::Language::JavaScript || handlesFailure(edge.site))
         continue;
-      const bool isLong = values_.number(program_.child(edge.site, 2)).value_or(0) >= kListensAfterMs;
+      const bool isLong = values_.number(CallSite(program_, edge.site).argument(1)).value_or(0) >= kListensAfterMs;
       const auto comesFirst = [&](NodeId listen) {
         return program_.contains(listen, edge.site) ||
                (program_[listen].function == program_[edge.site].function && listen < edge.site) ||
@@ -247,7 +248,7 @@ class Finder {
       const Kind kind = program_[node].kind;
       if (isNear && (kind == Kind::Loop || kind == Kind::ForEach || kind == Kind::Switch)) return false;
       if (kind != Kind::If) continue;
-      const NodeId test = program_[node + 1].op == Op::Not ? node + 2 : node + 1;
+      const NodeId test = withoutNot(program_, If(program_, node).condition);
       if (habits::list("stop-words").containsWordOf(program_.lastName(test))) return false;
     }
     return true;
@@ -256,18 +257,19 @@ class Finder {
   // `while (running) { await receive(); … }` is how consumers and pollers are written by hand.
   void addWaitingLoops() {
     for (const NodeId loop : program_.all(Kind::Loop)) {
-      NodeId condition = loop + 1;
+      NodeId condition = Loop(program_, loop).condition;
       if (program_.is(condition, Kind::Binary) && program_[condition].op == Op::And &&
-          program_[condition + 1].op == Op::Not)
-        ++condition;
-      if (program_[condition].op == Op::Not) ++condition;
+          program_[Binary(program_, condition).left].op == Op::Not)
+        condition = Binary(program_, condition).left;
+      condition = withoutNot(program_, condition);
       const Kind kind = program_[condition].kind;
       const bool isFlag = kind == Kind::Variable || kind == Kind::Member;
       if (!isFlag && kind != Kind::Null && kind != Kind::Boolean && kind != Kind::Number) continue;
       bool waits = false;
       const bool ends = program_.anyOwn(loop, [&](NodeId node) {
         waits |= program_.is(node, Kind::Await);
-        if (program_.is(node, Kind::Assign)) return isFlag && program_.samePlace(node + 1, condition);
+        if (program_.is(node, Kind::Assign))
+          return isFlag && program_.samePlace(Assign(program_, node).target, condition);
         const bool leaves = program_.is(node, Kind::Return) || program_.is(node, Kind::Break);
         return program_.is(node, Kind::Yield) || (leaves && endsEarly(node, loop));
       });

@@ -49,12 +49,13 @@ std::string methodName(const Program& program, FunctionId function) {
 EntryNames::EntryNames(const Values& values, const CallGraph& graph)
     : values_(values), program_(values.program), graph_(graph), prefixes_(values, graph) {
   for (const NodeId node : program_.all(Kind::Decorate)) {
-    const models::Api* api = program_.is(node + 1, Kind::Call) ? values.decorator(node) : nullptr;
+    const models::Api* api =
+        program_.is(Decorate(program_, node).decorator, Kind::Call) ? values.decorator(node) : nullptr;
     if (api == nullptr || api->decorates.empty()) continue;
-    const Call call(program_, node + 1);
+    const Call call(program_, Decorate(program_, node).decorator);
     for (const models::Operand& operand : api->decorates[0].prefix) {
       if (const auto text = values.text(values.expression(call, operand)))
-        classPrefixes_[program_[program_.second(node)].value] = *text;
+        classPrefixes_[program_[Decorate(program_, node).target].variable()] = *text;
     }
   }
 }
@@ -64,7 +65,8 @@ bool EntryNames::holds(NodeId value, FunctionId function, int depth) const {
   value = values_.resolve(value);
   if (depth == 0 || (!program_.is(value, Kind::Object) && !program_.is(value, Kind::Array))) return false;
   for (const NodeId part : program_.children(value)) {
-    if (holds(program_.is(part, Kind::Property) ? part + 1 : part, function, depth - 1)) return true;
+    if (holds(program_.is(part, Kind::Property) ? Property(program_, part).value : part, function, depth - 1))
+      return true;
   }
   return false;
 }
@@ -110,7 +112,7 @@ std::string EntryNames::placeholder(std::string_view key, const Subject& subject
   }
   if (!values_.functions(node).empty()) return "";
   node = subject.stack->follow(node);
-  if (const NodeId list = values_.resolve(node); program_.is(list, Kind::Array)) node = program_.child(list, 0);
+  if (const NodeId list = values_.resolve(node); program_.is(list, Kind::Array)) node = program_.firstChild(list);
   if (program_.is(node, Kind::Regex)) return std::string(program_.textOf(node));
   return subject.stack->text(node).value_or("");
 }
@@ -131,9 +133,10 @@ std::string EntryNames::registered(const Call& call, const models::Callback& mod
                                    CallStack& stack) const {
   const std::string_view pattern = model.name.empty() ? "{name} {function}" : std::string_view(model.name);
   const NodeId callee = program_.unwrap(call.callee);
-  const std::string method = program_.is(callee, Kind::Index) ? stack.text(program_.second(callee)).value_or("any")
-                             : program_.isCall(callee)        ? ""
-                                                              : std::string(program_.lastName(callee));
+  const std::string method = program_.is(callee, Kind::Index)
+                                 ? stack.text(Subscript(program_, callee).key).value_or("any")
+                             : program_.isCall(callee) ? ""
+                                                       : std::string(program_.lastName(callee));
   std::string name =
       fill(pattern, {&call, function, method, program_.units()[program_.fileOf(call.node)].path, "", &stack});
   const NodeId router = program_.is(call.receiver, Kind::Variable) ? stack.follow(call.receiver) : call.receiver;
@@ -155,9 +158,10 @@ std::string EntryNames::unregistered(const Unregistered& entry) const {
   subject.stack = &stack;
   std::optional<Call> call;
   if (entry.decoration != kNone) {
-    if (program_.is(entry.decoration + 1, Kind::Call)) subject.call = &call.emplace(program_, entry.decoration + 1);
-    subject.name = program_.lastName(entry.decoration + 1);
-    const auto prefix = classPrefixes_.find(program_[program_.second(entry.decoration)].value);
+    if (program_.is(Decorate(program_, entry.decoration).decorator, Kind::Call))
+      subject.call = &call.emplace(program_, Decorate(program_, entry.decoration).decorator);
+    subject.name = program_.lastName(Decorate(program_, entry.decoration).decorator);
+    const auto prefix = classPrefixes_.find(program_[Decorate(program_, entry.decoration).target].variable());
     if (prefix != classPrefixes_.end()) subject.classPrefix = prefix->second;
   }
   return tidy(fill(entry.handler->name.empty() ? "{function}" : std::string_view(entry.handler->name), subject));

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "habits/habits.h"
+#include "link/views.h"
 
 namespace stallcheck::link {
 namespace {
@@ -15,7 +16,7 @@ using Files = std::vector<bool>;
 Files closure(Files seeds, const std::function<std::span<const FileId>(FileId)>& next,
               const std::function<bool(FileId)>& enters) {
   std::vector<FileId> pending;
-  for (FileId file = 0; file < seeds.size(); ++file) {
+  for (FileId file{0}; file < seeds.size(); ++file) {
     if (seeds[file]) pending.push_back(file);
   }
   for (size_t at = 0; at < pending.size(); ++at) {
@@ -42,10 +43,11 @@ struct Signs {
 void findConventions(const Program& program, const models::Library& library, std::vector<Signs>& signs) {
   std::vector<std::vector<std::string_view>> exported(signs.size());
   for (const NodeId node : program.all(Kind::Assign)) {
-    if (program.is(node + 1, Kind::Member) && program.is(node + 2, Kind::Exports))
-      exported[program.fileOf(node)].push_back(program.textOf(node + 1));
+    if (program.is(Assign(program, node).target, Kind::Member) &&
+        program.is(Assign(program, node).object, Kind::Exports))
+      exported[program.fileOf(node)].push_back(program.textOf(Assign(program, node).target));
   }
-  for (FileId file = 0; file < signs.size(); ++file) {
+  for (FileId file{0}; file < signs.size(); ++file) {
     if (!signs[file].ofBrowser()) continue;
     signs[file].hasHandlers = std::ranges::any_of(library.exports(), [&](const models::Convention& convention) {
       const auto isHandler = [&](std::string_view name) { return models::matchesAny(convention.names, name); };
@@ -74,7 +76,7 @@ std::vector<Signs> readSigns(const Program& program, const models::Library& libr
     own.usesServer = own.usesServer || serverPackages.contains(program.textOf(node));
     own.usesBrowserPackage |= browserPackages.contains(program.textOf(node));
   }
-  for (FileId file = 0; file < signs.size(); ++file) {
+  for (FileId file{0}; file < signs.size(); ++file) {
     const ir::Module& module = *program.units()[file].module;
     const bool isClient = (module.flags & ir::kBrowser) != 0;
     Signs& own = signs[file];
@@ -127,7 +129,7 @@ FileRoles::FileRoles(const Program& program, const Imports& imports, const model
   const auto mayRun = [&](FileId file) { return names[file] != FileName::Test; };
   const auto where = [&](const auto& test) {
     Files files;
-    for (FileId file = 0; file < names.size(); ++file) files.push_back(test(file));
+    for (FileId file{0}; file < names.size(); ++file) files.push_back(test(file));
     return files;
   };
 
@@ -142,7 +144,7 @@ FileRoles::FileRoles(const Program& program, const Imports& imports, const model
   const Files others = closure(where([&](FileId file) { return isPlain(file) && !browsers[file]; }), loads,
                                [&](FileId file) { return mayRun(file) && !browsers[file]; });
 
-  for (FileId file = 0; file < names.size(); ++file) {
+  for (FileId file{0}; file < names.size(); ++file) {
     apart_.push_back(!servers[file] && !others[file]);
     Role role = signs[file].isView ? Role::Browser : Role::Server;
     if (apart_[file]) role = browsers[file] ? Role::Bundled : Role::Test;
@@ -155,7 +157,7 @@ FileRoles::FileRoles(const Program& program, const Imports& imports, const model
 
 void FileRoles::findProcesses(const Program& program, const Imports& imports) {
   std::map<std::pair<std::string_view, bool>, std::vector<FileId>> roots;
-  for (FileId file = 0; file < roles_.size(); ++file) {
+  for (FileId file{0}; file < roles_.size(); ++file) {
     const ir::Unit& unit = program.units()[file];
     const auto isAlike = [&](FileId loader) { return apart_[loader] == apart_[file]; };
     isRoot_.push_back(std::ranges::none_of(imports.loaders(file), isAlike));

@@ -37,7 +37,7 @@ class Finder {
     const std::string_view name = program_.text(handover.name);
     if (lifecycle_.containsWordOf(name) || habits::list("lifecycle-methods").contains(name)) return;
     if (handover.isHook) return add(handover.site, handover.method, methodName(program_, handover.method));
-    const std::string topic = values_.text(program_.child(handover.site, 1)).value_or("");
+    const std::string topic = values_.text(CallSite(program_, handover.site).argument(0)).value_or("");
     const std::vector<std::string> words = habits::wordsOf(name.empty() ? callee : name);
     const bool subscribes = subscribing_.containsWordOf(name.empty() ? callee : name) ||
                             (words.size() > 1 && habits::list("listener-prefixes").contains(words[0]));
@@ -87,8 +87,8 @@ class Finder {
   }
 
   [[nodiscard]] std::string firstText(NodeId decoration) const {
-    if (!program_.is(decoration + 1, Kind::Call)) return "";
-    const NodeId argument = program_.child(decoration + 1, 1);
+    if (!program_.is(Decorate(program_, decoration).decorator, Kind::Call)) return "";
+    const NodeId argument = CallSite(program_, Decorate(program_, decoration).decorator).argument(0);
     for (const NodeId node : {argument, values_.property(argument, "path"), values_.property(argument, "name")}) {
       if (const std::optional<std::string> text = values_.text(node)) return *text;
     }
@@ -98,25 +98,29 @@ class Finder {
   void addDecorated() {
     tsl::robin_map<uint32_t, std::string> prefixes;  // by the class's variable
     for (const NodeId node : program_.all(Kind::Decorate)) {
-      if (program_[node].value == kNone && habits::list("controller-words").containsWordOf(program_.lastName(node + 1)))
-        prefixes[program_[program_.second(node)].value] = firstText(node);
+      if (program_[node].name() == kNone &&
+          habits::list("controller-words").containsWordOf(program_.lastName(Decorate(program_, node).decorator)))
+        prefixes[program_[Decorate(program_, node).target].variable()] = firstText(node);
     }
     for (const NodeId node : program_.all(Kind::Decorate)) {
-      if (program_[node].value == kNone || program_.child(node, 2) != kNone || values_.decorator(node) != nullptr)
+      if (program_[node].name() == kNone || Decorate(program_, node).position != kNone ||
+          values_.decorator(node) != nullptr)
         continue;
-      const std::string_view decorator = program_.lastName(node + 1);
+      const std::string_view decorator = program_.lastName(Decorate(program_, node).decorator);
       const std::vector<std::string> words = habits::wordsOf(decorator);
       const bool isRoute = !words.empty() && (words.size() == 1 || words[0] == "http") &&
-                           program_.is(node + 1, Kind::Call) && habits::list("http-verbs").contains(words.back());
+                           program_.is(Decorate(program_, node).decorator, Kind::Call) &&
+                           habits::list("http-verbs").contains(words.back());
       const std::string text = firstText(node);
       if (!isRoute && (!habits::list("job-decorator-words").containsWordOf(decorator) ||
                        lifecycle_.containsWordOf(text) || words[0] == "emit"))
         continue;
-      const std::string name =
-          isRoute ? tidy(upper(words.back()) + " /" + prefixes[program_[program_.second(node)].value] + "/" + text)
-                  : "";
-      for (const FunctionId method : methodsNamed(values_, program_.second(node), program_[node].value)) {
-        add(node + 1, method, isRoute ? name : methodName(program_, method));
+      const std::string name = isRoute
+                                   ? tidy(upper(words.back()) + " /" +
+                                          prefixes[program_[Decorate(program_, node).target].variable()] + "/" + text)
+                                   : "";
+      for (const FunctionId method : methodsNamed(values_, Decorate(program_, node).target, program_[node].name())) {
+        add(Decorate(program_, node).decorator, method, isRoute ? name : methodName(program_, method));
         entries_.back().kind = isRoute ? "http" : "queue";
         entries_.back().proof = Entry::Proof::Decorator;
       }

@@ -12,11 +12,7 @@ namespace {
 using Methods = std::vector<std::pair<Name, NodeId>>;
 
 // `order-service` and `OrderService` are both `orderservice`.
-std::string plain(std::string_view name) {
-  std::string letters;
-  for (const std::string& word : habits::wordsOf(name)) letters += word;
-  return letters;
-}
+std::string plain(std::string_view name) { return habits::joinWords(name, ""); }
 
 // What a registry would call this object: by its function's, class's or file's name.
 std::string nameOf(const Values& values, ObjectId object) {
@@ -34,8 +30,8 @@ std::string nameOf(const Values& values, ObjectId object) {
 void addMembers(const Program& program, NodeId holder, Methods& methods) {
   if (!program.is(holder, Kind::Class) && !program.is(holder, Kind::Object)) return;
   for (const NodeId member : program.children(holder)) {
-    if (program.is(member, Kind::Property) && program.is(member + 1, Kind::Function))
-      methods.emplace_back(program[member].value, member + 1);
+    if (program.is(member, Kind::Property) && program.is(Property(program, member).value, Kind::Function))
+      methods.emplace_back(program[member].name(), Property(program, member).value);
   }
 }
 
@@ -55,22 +51,25 @@ Methods recordMethods(const Values& values) {
   const auto isTable = [&](NodeId node) { return tables.contains(program.lastName(node)); };
   Methods methods;
   for (const NodeId node : program.all(Kind::Assign)) {
-    const NodeId value = program.second(node);
-    if ((program.is(value, Kind::Class) && bases.contains(program.lastName(value + 1))) ||
-        (program.is(node + 1, Kind::Member) && isTable(node + 1)))
+    const NodeId value = Assign(program, node).value;
+    if ((program.is(value, Kind::Class) && bases.contains(program.lastName(Class(program, value).base))) ||
+        (program.is(Assign(program, node).target, Kind::Member) && isTable(Assign(program, node).target)))
       addMembers(program, value, methods);
-    if (!program.is(node + 1, Kind::Member) || !program.is(node + 2, Kind::Member)) continue;
-    const bool isLibraryClass =
-        program[node + 2].value == program.names().prototype && values.functions(node + 3).empty();
-    if (isTable(node + 2) || isLibraryClass) methods.emplace_back(program[node + 1].value, value);
+    if (!program.is(Assign(program, node).target, Kind::Member) ||
+        !program.is(Assign(program, node).object, Kind::Member))
+      continue;
+    const bool isLibraryClass = program[Assign(program, node).object].name() == program.names().prototype &&
+                                values.functions(Member(program, Assign(program, node).object).object).empty();
+    if (isTable(Assign(program, node).object) || isLibraryClass)
+      methods.emplace_back(program[Assign(program, node).target].name(), value);
   }
   for (const NodeId node : program.all(Kind::Decorate)) {
-    if (habits::list("record-decorators").contains(program.lastName(node + 1)))
-      addMembers(program, values.resolve(program.second(node)), methods);
+    if (habits::list("record-decorators").contains(program.lastName(Decorate(program, node).decorator)))
+      addMembers(program, values.resolve(Decorate(program, node).target), methods);
   }
   for (const NodeId node : program.all(Kind::Call)) {
-    if (program.is(program.child(node, 1), Kind::String) && definers.contains(program.lastName(node)))
-      methods.emplace_back(program[program.second(node)].value, program.child(node, 2));
+    if (program.is(CallSite(program, node).argument(0), Kind::String) && definers.contains(program.lastName(node)))
+      methods.emplace_back(program[CallSite(program, node).argument(0)].name(), CallSite(program, node).argument(1));
   }
   std::erase_if(methods, [&](const auto& method) { return method.first == program.names().constructor; });
   return methods;
@@ -79,7 +78,7 @@ Methods recordMethods(const Values& values) {
 // By name: the functions that some object of the server holds under it.
 std::map<Name, std::vector<ObjectId>> methodsByName(const Heap& heap, const std::vector<bool>& isWanted) {
   std::map<Name, std::vector<ObjectId>> methods;
-  for (ObjectId holder = 0; holder < heap.objectCount(); ++holder) {
+  for (ObjectId holder{0}; holder < heap.objectCount(); ++holder) {
     if (heap[holder].fields == kNone || heap.isApart(heap[holder].site)) continue;
     heap.eachField(holder, [&](Name name, Slot slot) {
       for (const ObjectId value : heap.contents(isWanted[name] ? slot : kNone)) {
@@ -175,10 +174,10 @@ void Guesses::lookUpByName() {
 
 void Guesses::lookUpInTables() {
   std::map<ObjectId, std::multimap<std::string, ObjectId>> tables;
-  for (NodeId node = 0; node < program_.nodeCount(); ++node) {
+  for (NodeId node{0}; node < program_.nodeCount(); ++node) {
     const Slot slot = values_.slots[node];
     if (program_[node].kind != Kind::Member || slot == kNone || heap_.count(slot) > 0) continue;
-    for (const ObjectId holder : values_.objects(node + 1)) {
+    for (const ObjectId holder : values_.objects(Member(program_, node).object)) {
       if (heap_[holder].kind == Object::Kind::List || heap_.count(heap_[holder].elements) == 0) continue;
       const auto [table, isNew] = tables.try_emplace(holder);
       for (const ObjectId member : heap_.contents(isNew ? heap_[holder].elements : kNone))
@@ -196,10 +195,10 @@ void Guesses::lookUpInContainers() {
   const ObjectId container = heap_.libraryValue(path);
   const habits::Words& lookups = habits::list("lookup-methods");
   for (const NodeId site : program_.all(Kind::Call)) {
-    if (!program_.is(site + 1, Kind::Member) || !lookups.contains(program_.textOf(site + 1)) ||
-        !isForeign(values_, site))
+    if (!program_.is(CallSite(program_, site).callee, Kind::Member) ||
+        !lookups.contains(program_.textOf(CallSite(program_, site).callee)) || !isForeign(values_, site))
       continue;
-    const Name key = program_.find(values_.text(program_.child(site, 1)).value_or(""));
+    const Name key = program_.find(values_.text(CallSite(program_, site).argument(0)).value_or(""));
     std::vector<ObjectId> registered;
     if (key != kNone) heap_.read(container, key, registered);
     for (const ObjectId object : registered) heap_.add(values_.slots[site], object);
@@ -207,20 +206,20 @@ void Guesses::lookUpInContainers() {
 }
 
 void Guesses::matchHooks(const Imports& imports) {
-  const auto files = static_cast<FileId>(program_.units().size());
+  const auto files = FileId(program_.units().size());
   bool loadsPlugins = false;
-  for (FileId file = 0; file < files; ++file)
+  for (FileId file{0}; file < files; ++file)
     loadsPlugins |= imports.loadsByUnknownName(file) && !linked_.files.apart()[file];
   if (!loadsPlugins) return;
   const habits::Words& callers = habits::list("hook-caller-words");
   std::map<Name, std::vector<NodeId>> sites;
   for (const NodeId site : program_.all(Kind::Call)) {
-    if (program_.is(program_.child(site, 1), Kind::String) && !heap_.isApart(site) &&
-        callers.containsWordOf(program_.lastName(site)) && !values_.functions(site + 1).empty())
-      sites[program_[program_.second(site)].value].push_back(site);
+    if (program_.is(CallSite(program_, site).argument(0), Kind::String) && !heap_.isApart(site) &&
+        callers.containsWordOf(program_.lastName(site)) && !values_.functions(CallSite(program_, site).callee).empty())
+      sites[program_[CallSite(program_, site).argument(0)].name()].push_back(site);
   }
   sites.erase(program_.names().defaultExport);
-  for (FileId file = 0; file < files && !sites.empty(); ++file) {
+  for (FileId file{0}; file < files && !sites.empty(); ++file) {
     if (linked_.files.roles()[file] != Role::Server) continue;
     for (const auto& [name, function] : exportedFunctions(values_, file, false)) {
       const auto found = sites.find(name);
@@ -247,10 +246,10 @@ void Guesses::matchMethods() {
   for (const NodeId site : program_.all(Kind::Call)) {
     const Call call(program_, site);
     if (!program_.is(call.callee, Kind::Member) || heap_.isApart(site) || !isForeign(values_, call.callee) ||
-        linked_.anyMembers[program_[call.callee].value] != models::kNoPath)
+        linked_.anyMembers[program_[call.callee].name()] != models::kNoPath)
       continue;
     open.push_back(call);
-    isWanted[program_[call.callee].value] = true;
+    isWanted[program_[call.callee].name()] = true;
   }
   std::map<Name, std::vector<ObjectId>> methods = methodsByName(heap_, isWanted);
   std::vector<bool> isLent(program_.nameCount());
@@ -278,13 +277,14 @@ void Guesses::matchMethods() {
 
   std::vector<std::tuple<Call, ObjectId, Guess>> guesses;
   for (const Call& call : open) {
-    const Name name = program_[call.callee].value;
+    const Name name = program_[call.callee].name();
     const auto found = methods.find(name);
     if (found == methods.end()) continue;
     const bool isUntraced = values_.objects(call.callee).empty();
     // `orderService.list()` spells its class. A library's `customers.list()` may do so by chance.
-    const std::string_view receiver =
-        program_.isCall(program_.unwrap(call.callee + 1)) ? "" : program_.lastName(call.callee + 1);
+    const std::string_view receiver = program_.isCall(program_.unwrap(Member(program_, call.callee).object))
+                                          ? ""
+                                          : program_.lastName(Member(program_, call.callee).object);
     const bool maySpell = habits::wordsOf(receiver).size() > (isUntraced ? 0 : 1);
     const std::pair owner(name, plain(receiver));
     if (maySpell && byOwner.count(owner) == 1 && (found->second.size() > 1 || !isUntraced || isModelled[name])) {

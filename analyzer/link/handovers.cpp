@@ -68,8 +68,8 @@ class Finder {
     if (!program_.is(argument, Kind::Object)) return;
     for (const NodeId member : program_.children(argument)) {
       if (program_.is(member, Kind::Computed) &&
-          habits::list("inspection-keys").contains(program_.lastName(member + 1)))
-        offer(program_.second(member), kNone, 1);
+          habits::list("inspection-keys").contains(program_.lastName(Property(program_, member).key)))
+        offer(Property(program_, member).value, kNone, 1);
     }
   }
 
@@ -82,7 +82,7 @@ class Finder {
         if (!mayDescend) break;
         const bool isNamed = program_.is(member, Kind::Property);
         offer(isNamed || program_.is(member, Kind::Computed) ? program_.children(member).last() : member,
-              isNamed && !isLifecycle(option) ? program_[member].value : option, depth + 1);
+              isNamed && !isLifecycle(option) ? program_[member].name() : option, depth + 1);
       }
       return;
     }

@@ -20,7 +20,7 @@ models::PathId anyVerb(const models::Library& library, models::PathId router) {
 
 Slot Heap::newSlot(FileId file) {
   slots_.push_back({.file = file});
-  return static_cast<Slot>(slots_.size() - 1);
+  return Slot(slots_.size() - 1);
 }
 
 Slot Heap::slotOf(ObjectId owner) {
@@ -32,7 +32,7 @@ Slot Heap::slotOf(ObjectId owner) {
 
 ObjectId Heap::newObject(const Object& object) {
   objects_.push_back(object);
-  return static_cast<ObjectId>(objects_.size() - 1);
+  return ObjectId(objects_.size() - 1);
 }
 
 ObjectId Heap::libraryValue(models::PathId path) {
@@ -83,7 +83,7 @@ uint32_t Heap::fieldIndex(ObjectId object, Name name, bool own) {
   if (const auto [entry, added] = fieldIndex_.try_emplace(pairKey(object, name), index); !added) return entry->second;
   const Slot slot = slotOf(object);
   fields_.push_back({name, slot, kNone, own});
-  lists_.push(objects_[object].fields, index);
+  fieldLists_.push(objects_[object].fields, index);
   if (name != program_.names().prototype && name != program_.names().constructor) copy(slot, objects_[object].anyField);
   if (own) return index;
   if (const models::PathId path = objects_[object].path; path != models::kNoPath) {
@@ -104,7 +104,7 @@ Slot Heap::field(ObjectId object, Name name) {
 
 Slot Heap::ownField(ObjectId object, Name name, NodeId definition) {
   const uint32_t index = fieldIndex(object, name, true);
-  if (definition != kNone) lists_.push(fields_[index].stores, definition);
+  if (definition != kNone) nodeLists_.push(fields_[index].stores, definition);
   return fields_[index].slot;
 }
 
@@ -122,7 +122,7 @@ Slot Heap::anyField(ObjectId object) {
   if (objects_[object].anyField != kNone) return objects_[object].anyField;
   const Slot any = objects_[object].anyField = slotOf(object);
   copy(elements(object), any);
-  for (const uint32_t index : lists_[objects_[object].fields]) {
+  for (const uint32_t index : fieldLists_[objects_[object].fields]) {
     const Name name = fields_[index].name;
     if (name != program_.names().prototype && name != program_.names().constructor) copy(fields_[index].slot, any);
   }
@@ -143,7 +143,7 @@ void Heap::inherit(ObjectId child, ObjectId base) {
 
 void Heap::takeBase(ObjectId child, ObjectId base) {
   if (objects_[base].behaves && !objects_[child].isInterface) promoted_.push_back(child);
-  for (const uint32_t index : lists_[objects_[child].fields]) {
+  for (const uint32_t index : fieldLists_[objects_[child].fields]) {
     if (const Field own = fields_[index]; !own.own && own.name != program_.names().prototype) {
       copy(field(base, own.name), own.slot);
     }
@@ -159,12 +159,12 @@ void Heap::takeBase(ObjectId child, ObjectId base) {
 void Heap::store(const Watch& watch, ObjectId object) {
   if (isOpaque(object) || objects_[object].isInterface) return;
   if (watch.kind == Watch::Kind::StoreElement) {
-    lists_.push(objects_[object].additions, watch.node);
+    nodeLists_.push(objects_[object].additions, watch.node);
     if (watch.slot != kNone) copy(watch.slot, elements(object));
     return;
   }
-  const uint32_t index = fieldIndex(object, watch.key, false);
-  if (watch.node != kNone) lists_.push(fields_[index].stores, watch.node);
+  const uint32_t index = fieldIndex(object, Name(watch.key), false);
+  if (watch.node != kNone) nodeLists_.push(fields_[index].stores, watch.node);
   copy(watch.slot, fields_[index].slot);
 }
 
@@ -209,7 +209,7 @@ void Heap::fire(Watch watch, ObjectId object) {
       if (!objects_[object].hasDefault) add(watch.slot, object);
       return;
     case Watch::Kind::Load:
-      return isOpaque(object) ? add(watch.slot, kForeign) : copy(field(object, watch.key), watch.slot);
+      return isOpaque(object) ? add(watch.slot, kForeign) : copy(field(object, Name(watch.key)), watch.slot);
     case Watch::Kind::LoadAny:
       return loadAny(watch, object);
     case Watch::Kind::LoadElements:
@@ -223,9 +223,9 @@ void Heap::fire(Watch watch, ObjectId object) {
     case Watch::Kind::StoreElement:
       return store(watch, object);
     case Watch::Kind::BecomeBase:
-      return inherit(watch.key, object);
+      return inherit(ObjectId(watch.key), object);
     case Watch::Kind::IsBase:
-      return takeBase(watch.key, object);
+      return takeBase(ObjectId(watch.key), object);
     case Watch::Kind::Inherit:
       return this->watch(watch.slot, {Watch::Kind::BecomeBase, kNone, object});
     case Watch::Kind::Custom:
@@ -255,7 +255,7 @@ void Heap::eachFieldNamed(ObjectId object, Name name, const Visit& visit) const 
 
 void Heap::stores(ObjectId object, Name name, std::vector<NodeId>& out) const {
   eachFieldNamed(object, name, [&](const Field& found) {
-    for (const NodeId node : lists_[found.stores]) out.push_back(node);
+    for (const NodeId node : nodeLists_[found.stores]) out.push_back(node);
   });
 }
 
@@ -266,7 +266,7 @@ void Heap::read(ObjectId object, Name name, std::vector<ObjectId>& out) const {
 }
 
 void Heap::eachField(ObjectId object, const std::function<void(Name, Slot)>& visit) const {
-  for (const uint32_t index : lists_[objects_[object].fields]) visit(fields_[index].name, fields_[index].slot);
+  for (const uint32_t index : fieldLists_[objects_[object].fields]) visit(fields_[index].name, fields_[index].slot);
 }
 
 }  // namespace stallcheck::link

@@ -16,9 +16,6 @@
 
 namespace stallcheck::link {
 
-using Slot = uint32_t;
-using ObjectId = uint32_t;
-
 struct Object {
   enum class Kind : uint8_t { Foreign, Library, Plain, List, Module, Instance, Function };
 
@@ -38,13 +35,17 @@ struct Object {
   uint32_t additions = kNone;
   uint32_t refusals = kNone;  // the slots that had no room for it as plain data
   bool isTopLevel = false;    // a literal that is made once, as a table of routes is
+
+  // One that a call made, such as a router, and no value that the library shares.
+  [[nodiscard]] bool isLibraryInstance() const { return kind == Kind::Library && site != kNone; }
 };
 
-// Singly linked lists of integers that share one vector.
+// Singly linked lists that share one vector.
+template <typename Value>
 class Lists {
  public:
   struct Cell {
-    uint32_t value;
+    Value value;
     uint32_t next;
   };
   // Holds a position and not a pointer, so lists may grow while one is walked.
@@ -54,7 +55,7 @@ class Lists {
     [[nodiscard]] Range begin() const { return *this; }
     [[nodiscard]] Range end() const { return {cells, kNone}; }
     [[nodiscard]] bool empty() const { return at == kNone; }
-    uint32_t operator*() const { return (*cells)[at].value; }
+    Value operator*() const { return (*cells)[at].value; }
     Range& operator++() {
       at = (*cells)[at].next;
       return *this;
@@ -62,13 +63,13 @@ class Lists {
     bool operator!=(const Range& other) const { return at != other.at; }
   };
 
-  void push(uint32_t& head, uint32_t value) {
+  void push(uint32_t& head, Value value) {
     cells_.push_back({value, head});
     head = static_cast<uint32_t>(cells_.size() - 1);
   }
   Range operator[](uint32_t head) const { return {&cells_, head}; }
   [[nodiscard]] size_t size() const { return cells_.size(); }
-  [[nodiscard]] uint32_t valueAt(uint32_t cell) const { return cells_[cell].value; }
+  [[nodiscard]] Value valueAt(uint32_t cell) const { return cells_[cell].value; }
 
  private:
   std::vector<Cell> cells_;
@@ -107,8 +108,8 @@ struct Watch {
 
 class Heap {
  public:
-  static constexpr ObjectId kForeign = 0;  // anything from a library that no model describes
-  static constexpr uint32_t kCalled = 2;   // the key of a LoadAny whose result is called
+  static constexpr ObjectId kForeign{0};  // anything from a library that no model describes
+  static constexpr uint32_t kCalled = 2;  // the key of a LoadAny whose result is called
 
   Heap(const Program& program, const models::Library& library);
 
@@ -148,14 +149,14 @@ class Heap {
   // What `libraryValue` has given for a path, or kNone.
   [[nodiscard]] ObjectId sharedValue(models::PathId path) const { return libraryValues_[path]; }
   [[nodiscard]] size_t objectCount() const { return objects_.size(); }
-  [[nodiscard]] Lists::Range contents(Slot slot) const {
+  [[nodiscard]] Lists<ObjectId>::Range contents(Slot slot) const {
     return members_[slot == kNone ? kNone : slots_[slot].members];
   }
   [[nodiscard]] size_t count(Slot slot) const { return slot == kNone ? 0 : slots_[slot].count; }
   [[nodiscard]] bool isSaturated(Slot slot) const { return slot != kNone && slots_[slot].refusesCode; }
-  [[nodiscard]] Lists::Range bases(ObjectId object) const { return contents(objects_[object].bases); }
+  [[nodiscard]] Lists<ObjectId>::Range bases(ObjectId object) const { return contents(objects_[object].bases); }
   // The nodes that add elements to it.
-  [[nodiscard]] Lists::Range additions(ObjectId object) const { return lists_[objects_[object].additions]; }
+  [[nodiscard]] Lists<NodeId>::Range additions(ObjectId object) const { return nodeLists_[objects_[object].additions]; }
   // Appends the Assign and Property nodes that set a field of the object or of its bases.
   void stores(ObjectId object, Name name, std::vector<NodeId>& out) const;
   // Appends what a field can hold, inherited values included.
@@ -228,8 +229,10 @@ class Heap {
   std::vector<Field> fields_;
   std::vector<Watcher> watchers_;
   std::vector<ObjectId> libraryValues_;
-  Lists lists_;
-  Lists members_;               // in order of arrival, so it is also the work queue
+  Lists<NodeId> nodeLists_;
+  Lists<Slot> slotLists_;
+  Lists<uint32_t> fieldLists_;
+  Lists<ObjectId> members_;     // in order of arrival, so it is also the work queue
   std::vector<Slot> arrivals_;  // the slot of each cell of members_
   std::vector<Postponed> postponed_;
   std::vector<Candidate> candidates_;

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "link/heap.h"
+#include "link/views.h"
 
 namespace stallcheck::link {
 namespace {
@@ -49,7 +50,8 @@ void Heap::setApart(const std::vector<bool>& files) {
     if (function.name != kNone && !isApart_[function.file]) isMethodName_[function.name] = true;
   }
   for (const NodeId call : program_.all(Kind::Call)) {
-    if (program_.is(call + 1, Kind::Member) && !isApart(call)) isMethodName_[program_[call + 1].value] = true;
+    if (program_.is(CallSite(program_, call).callee, Kind::Member) && !isApart(call))
+      isMethodName_[program_[CallSite(program_, call).callee].name()] = true;
   }
 }
 
@@ -71,14 +73,14 @@ void Heap::add(Slot slot, ObjectId object) {
 }
 
 void Heap::refuse(Slot slot, ObjectId data) {
-  if (!objects_[data].isInterface) lists_.push(objects_[data].refusals, slot);
+  if (!objects_[data].isInterface) slotLists_.push(objects_[data].refusals, slot);
 }
 
 void Heap::watch(Slot slot, const Watch& watch) {
   if (slot == kNone) return;
   watchers_.push_back({watch, slots_[slot].watches, file_ != kNone && isApart_[file_]});
   const uint32_t watcher = slots_[slot].watches = static_cast<uint32_t>(watchers_.size() - 1);
-  for (Lists::Range member = contents(slot); !member.empty(); ++member) {
+  for (Lists<ObjectId>::Range member = contents(slot); !member.empty(); ++member) {
     if (member.at < delivered_) deliver(slot, watcher, *member);
   }
 }
@@ -147,7 +149,7 @@ void Heap::endWave() {
   // Slots that refused an object as plain data may take it now that it leads to code.
   for (const ObjectId object : std::exchange(promoted_, {})) {
     if (std::exchange(objects_[object].behaves, true)) continue;
-    for (const Slot slot : lists_[objects_[object].refusals]) reoffered_.emplace_back(slot, object);
+    for (const Slot slot : slotLists_[objects_[object].refusals]) reoffered_.emplace_back(slot, object);
   }
   for (const auto& [slot, object] : std::exchange(reoffered_, {})) add(slot, object);
 }

@@ -36,11 +36,11 @@ std::string patternOf(const Program& program, NodeId node, int depth) {
     case Kind::Global:
       return program.textOf(node) == "__dirname" ? "." : "*";
     case Kind::Variable:
-      if (program.text(program.variable(program[node].value).name) == "__dirname") return ".";
+      if (program.text(program.variable(program[node].variable()).name) == "__dirname") return ".";
       return patternOf(program, program.soleValue(node), depth + 1);
     case Kind::Member:
       if (program.textOf(node) == "dirname") return ".";
-      return program.textOf(node) == "href" ? patternOf(program, node + 1, depth + 1) : "*";
+      return program.textOf(node) == "href" ? patternOf(program, Member(program, node).object, depth + 1) : "*";
     case Kind::Binary:
       return program[node].op == Op::Add ? joinParts(program, program.children(node), "", depth) : "*";
     case Kind::Template:
@@ -49,7 +49,7 @@ std::string patternOf(const Program& program, NodeId node, int depth) {
     case Kind::New: {
       const Call call(program, node);
       const std::string_view name = program.is(call.callee, Kind::Variable)
-                                        ? program.text(program.variable(program[call.callee].value).name)
+                                        ? program.text(program.variable(program[call.callee].variable()).name)
                                     : program.is(call.callee, Kind::Function) ? ""
                                                                               : program.textOf(call.callee);
       if (name == "join" || name == "resolve") return joinParts(program, call.arguments, "/", depth);
@@ -73,7 +73,7 @@ std::vector<FileId> namesakes(const Program& program, std::string_view pattern) 
   const std::string_view ending = withoutExtension(pattern.substr(pattern.rfind('*') + 1));
   std::vector<FileId> files;
   if (ending.size() < 2 || !ending.starts_with('/') || ending == "/index") return files;
-  for (FileId file = 0; file < program.units().size(); ++file) {
+  for (FileId file{0}; file < program.units().size(); ++file) {
     if (withoutExtension(program.units()[file].path).ends_with(ending)) files.push_back(file);
   }
   return files.size() <= kMaxNamesakes ? files : std::vector<FileId>();
@@ -83,7 +83,7 @@ std::vector<FileId> filesNamed(const Program& program, NodeId specifier, FileId 
                                const ir::ImportResolver& resolve) {
   const std::string relative = patternOf(program, specifier, 0);
   if (relative.find('*') == std::string::npos) {
-    const FileId file = resolve(from, relative);
+    const FileId file(resolve(from, relative));
     return file == kNone ? std::vector<FileId>() : std::vector{file};
   }
   if (!relative.starts_with('.'))
@@ -101,7 +101,7 @@ std::vector<FileId> filesNamed(const Program& program, NodeId specifier, FileId 
   for (; unit != units.end() && unit->path.starts_with(prefix); ++unit) {
     std::string_view path = withoutExtension(unit->path);
     if (path.ends_with("/index") && !pattern.ends_with("/index")) path.remove_suffix(6);
-    const auto file = static_cast<FileId>(unit - units.begin());
+    const auto file = FileId(unit - units.begin());
     if (file != from && std::ranges::count(path, '/') == depth && models::matchesPattern(pattern, path))
       files.push_back(file);
   }
@@ -114,9 +114,9 @@ void addChoices(const Program& program, NodeId node, std::vector<NodeId>& choice
   if (node == kNone || choices.size() == kMaxChoices) return;
   choices.push_back(node);
   if (program.is(node, Kind::Variable)) {
-    for (const NodeId definition : program.definitions(program[node].value)) {
+    for (const NodeId definition : program.definitions(program[node].variable())) {
       if (program.is(definition, Kind::Assign) && program[definition].op != Op::Add)
-        addChoices(program, program.second(definition), choices);
+        addChoices(program, Assign(program, definition).value, choices);
     }
   } else if (program.is(node, Kind::If) || program[node].op == Op::Or || program[node].op == Op::Nullish) {
     for (const NodeId side : program.children(node).from(program.is(node, Kind::If) ? 1 : 0))
@@ -126,7 +126,7 @@ void addChoices(const Program& program, NodeId node, std::vector<NodeId>& choice
 
 std::vector<FileId> computedImports(const Program& program, NodeId import, const ir::ImportResolver& resolve) {
   std::vector<NodeId> choices;
-  addChoices(program, program.child(import, 0), choices);
+  addChoices(program, Unary(program, import).operand, choices);
   std::vector<FileId> files;
   for (const NodeId choice : choices) {
     if (!program.is(choice, Kind::Variable))
@@ -149,7 +149,7 @@ bool mayBePath(const Program& program, NodeId node) {
 
 std::vector<FileId> folderImports(const Program& program, NodeId call) {
   static const habits::Words& kLoaders = habits::list("loader-words");
-  const NodeId argument = program.child(call, 1);
+  const NodeId argument = CallSite(program, call).argument(0);
   if (!mayBePath(program, argument) || !kLoaders.containsWordOf(program.lastName(call))) return {};
   const FileId from = program.fileOf(call);
   std::string folder = patternOf(program, argument, 0);
@@ -161,7 +161,7 @@ std::vector<FileId> folderImports(const Program& program, NodeId call) {
                             .string();
   if (folder.ends_with('/')) folder.pop_back();
   std::vector<FileId> files;
-  for (FileId file = 0; file < program.units().size() && !folder.empty(); ++file) {
+  for (FileId file{0}; file < program.units().size() && !folder.empty(); ++file) {
     const std::string path = "/" + program.units()[file].path;
     const std::string_view own = std::string_view(path).substr(0, path.rfind('/'));
     const bool isOfPackage = program.units()[file].packageFolder == program.units()[from].packageFolder;
@@ -172,14 +172,14 @@ std::vector<FileId> folderImports(const Program& program, NodeId call) {
 
 Imports::Imports(const Program& program, const ir::ImportResolver& resolve)
     : nodes_(program.all(Kind::Import)), loadsByUnknownName_(program.units().size()) {
-  Index::Pairs targets;
-  Index::Pairs loaded;
+  Index<FileId>::Pairs targets;
+  Index<FileId>::Pairs loaded;
   for (uint32_t position = 0; position < nodes_.size(); ++position) {
     const NodeId node = nodes_[position];
     const FileId from = program.fileOf(node);
-    const bool isComputed = program[node].value == kNone;
+    const bool isComputed = program[node].name() == kNone;
     const std::vector<FileId> files =
-        isComputed ? computedImports(program, node, resolve) : std::vector{resolve(from, program.textOf(node))};
+        isComputed ? computedImports(program, node, resolve) : std::vector{FileId(resolve(from, program.textOf(node)))};
     if (files.empty()) loadsByUnknownName_[from] = true;
     for (const FileId file : files) {
       if (file == kNone) continue;
@@ -191,10 +191,10 @@ Imports::Imports(const Program& program, const ir::ImportResolver& resolve)
     for (const FileId file : folderImports(program, call)) loaded.emplace_back(program.fileOf(call), file);
   }
   sortUnique(loaded);
-  targets_ = Index(nodes_.size(), targets);
-  loaded_ = Index(program.units().size(), loaded);
-  for (auto& [from, file] : loaded) std::swap(from, file);
-  loaders_ = Index(program.units().size(), loaded);
+  targets_ = Index<FileId>(nodes_.size(), targets);
+  loaded_ = Index<FileId>(program.units().size(), loaded);
+  for (auto& pair : loaded) pair = {pair.second, FileId(pair.first)};
+  loaders_ = Index<FileId>(program.units().size(), loaded);
 }
 
 std::span<const FileId> Imports::targets(NodeId import) const {

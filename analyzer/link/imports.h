@@ -21,9 +21,9 @@ class Imports {
 
  private:
   std::span<const NodeId> nodes_;
-  Index targets_;  // by position in nodes_
-  Index loaded_;
-  Index loaders_;
+  Index<FileId> targets_;  // by position in nodes_
+  Index<FileId> loaded_;
+  Index<FileId> loaders_;
   std::vector<bool> loadsByUnknownName_;
 };
 

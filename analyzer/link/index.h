@@ -15,9 +15,10 @@ void sortUnique(std::vector<T>& items) {
 }
 
 // Values grouped by a dense key, built once. Each group keeps the order of its pairs.
+template <typename Value>
 class Index {
  public:
-  using Pairs = std::vector<std::pair<uint32_t, uint32_t>>;
+  using Pairs = std::vector<std::pair<uint32_t, Value>>;
 
   Index() = default;
   Index(size_t keys, const Pairs& pairs) : starts_(keys + 2), values_(pairs.size()) {
@@ -26,14 +27,14 @@ class Index {
     for (const auto& [key, value] : pairs) values_[starts_[key + 1]++] = value;
   }
 
-  std::span<const uint32_t> operator[](uint32_t key) const {
+  std::span<const Value> operator[](uint32_t key) const {
     if (size_t{key} + 2 >= starts_.size()) return {};
     return std::span(values_).subspan(starts_[key], starts_[key + 1] - starts_[key]);
   }
 
  private:
   std::vector<uint32_t> starts_;
-  std::vector<uint32_t> values_;
+  std::vector<Value> values_;
 };
 
 }  // namespace stallcheck::link

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "link/views.h"
 #include "support/parallel.h"
 
 namespace stallcheck::link {
@@ -59,12 +60,12 @@ struct Program::Renumbering {
 };
 
 struct Program::Found {
-  Index::Pairs definitions;
-  Index::Pairs returns;
-  Index::Pairs byKind;
+  Index<NodeId>::Pairs definitions;
+  Index<NodeId>::Pairs returns;
+  Index<NodeId>::Pairs byKind;
 };
 
-Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units), firstNodes_{0} {
+Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units), firstNodes_{NodeId(0)} {
   size_t strings = 0;
   for (const ir::Unit& unit : units) strings += unit.module->stringEnds.size();
   names_.reserve(strings / 3);
@@ -72,16 +73,16 @@ Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units)
   tsl::robin_map<Name, VariableId> symbols;
   std::vector<Renumbering> ids;
   ids.reserve(units.size());
-  for (FileId file = 0; file < units.size(); ++file) ids.push_back(declare(file, symbols));
+  for (FileId file{0}; file < units.size(); ++file) ids.push_back(declare(file, symbols));
 
   nodes_ = std::make_unique_for_overwrite<Node[]>(nodeCount());
   std::vector<Found> found(units.size());
-  parallelFor(units.size(), jobs, [&](size_t file, unsigned) { found[file] = copyNodes(file, ids[file]); });
+  parallelFor(units.size(), jobs, [&](size_t file, unsigned) { found[file] = copyNodes(FileId(file), ids[file]); });
 
-  const auto gather = [&](size_t keys, Index::Pairs Found::* member) {
-    Index::Pairs pairs;
+  const auto gather = [&](size_t keys, Index<NodeId>::Pairs Found::* member) {
+    Index<NodeId>::Pairs pairs;
     for (const Found& part : found) pairs.insert(pairs.end(), (part.*member).begin(), (part.*member).end());
-    return Index(keys, pairs);
+    return Index<NodeId>(keys, pairs);
   };
   definitions_ = gather(variables_.size(), &Found::definitions);
   returns_ = gather(functions_.size(), &Found::returns);
@@ -91,7 +92,7 @@ Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units)
 }
 
 Name Program::intern(std::string_view text) {
-  const auto [entry, added] = names_.try_emplace(text, static_cast<Name>(texts_.size()));
+  const auto [entry, added] = names_.try_emplace(text, Name(texts_.size()));
   if (added) texts_.push_back(text);
   return entry->second;
 }
@@ -103,8 +104,8 @@ Name Program::find(std::string_view text) const {
 
 Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, VariableId>& symbols) {
   const ir::Module& module = *units_[file].module;
-  Renumbering ids{.firstFunction = static_cast<FunctionId>(functions_.size()),
-                  .firstVariable = static_cast<VariableId>(variables_.size()),
+  Renumbering ids{.firstFunction = FunctionId(functions_.size()),
+                  .firstVariable = VariableId(variables_.size()),
                   .firstNumber = static_cast<uint32_t>(numbers_.size())};
   ids.names.reserve(module.stringEnds.size());
   for (uint32_t index = 0; index < module.stringEnds.size(); ++index) ids.names.push_back(intern(module.text(index)));
@@ -113,15 +114,15 @@ Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, Variable
     functions_.push_back({.name = nameOf(function.name), .flags = function.flags, .file = file});
   }
   for (const ir::Variable& variable : module.variables) {
-    variables_.push_back({nameOf(variable.name), ids.firstFunction + variable.function});
+    variables_.push_back({nameOf(variable.name), FunctionId(ids.firstFunction + variable.function)});
   }
   numbers_.insert(numbers_.end(), module.numbers.begin(), module.numbers.end());
-  firstNodes_.push_back(firstNodes_.back() + static_cast<NodeId>(module.nodes.size()));
+  firstNodes_.push_back(NodeId(firstNodes_.back() + module.nodes.size()));
   if (module.language == ir::Language::JavaScript) return ids;  // it has no Symbols to look for
   for (const ir::Node& node : module.nodes) {
     if (node.kind != Kind::Symbol) continue;
     const std::string_view key = module.text(node.value);
-    const auto [entry, added] = symbols.try_emplace(ids.names[node.value], static_cast<VariableId>(variables_.size()));
+    const auto [entry, added] = symbols.try_emplace(ids.names[node.value], VariableId(variables_.size()));
     if (added) variables_.push_back({intern(key.substr(0, key.find('\x1f'))), kNone});
     ids.symbols[node.value] = entry->second;
   }
@@ -136,8 +137,9 @@ Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
   for (NodeId id = first; id < firstNodes_[file + 1]; ++id) {
     const ir::Node& from = source[id - first];
     while (parent != kNone && nodes_[parent].after <= id) parent = nodes_[parent].parent;
-    Node& node = nodes_[id] = {from.kind, from.op, from.flags, from.value, first + from.after, parent, kNone};
-    if (parent != kNone) node.function = is(parent, Kind::Function) ? nodes_[parent].value : nodes_[parent].function;
+    Node& node = nodes_[id] = {from.kind, from.op, from.flags, from.value, NodeId(first + from.after), parent, kNone};
+    if (parent != kNone)
+      node.function = is(parent, Kind::Function) ? nodes_[parent].defined() : nodes_[parent].function;
     switch (from.kind) {
       case Kind::Symbol:
         node.kind = Kind::Variable;
@@ -159,7 +161,7 @@ Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
         node.value += ids.firstNumber;
         break;
       case Kind::Return:
-        if (node.after > id + 1) found.returns.emplace_back(node.function, id + 1);
+        if (node.after > id + 1) found.returns.emplace_back(node.function, id.next());
         break;
       case Kind::Boolean:
       case Kind::Type:
@@ -178,7 +180,7 @@ Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
 }
 
 NodeId Program::unwrap(NodeId node) const {
-  while (is(node, Kind::Typed) || (is(node, Kind::Await) && nodes_[node].after > node + 1)) ++node;
+  while (is(node, Kind::Typed) || (is(node, Kind::Await) && firstChild(node) != kNone)) node = firstChild(node);
   return node;
 }
 
@@ -190,13 +192,13 @@ NodeId Program::consumer(NodeId node) const {
 }
 
 NodeId Program::rootOf(NodeId node) const {
-  for (node = unwrap(node); is(node, Kind::Member) || is(node, Kind::Index);) node = unwrap(node + 1);
+  for (node = unwrap(node); is(node, Kind::Member) || is(node, Kind::Index);) node = unwrap(firstChild(node));
   return node;
 }
 
 std::string_view Program::lastName(NodeId node) const {
   node = unwrap(node);
-  if (isCall(node)) node = unwrap(node + 1);
+  if (isCall(node)) node = unwrap(firstChild(node));
   if (is(node, Kind::Variable)) return text(variables_[nodes_[node].value].name);
   return is(node, Kind::Member) || is(node, Kind::Global) ? textOf(node) : "";
 }
@@ -212,12 +214,12 @@ bool Program::samePlace(NodeId left, NodeId right) const {
     right = unwrap(right);
     if (left == kNone || right == kNone || nodes_[left].kind != nodes_[right].kind) return false;
     if (nodes_[left].value != nodes_[right].value) return false;
-    if (is(left, Kind::Index) && !samePlace(second(left), second(right))) return false;
+    if (is(left, Kind::Index) && !samePlace(Subscript(*this, left).key, Subscript(*this, right).key)) return false;
     if (!is(left, Kind::Member) && !is(left, Kind::Index)) {
       return is(left, Kind::Variable) || is(left, Kind::This) || is(left, Kind::Exports) || is(left, Kind::Global);
     }
-    ++left;
-    ++right;
+    left = firstChild(left);
+    right = firstChild(right);
   }
 }
 
@@ -229,7 +231,7 @@ NodeId Program::parameter(FunctionId function, size_t index) const {
 
 uint32_t Program::positionOf(NodeId child) const {
   uint32_t position = 0;
-  for (NodeId node = nodes_[child].parent + 1; node != child; node = nodes_[node].after) ++position;
+  for (NodeId node = firstChild(nodes_[child].parent); node != child; node = nodes_[node].after) ++position;
   return position;
 }
 
@@ -242,19 +244,21 @@ FunctionId Program::thisOwner(FunctionId function) const {
 
 NodeId Program::parameterRead(NodeId node) const {
   if (!is(node, Kind::Variable)) return kNone;
-  const std::span<const NodeId> found = definitions(nodes_[node].value);
+  const std::span<const NodeId> found = definitions(nodes_[node].variable());
   return !found.empty() && is(found.front(), Kind::Parameter) ? found.front() : kNone;
 }
 
 NodeId Program::soleValue(NodeId node) const {
   if (!is(node, Kind::Variable)) return kNone;
-  const std::span<const NodeId> found = definitions(nodes_[node].value);
-  return found.size() == 1 && is(found[0], Kind::Assign) && nodes_[found[0]].op == Op::None ? second(found[0]) : kNone;
+  const std::span<const NodeId> found = definitions(nodes_[node].variable());
+  return found.size() == 1 && is(found[0], Kind::Assign) && nodes_[found[0]].op == Op::None
+             ? Assign(*this, found[0]).value
+             : kNone;
 }
 
 FileId Program::fileOf(NodeId node) const {
   const Node& at = nodes_[node];
-  return functions_[at.function == kNone ? at.value : at.function].file;
+  return functions_[at.function == kNone ? at.defined() : at.function].file;
 }
 
 ir::Span Program::span(NodeId node) const {

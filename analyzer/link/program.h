@@ -10,19 +10,13 @@
 #include <vector>
 
 #include "ir/unit.h"
+#include "link/ids.h"
 #include "link/index.h"
 
 namespace stallcheck::link {
 
 using ir::Kind;
-using ir::kNone;
 using ir::Op;
-
-using NodeId = uint32_t;
-using Name = uint32_t;
-using FunctionId = uint32_t;
-using VariableId = uint32_t;
-using FileId = uint32_t;
 
 struct Node {
   Kind kind;
@@ -32,6 +26,11 @@ struct Node {
   NodeId after;
   NodeId parent;
   FunctionId function;  // the one whose code this is; for a Function node, the one around it
+
+  // What `value` stands for, by the node's kind.
+  [[nodiscard]] Name name() const { return Name(value); }
+  [[nodiscard]] VariableId variable() const { return VariableId(value); }
+  [[nodiscard]] FunctionId defined() const { return FunctionId(value); }
 };
 
 struct Function {
@@ -89,9 +88,15 @@ class Program {
   [[nodiscard]] NodeId nodeCount() const { return firstNodes_.back(); }
   [[nodiscard]] bool is(NodeId node, Kind kind) const { return node != kNone && nodes_[node].kind == kind; }
   [[nodiscard]] bool isCall(NodeId node) const { return is(node, Kind::Call) || is(node, Kind::New); }
-  [[nodiscard]] Siblings children(NodeId node) const { return {nodes_.get(), node + 1, nodes_[node].after}; }
+  [[nodiscard]] Siblings children(NodeId node) const { return {nodes_.get(), node.next(), nodes_[node].after}; }
   [[nodiscard]] NodeId child(NodeId node, size_t index) const { return children(node).at(index); }
-  [[nodiscard]] NodeId second(NodeId node) const { return nodes_[node + 1].after; }
+  // These give kNone when there is no such child, and accept it.
+  [[nodiscard]] NodeId firstChild(NodeId node) const {
+    return node != kNone && node.next() < nodes_[node].after ? node.next() : kNone;
+  }
+  [[nodiscard]] NodeId nextChild(NodeId node, NodeId child) const {
+    return child != kNone && nodes_[child].after < nodes_[node].after ? nodes_[child].after : kNone;
+  }
   [[nodiscard]] bool contains(NodeId outer, NodeId inner) const {
     return outer <= inner && inner < nodes_[outer].after;
   }
@@ -113,7 +118,7 @@ class Program {
   bool anyOwn(NodeId root, const Test& test) const {
     for (NodeId node = root, end = nodes_[root].after; node < end;) {
       if (test(node)) return true;
-      node = nodes_[node].kind == Kind::Function ? nodes_[node].after : node + 1;
+      node = nodes_[node].kind == Kind::Function ? nodes_[node].after : node.next();
     }
     return false;
   }
@@ -123,7 +128,7 @@ class Program {
   }
 
   [[nodiscard]] std::string_view text(Name name) const { return name == kNone ? std::string_view() : texts_[name]; }
-  [[nodiscard]] std::string_view textOf(NodeId node) const { return text(nodes_[node].value); }
+  [[nodiscard]] std::string_view textOf(NodeId node) const { return text(nodes_[node].name()); }
   [[nodiscard]] Name find(std::string_view text) const;
   [[nodiscard]] size_t nameCount() const { return texts_.size(); }
   [[nodiscard]] const KnownNames& names() const { return known_; }
@@ -150,7 +155,7 @@ class Program {
   [[nodiscard]] std::span<const NodeId> all(Kind kind) const { return byKind_[static_cast<uint32_t>(kind)]; }
 
   [[nodiscard]] std::span<const ir::Unit> units() const { return units_; }
-  [[nodiscard]] FunctionId topLevel(FileId file) const { return nodes_[firstNodes_[file]].value; }
+  [[nodiscard]] FunctionId topLevel(FileId file) const { return nodes_[firstNodes_[file]].defined(); }
   [[nodiscard]] FileId fileOf(NodeId node) const;
   [[nodiscard]] ir::Language languageOf(NodeId node) const { return units_[fileOf(node)].module->language; }
   [[nodiscard]] ir::Span span(NodeId node) const;
@@ -174,9 +179,9 @@ class Program {
                  std::allocator<std::pair<std::string_view, Name>>, true>
       names_;
   KnownNames known_{};
-  Index definitions_;
-  Index returns_;
-  Index byKind_;
+  Index<NodeId> definitions_;
+  Index<NodeId> returns_;
+  Index<NodeId> byKind_;
 };
 
 }  // namespace stallcheck::link

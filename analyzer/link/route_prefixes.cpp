@@ -42,15 +42,14 @@ void RoutePrefixes::addMount(const ApiUse& use, CallStack& stack) {
   for (const models::Operand& operand : use.api->mounts->from) {
     for (const NodeId given : call.bases(operand)) {
       const NodeId child = stack.follow(given);
-      const NodeId holder = program_.is(child, Kind::Member) ? child + 1
+      const NodeId holder = program_.is(child, Kind::Member) ? Member(program_, child).object
                             : program_.is(child, Kind::Call) ? Call(program_, child).receiver
                                                              : kNone;
       const bool isOfOneClass = holder != kNone && values_.heap.count(values_.slots[holder]) == 1;
       const NodeId owner = isOfOneClass ? values_.heap[*values_.objects(holder)].site : kNone;
       mount.owner = program_.is(owner, Kind::Class) ? owner : kNone;
       for (const ObjectId router : values_.objects(stack.calls.empty() ? given : child)) {
-        if (values_.heap[router].kind == Object::Kind::Library && values_.heap[router].site != kNone)
-          mounts_[router].push_back(mount);
+        if (values_.heap[router].isLibraryInstance()) mounts_[router].push_back(mount);
       }
     }
   }

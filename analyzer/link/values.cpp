@@ -109,7 +109,7 @@ std::vector<NodeId> Values::stores(NodeId object, Name name, size_t most) const 
 }
 
 NodeId Values::storedValue(NodeId store) const {
-  return program.is(store, Kind::Assign) ? program.second(store) : store + 1;
+  return program.is(store, Kind::Assign) ? Assign(program, store).value : Property(program, store).value;
 }
 
 NodeId Values::resolve(NodeId node, int depth) const {
@@ -117,13 +117,12 @@ NodeId Values::resolve(NodeId node, int depth) const {
     node = program.unwrap(node);
     NodeId next = program.soleValue(node);
     if (program.is(node, Kind::Member) && solved) {
-      const std::vector<NodeId> found = stores(node + 1, program[node].value, 2);
+      const std::vector<NodeId> found = stores(Member(program, node).object, program[node].name(), 2);
       if (found.size() == 1 && program[found[0]].op == Op::None) next = storedValue(found[0]);
     } else if (program.is(node, Kind::Assign) && program[node].op == Op::None) {
-      next = program.second(node);
-    } else if (program.is(node, Kind::Call) && program.is(node + 1, Kind::Member) &&
-               program.textOf(node + 1) == "freeze") {
-      next = program.child(node, 1);
+      next = Assign(program, node).value;
+    } else if (CallSite(program, node).method() == "freeze") {
+      next = CallSite(program, node).argument(0);
     }
     if (next == kNone) break;
     node = next;
@@ -136,9 +135,10 @@ NodeId Values::property(NodeId node, std::string_view name, int depth) const {
   if (!program.is(node, Kind::Object) || depth > 4) return kNone;
   NodeId found = kNone;
   for (const NodeId member : program.children(node)) {
-    if (program.is(member, Kind::Property) && program.textOf(member) == name) found = member + 1;
+    if (program.is(member, Kind::Property) && program.textOf(member) == name) found = Property(program, member).value;
     if (!program.is(member, Kind::Spread)) continue;
-    if (const NodeId spread = property(member + 1, name, depth + 1); spread != kNone) found = spread;
+    if (const NodeId spread = property(Unary(program, member).operand, name, depth + 1); spread != kNone)
+      found = spread;
   }
   return found;
 }
@@ -171,13 +171,13 @@ std::optional<double> Values::number(NodeId node, int depth) const {
   const Node& at = program[node];
   if (at.kind == Kind::Number) return program.number(node);
   if (at.kind == Kind::Unary && at.op == Op::Negate) {
-    const std::optional<double> operand = number(node + 1, depth + 1);
+    const std::optional<double> operand = number(Unary(program, node).operand, depth + 1);
     return operand ? std::optional(-*operand) : std::nullopt;
   }
   if (at.kind != Kind::Binary) return std::nullopt;
-  const std::optional<double> left = number(node + 1, depth + 1);
-  if (at.op == Op::Or || at.op == Op::Nullish) return left ? left : number(program.second(node), depth + 1);
-  const std::optional<double> right = left ? number(program.second(node), depth + 1) : std::nullopt;
+  const std::optional<double> left = number(Binary(program, node).left, depth + 1);
+  if (at.op == Op::Or || at.op == Op::Nullish) return left ? left : number(Binary(program, node).right, depth + 1);
+  const std::optional<double> right = left ? number(Binary(program, node).right, depth + 1) : std::nullopt;
   return right ? arithmetic(at.op, *left, *right) : std::nullopt;
 }
 
@@ -214,7 +214,7 @@ std::optional<std::string> Values::text(NodeId node, int depth) const {
     case Kind::Template:
       return joined(program.children(node), "", depth);
     case Kind::Member: {
-      const NodeId pattern = program.textOf(node) == "source" ? resolve(node + 1) : kNone;
+      const NodeId pattern = program.textOf(node) == "source" ? resolve(Member(program, node).object) : kNone;
       return program.is(pattern, Kind::Regex) ? std::optional(std::string(program.textOf(pattern))) : std::nullopt;
     }
     case Kind::Call:
@@ -261,11 +261,12 @@ bool Values::passes(NodeId node, std::string_view test) const {
     return value >= 0 && value < 0x1p63 && (static_cast<uint64_t>(value) & bits) == bits;
   }
   if (test.starts_with(":type=")) {
-    const NodeId type = program.is(node, Kind::Typed) ? program.second(node) : kNone;
-    return type != kNone && program[type].op == Op::NamedType && program.is(type + 1, Kind::Global) &&
-           models::matchesPattern(std::string(test.substr(6)), program.textOf(type + 1));
+    const NodeId type = program.is(node, Kind::Typed) ? Typed(program, node).type : kNone;
+    return type != kNone && program[type].op == Op::NamedType &&
+           program.is(NamedType(program, type).name, Kind::Global) &&
+           models::matchesPattern(std::string(test.substr(6)), program.textOf(NamedType(program, type).name));
   }
-  if (program.is(node, Kind::Template) && test.ends_with('*')) node = program.child(node, 0);
+  if (program.is(node, Kind::Template) && test.ends_with('*')) node = program.firstChild(node);
   if (program.is(node, Kind::String)) return models::matchesPattern(std::string(test), program.textOf(node));
   const std::optional<std::string> value = text(node);
   return value && models::matchesPattern(std::string(test), *value);
@@ -286,9 +287,9 @@ bool Values::declares(FileId file, const models::Convention& convention) const {
   for (const auto& [name, tests] : convention.constants) {
     NodeId value = kNone;
     program.eachOwn(program.function(program.topLevel(file)).body, [&](NodeId node) {
-      if (program.is(node, Kind::Assign) && program.is(node + 1, Kind::Variable) &&
-          program.text(program.variable(program[node + 1].value).name) == name)
-        value = resolve(program.second(node));
+      if (program.is(node, Kind::Assign) && program.is(Assign(program, node).target, Kind::Variable) &&
+          program.text(program.variable(program[Assign(program, node).target].variable()).name) == name)
+        value = resolve(Assign(program, node).value);
     });
     if (std::ranges::none_of(tests, [&](const std::string& test) { return passes(value, test); })) return false;
   }
@@ -296,10 +297,11 @@ bool Values::declares(FileId file, const models::Convention& convention) const {
 }
 
 const models::Api* Values::decorator(NodeId decoration) const {
-  const bool isCalled = program.is(decoration + 1, Kind::Call);
-  for (const ObjectId object : objects(decoration + (isCalled ? 2 : 1))) {
+  const NodeId written = Decorate(program, decoration).decorator;
+  const bool isCalled = program.is(written, Kind::Call);
+  for (const ObjectId object : objects(isCalled ? CallSite(program, written).callee : written)) {
     if (heap[object].kind != Object::Kind::Library) continue;
-    if (isCalled) return choose(Call(program, decoration + 1), heap[object].path);
+    if (isCalled) return choose(Call(program, written), heap[object].path);
     if (const auto apis = library.apis(heap[object].path); !apis.empty()) return apis.front();
   }
   return nullptr;

@@ -14,7 +14,9 @@ class Values {
  public:
   Values(const Program& program, const models::Library& library);
 
-  [[nodiscard]] Lists::Range objects(NodeId node) const { return heap.contents(node == kNone ? kNone : slots[node]); }
+  [[nodiscard]] Lists<ObjectId>::Range objects(NodeId node) const {
+    return heap.contents(node == kNone ? kNone : slots[node]);
+  }
   // Sorted, and each once.
   [[nodiscard]] std::vector<ObjectId> objects(const Call& call, const models::Operand& operand) const;
   [[nodiscard]] std::vector<FunctionId> functions(NodeId node) const;

@@ -1,8 +1,5 @@
-// The figures and words of rules/assumptions.toml, which says what each is.
+// The figures of rules/assumptions.toml, which says what each is.
 #pragma once
-
-#include <string>
-#include <vector>
 
 namespace stallcheck::models {
 
@@ -11,8 +8,7 @@ struct Assumptions {
 
   double rowsFromJobs, rowsFromBulk, rowsFromHandlers, rowsFromSeeds, rowsFromUnseen, groups;
   double state, nativeState, registry, connections, outsideBytes, outsideItems, unlimitedBytes;
-  std::vector<std::string> many, one, write, insert, bulk, limit, condition, merge, table, list, loose, holder, catalog,
-      key;
+  double operatorBytes, operatorItems, rareRunsADay;
 };
 
 }  // namespace stallcheck::models

@@ -82,6 +82,8 @@ Json findingToJson(const Finding& finding) {
   object["labels"] = stepsToJson(finding.labels);
   object["api"] = textOrNull(finding.api);
   object["function"] = textOrNull(finding.function);
+  object["extent"] = {
+      {"kind", nameOf(finding.extentKind)}, {"line", finding.extent.begin.line}, {"endLine", finding.extent.end.line}};
   object["evidence"] = toJson(finding.evidence);
   object["lowered"] = textOrNull(finding.lowered);
   object["stallMs"] = toJson(finding.stallMs);
@@ -232,6 +234,7 @@ std::string renderWhyJson(const Why& why) {
                   {"entry", why.entry ? entryToJson(*why.entry) : Json()},
                   {"trace", stepsToJson(why.trace)},
                   {"sizes", stepsToJson(why.sizes)},
+                  {"calls", stepsToJson(why.calls)},
                   {"findings", listOf(why.findings, findingToJson)}}) +
          '\n';
 }

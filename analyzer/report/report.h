@@ -55,6 +55,8 @@ struct Finding {
   std::vector<Step> trace;
   std::optional<Cost> cost;
   std::optional<Witness> witness;
+  Extent::Kind extentKind = Extent::Kind::Code;
+  Place extent;
   Evidence evidence;
   std::string lowered;
   std::optional<double> stallMs;
@@ -140,6 +142,7 @@ struct Why {
   std::optional<Entry> entry;
   std::vector<Step> trace;
   std::vector<Step> sizes;
+  std::vector<Step> calls;
   std::vector<Finding> findings;  // on that line, at the project's levels
 };
 

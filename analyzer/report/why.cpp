@@ -7,6 +7,7 @@ namespace stallcheck::report {
 std::string renderWhy(const Why& why, const Terminal& terminal) {
   Excerpt excerpt(terminal, Ink::Note, why.line, {});
   excerpt.path(why.entry, why.trace, true);
+  excerpt.steps("calls", why.calls);
   excerpt.steps("size", why.sizes);
   for (const Finding& finding : why.findings) {
     excerpt.remark(nameOf(finding.severity), finding.rule + ": " + finding.message);

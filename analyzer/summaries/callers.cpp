@@ -17,22 +17,6 @@ constexpr int kMaxFlagDepth = 3;
 // every record in the program.
 constexpr size_t kMaxCallers[] = {5000, 128, 32, 8, 4, 2};
 
-std::optional<bool> truthOf(const Program& program, NodeId node) {
-  node = program.unwrap(node);
-  if (node == kNone || program.is(node, Kind::Null)) return false;
-  if (program.is(node, Kind::Boolean)) return program[node].value != 0;
-  if (program.is(node, Kind::Number)) return program.number(node) != 0;
-  if (program.is(node, Kind::String)) return !program.textOf(node).empty();
-  const bool isObject =
-      program.is(node, Kind::Object) || program.is(node, Kind::Array) || program.is(node, Kind::Function);
-  return isObject ? std::optional(true) : std::nullopt;
-}
-
-NodeId defaultOf(const Program& program, NodeId parameter) {
-  const NodeId last = program.children(parameter).last();
-  return program.is(last, Kind::Type) ? kNone : last;
-}
-
 bool isWorstPossible(const Size& size) {
   return size.isClients() && std::isinf(size.max) && !size.isPart && !size.isEscaped && size.mixedAt == kNone;
 }
@@ -45,7 +29,8 @@ Bound Interpreter::parameter(NodeId node, const Query& query) {
     bound.join(measure(defaultOf(program_, node), inner));
     return bound;
   };
-  return program_.is(program_.child(node, 0), Kind::Type) ? typed(node + 1, query, value) : value(query);
+  return program_.is(program_.firstChild(node), Kind::Type) ? typed(program_.firstChild(node), query, value)
+                                                            : value(query);
 }
 
 Bound Interpreter::widened(const Bound& bound) {
@@ -76,7 +61,7 @@ Bound Interpreter::passed(const Edge& edge, const Symbol& symbol) {
   size_t position = program_.positionOf(symbol.parameter);
   if ((program_[symbol.parameter].flags & ir::kRest) != 0) {
     const NodeId argument = code_.graph.argument(edge, position);
-    if (program_.is(argument, Kind::Spread)) return measure(argument + 1, query);
+    if (program_.is(argument, Kind::Spread)) return measure(Unary(program_, argument).operand, query);
     return query.steps.empty() ? Size::constant(1, Shape::List, edge.site)
                                : measure(argument, query.then(query.steps.pop()));
   }
@@ -107,10 +92,11 @@ Bound Interpreter::passedDownChain(const Edge& edge, size_t position, const Quer
   for (const FunctionId function : code_.values.functions(earlier)) {
     const link::Function& step = program_.function(function);
     NodeId done = kNone;
-    for (NodeId node = step.node + 1; program_.is(node, Kind::Parameter); node = program_[node].after) done = node;
+    for (NodeId node = program_.firstChild(step.node); program_.is(node, Kind::Parameter); node = program_[node].after)
+      done = node;
     Bound given = Size::nothing();
     for (NodeId node = step.body; done != kNone && node < program_[step.body].after; ++node) {
-      if (program_.is(node, Kind::Call) && program_.parameterRead(node + 1) == done)
+      if (program_.is(node, Kind::Call) && program_.parameterRead(CallSite(program_, node).callee) == done)
         given.join(measure(Call(program_, node).arguments.at(position + (isStep ? 1 : 0)), query));
     }
     if (!given.isKnown() || given.size().origin != Origin::Nothing) bound = given;
@@ -161,9 +147,8 @@ Size Interpreter::inAnyCaller(const Bound& bound, NodeId at, int depth) {
   if (bound.isKnown()) return bound.size();
   for (FunctionId function = at == kNone || depth == kMaxFlagDepth ? kNone : program_[at].function; function != kNone;
        function = program_.function(function).parent) {
-    const auto misses = [&](EdgeId edge) { return rulesOut(edge, at); };
-    const auto decides = [&](const Fact& flag) { return flag.covers(at); };
-    if (std::ranges::none_of(flagsOf(function), decides) || std::ranges::none_of(callersOf(function), misses)) continue;
+    const auto misses = [&](EdgeId edge) { return analysis_.flags.ruleOut(edge, at); };
+    if (!analysis_.flags.decide(function, at) || std::ranges::none_of(callersOf(function), misses)) continue;
     Size size = Size::nothing();
     for (const EdgeId id : callersOf(function)) {
       if (misses(id)) continue;
@@ -174,34 +159,6 @@ Size Interpreter::inAnyCaller(const Bound& bound, NodeId at, int depth) {
     return size;
   }
   return bound.substitute([&](const Symbol& symbol) { return std::optional<Bound>(input(symbol)); }).size();
-}
-
-std::span<const Fact> Interpreter::flagsOf(FunctionId function) {
-  const auto ownerOf = [&](const Fact& fact) { return program_[program_.parameterRead(fact.test)].function; };
-  if (!flags_) {
-    flags_.emplace();
-    for (const Fact& fact : analysis_.facts) {
-      const bool isFlag =
-          program_.parameterRead(fact.test) != kNone && program_.definitions(program_[fact.test].value).size() == 1;
-      if (isFlag) flags_->push_back(fact);
-    }
-    std::ranges::stable_sort(*flags_, {}, ownerOf);
-  }
-  return std::ranges::equal_range(*flags_, function, {}, ownerOf);
-}
-
-bool Interpreter::rulesOut(EdgeId id, NodeId at) {
-  const Edge& edge = code_.graph[id];
-  if (!edge.passesArguments || !program_.isCall(edge.site)) return false;
-  return std::ranges::any_of(flagsOf(edge.callee), [&](const Fact& flag) {
-    const NodeId parameter = program_.parameterRead(flag.test);
-    const Call call(program_, edge.site);
-    if (!flag.covers(at) || call.spreads || program_.is(call.arguments.last(), Kind::Spread) ||
-        (program_[parameter].flags & ir::kRest) != 0)
-      return false;
-    const NodeId argument = code_.graph.argument(edge, program_.positionOf(parameter));
-    return truthOf(program_, argument != kNone ? argument : defaultOf(program_, parameter)) == !flag.holds;
-  });
 }
 
 }  // namespace stallcheck::summaries

@@ -22,7 +22,7 @@ Bound Interpreter::returned(FunctionId function, const Query& query) {
     for (const NodeId result : program_.returns(function)) bound.join(measure(result, inner));
     return bound;
   };
-  NodeId type = callee.node + 1;
+  NodeId type = program_.firstChild(callee.node);
   while (program_.is(type, Kind::Parameter)) type = program_[type].after;
   return memo_.ask(Memo::Topic::Result, callee.node, query,
                    [&] { return program_.is(type, Kind::Type) ? typed(type, query, value) : value(query); });
@@ -43,10 +43,11 @@ Bound Interpreter::constructed(FunctionId constructor, const Query& query) {
   return memo_.ask(Memo::Topic::Constructed, program_.function(constructor).node, query, [&] {
     Bound bound = Size::nothing();
     program_.eachOwn(program_.function(constructor).body, [&](NodeId node) {
-      if (program_.is(node, Kind::Assign) && program_.is(node + 1, Kind::Member) && program_.is(node + 2, Kind::This)) {
-        if (query.steps.empty() || program_[node + 1].value == query.steps.top())
+      if (program_.is(node, Kind::Assign) && program_.is(Assign(program_, node).target, Kind::Member) &&
+          program_.is(Assign(program_, node).object, Kind::This)) {
+        if (query.steps.empty() || program_[Assign(program_, node).target].name() == query.steps.top())
           bound.join(definition(node, query.steps.empty() ? query : query.then(query.steps.pop())));
-      } else if (program_.is(node, Kind::Call) && program_.is(node + 1, Kind::Super)) {
+      } else if (program_.is(node, Kind::Call) && program_.is(CallSite(program_, node).callee, Kind::Super)) {
         for (const EdgeId edge : code_.graph.at(node)) {
           if (code_.graph[edge].passesArguments)
             bound.join(instantiate(constructed(code_.graph[edge].callee, query), edge));
@@ -103,7 +104,7 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   const bool isOneMethod = program_.is(call.callee, Kind::Member) && std::ranges::all_of(edges, [&](EdgeId id) {
                              const Edge& edge = code_.graph[id];
                              return !edge.passesArguments || (!edge.guessed && program_.function(edge.callee).name ==
-                                                                                   program_[call.callee].value);
+                                                                                   program_[call.callee].name());
                            });
   return targets > kFewTargets && !isOneMethod ? bound.map([node](Size& size) { size.mix(node); }) : bound;
 }
@@ -111,8 +112,8 @@ Bound Interpreter::call(NodeId node, const Query& query) {
 Bound Interpreter::unmodelled(const Call& call, const Query& query) {
   // A transaction or a tracing span gives what its callback gives.
   const NodeId last = call.arguments.last();
-  if (program_.is(last, Kind::Function) && (program_.function(program_[last].value).flags & ir::kAsync) != 0)
-    return returned(program_[last].value, query);
+  if (program_.is(last, Kind::Function) && (program_.function(program_[last].defined()).flags & ir::kAsync) != 0)
+    return returned(program_[last].defined(), query);
   if (query.awaited || !query.listTyped || !query.steps.empty() || query.measure == Measure::Value)
     return presumed(call, query);
   // A function that is given a list and is declared to give one is taken to keep its length.

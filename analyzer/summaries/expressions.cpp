@@ -83,12 +83,12 @@ Bound Interpreter::evaluate(NodeId node, const Query& query) {
       return member(node, query);
     case Kind::Index: {
       if (query.steps.full()) return {};
-      const NodeId key = program_.second(node);
+      const NodeId key = Subscript(program_, node).key;
       if (program_.is(key, Kind::Number))
-        return measure(node + 1, query.then(query.steps.push(Steps::position(program_.number(key)))));
-      return measure(node + 1, query.then(query.steps.push(Steps::kElement))).map([node](Size& size) {
-        size.selectedAt = node;
-      });
+        return measure(Subscript(program_, node).object,
+                       query.then(query.steps.push(Steps::position(program_.number(key)))));
+      return measure(Subscript(program_, node).object, query.then(query.steps.push(Steps::kElement)))
+          .map([node](Size& size) { size.selectedAt = node; });
     }
     case Kind::Call:
     case Kind::New:
@@ -98,20 +98,23 @@ Bound Interpreter::evaluate(NodeId node, const Query& query) {
     case Kind::Array:
       return selects ? Bound() : list(node, query);
     case Kind::Spread:
-      return query.steps.full() ? Bound() : measure(node + 1, query.then(query.steps.push(Steps::kElement)));
+      return query.steps.full() ? Bound()
+                                : measure(Unary(program_, node).operand, query.then(query.steps.push(Steps::kElement)));
     case Kind::Assign:
-      return measure(program_[node].op == Op::None ? program_.second(node) : node + 1, query);
+      return measure(program_[node].op == Op::None ? Assign(program_, node).value : Assign(program_, node).target,
+                     query);
     case Kind::Binary:
       return selects && program_[node].op == Op::Add ? selectionOfText(node) : binary(node, query);
     case Kind::Await:
-      return measure(program_.child(node, 0), {query.measure, query.steps, true, query.listTyped});
+      return measure(Unary(program_, node).operand, {query.measure, query.steps, true, query.listTyped});
     case Kind::Typed:
-      return typed(program_.second(node), query, [&](const Query& inner) { return measure(node + 1, inner); });
+      return typed(Typed(program_, node).type, query,
+                   [&](const Query& inner) { return measure(Typed(program_, node).value, inner); });
     case Kind::Block:
       return measure(program_.children(node).last(), query);
     case Kind::If: {
-      Bound bound = measure(program_.second(node), query);
-      bound.join(measure(program_.child(node, 2), query));
+      Bound bound = measure(If(program_, node).then, query);
+      bound.join(measure(If(program_, node).otherwise, query));
       return bound;
     }
     default:
@@ -134,14 +137,14 @@ Bound Interpreter::literal(NodeId node, const Query& query) {
     return bound.shaped(Shape::Text);
   }
   const bool keepsValue = at.kind == Kind::Unary && (at.op == Op::ToNumber || at.op == Op::Negate);
-  if (query.measure == Measure::Value && keepsValue) return measure(node + 1, query);
+  if (query.measure == Measure::Value && keepsValue) return measure(Unary(program_, node).operand, query);
   const bool isNumber = query.measure == Measure::Value && at.kind == Kind::Number;
   return Size::constant(isNumber ? std::abs(program_.number(node)) : 1, Shape::Number, node);
 }
 
 Bound Interpreter::binary(NodeId node, const Query& query) {
   const Op op = program_[node].op;
-  const NodeId right = program_.second(node);
+  const NodeId right = Binary(program_, node).right;
   if (op == Op::And) return measure(right, query);
   const bool isEither = op == Op::Or || op == Op::Nullish;
   if (!isEither && !query.steps.empty()) return Size::nothing();
@@ -151,7 +154,7 @@ Bound Interpreter::binary(NodeId node, const Query& query) {
     if (const std::optional<double> value = code_.values.number(node))
       return Size::constant(*value, Shape::Number, node);
   }
-  const Bound left = measure(node + 1, query);
+  const Bound left = measure(Binary(program_, node).left, query);
   return left.with(measure(right, query), [op, what = query.measure, node](Size& size, const Size& other) {
     combine(size, other, op, what, node);
   });
@@ -162,8 +165,8 @@ Bound Interpreter::typed(NodeId type, const Query& query, const std::function<Bo
   const Node& at = program_[type];
   const Shape shape = query.steps.empty() ? shapeOfType(at) : Shape::Unknown;
   if (shape == Shape::Number && query.measure != Measure::Value) return Size::constant(1, Shape::Number, type);
-  if (shape != Shape::Unknown && at.value != kNone && query.measure != Measure::Value) {
-    const Size capacity = Size::constant(at.value, shape, type);
+  if (shape != Shape::Unknown && at.name() != kNone && query.measure != Measure::Value) {
+    const Size capacity = Size::constant(at.name(), shape, type);
     if (shape != Shape::Text) return capacity;
     // A fixed buffer is short, but what a client put in it is still the client's.
     return value(query).capped(capacity, type).map([capacity](Size& content) {

@@ -26,10 +26,12 @@ bool extends(const Code& code, NodeId value, NodeId place) {
   value = program.unwrap(value);
   if (program.is(value, Kind::Array) || program.is(value, Kind::Object)) {
     for (const NodeId part : program.children(value)) {
-      if (program.is(part, Kind::Spread) && program.samePlace(part + 1, place)) return program.child(value, 1) != kNone;
+      if (program.is(part, Kind::Spread) && program.samePlace(Unary(program, part).operand, place))
+        return program.child(value, 1) != kNone;
     }
   }
-  if (program.is(value, Kind::Binary) && program[value].op == Op::Add) return program.samePlace(value + 1, place);
+  if (program.is(value, Kind::Binary) && program[value].op == Op::Add)
+    return program.samePlace(Binary(program, value).left, place);
   const models::Api* api = code.graph.apiAt(value);
   if (api == nullptr || !api->work || api->work->kind != models::Work::Kind::Copy || !api->max.empty()) return false;
   const Call call(program, value);
@@ -37,7 +39,7 @@ bool extends(const Code& code, NodeId value, NodeId place) {
   if (program.samePlace(call.receiver, place)) return true;
   for (const NodeId argument : call.arguments) {
     if (program.samePlace(argument, place) ||
-        (program.is(argument, Kind::Array) && program.samePlace(program.child(argument, 0), place)))
+        (program.is(argument, Kind::Array) && program.samePlace(program.firstChild(argument), place)))
       return true;
   }
   return false;
@@ -48,10 +50,11 @@ bool startsGroup(const Code& code, NodeId allocation) {
   const Program& program = code.program;
   const NodeId user = program.consumer(allocation);
   if (program.is(user, Kind::Binary))
-    return program.is(program.unwrap(user + 1), Kind::Index) || program.is(program.unwrap(user + 1), Kind::Call);
+    return program.is(program.unwrap(Binary(program, user).left), Kind::Index) ||
+           program.is(program.unwrap(Binary(program, user).left), Kind::Call);
   const models::Api* api = code.graph.apiAt(user);
   const bool isStoredByKey = (api != nullptr && api->adds && !api->adds->key.empty()) ||
-                             (program.is(user, Kind::Assign) && program.is(user + 1, Kind::Index));
+                             (program.is(user, Kind::Assign) && program.is(Assign(program, user).target, Kind::Index));
   if (!isStoredByKey || program[user].op != Op::None) return isStoredByKey;
   const NodeId around = program[user].parent;
   return program.is(program.is(around, Kind::Block) ? program[around].parent : around, Kind::If);
@@ -60,7 +63,8 @@ bool startsGroup(const Code& code, NodeId allocation) {
 // The function that declares the table which a bucket is kept in, or else the one that adds to the bucket.
 FunctionId holderOf(const Program& program, NodeId addition, NodeId bucket) {
   const NodeId root = bucket == kNone ? kNone : program.rootOf(program.unwrap(bucket));
-  const FunctionId holder = program.is(root, Kind::Variable) ? program.variable(program[root].value).function : kNone;
+  const FunctionId holder =
+      program.is(root, Kind::Variable) ? program.variable(program[root].variable()).function : kNone;
   return holder != kNone && program.function(holder).parent != kNone ? holder : program[addition].function;
 }
 
@@ -75,7 +79,7 @@ Bound Interpreter::list(NodeId node, const Query& query) {
     const bool isSpread = program_.is(element, Kind::Spread);
     if (++count > kMaxMembers && !isSpread) continue;
     if (query.steps.empty()) {
-      if (isSpread) bound.join(measure(element + 1, query));
+      if (isSpread) bound.join(measure(Unary(program_, element).operand, query));
       if (!isSpread && query.measure == Measure::Bytes) bound.join(measure(element, {Measure::Bytes}));
     } else if (isSpread || query.steps.top() == Steps::kElement || query.steps.top() == Steps::position(count - 1)) {
       bound.join(measure(element, query.then(query.steps.pop())));
@@ -94,13 +98,14 @@ Bound Interpreter::object(NodeId node, const Query& query) {
   const bool wantsField = !query.steps.empty() && Steps::isField(query.steps.top());
   // The last definition of a field replaces what a spread brought.
   const auto defines = [&](NodeId member) {
-    return wantsField && program_.is(member, Kind::Property) && program_[member].value == query.steps.top();
+    return wantsField && program_.is(member, Kind::Property) && program_[member].name() == query.steps.top();
   };
   NodeId first = node;
   for (const NodeId member : program_.children(node)) first = defines(member) ? member : first;
   uint32_t count = 0;
   for (const NodeId member : program_.children(node)) {
-    const NodeId value = program_.is(member, Kind::Computed) ? program_.second(member) : member + 1;
+    const NodeId value =
+        program_.is(member, Kind::Computed) ? Property(program_, member).value : Property(program_, member).value;
     ++count;
     if (member < first) continue;
     if (program_.is(member, Kind::Spread)) {
@@ -108,7 +113,7 @@ Bound Interpreter::object(NodeId node, const Query& query) {
     } else if (wantsField) {
       if (member == first) bound = measure(value, query.then(query.steps.pop()));
     } else if (query.steps.empty() && query.measure == Measure::Items) {
-      if (program_.is(member, Kind::Property) && program_[member].value == program_.names().length)
+      if (program_.is(member, Kind::Property) && program_[member].name() == program_.names().length)
         return measure(value, {Measure::Value});
     } else if (count <= kMaxMembers) {
       bound.join(query.steps.empty() ? measure(value, {query.measure}).map([](Size& size) {
@@ -127,7 +132,7 @@ Bound Interpreter::object(NodeId node, const Query& query) {
 }
 
 Bound Interpreter::addedItems(NodeId addition, const Query& query) {
-  if (program_.is(addition, Kind::Assign)) return measure(program_.second(addition), query);
+  if (program_.is(addition, Kind::Assign)) return measure(Assign(program_, addition).value, query);
   return operands(Call(program_, addition), code_.graph.apiAt(addition)->adds->from, query);
 }
 
@@ -180,10 +185,10 @@ bool Interpreter::outlivesRequests(NodeId allocation, NodeId addition) const {
            owner != program_[addition].function;
   const NodeId user = program_.consumer(allocation);
   if (!program_.is(user, Kind::Assign)) return false;
-  if (program_.is(user + 1, Kind::Variable)) {
-    const FunctionId holder = program_.variable(program_[user + 1].value).function;
+  if (program_.is(Assign(program_, user).target, Kind::Variable)) {
+    const FunctionId holder = program_.variable(program_[Assign(program_, user).target].variable()).function;
     if (holder != kNone) return program_.function(holder).parent == kNone;
-    if (!isField(program_, user + 1)) return true;
+    if (!isField(program_, Assign(program_, user).target)) return true;
   }
   return (function.flags & ir::kConstructor) != 0 && contexts.startsUp(owner);
 }
@@ -218,8 +223,9 @@ Bound Interpreter::stateGrowth(ObjectId object, NodeId addition, NodeId key) {
 Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, const Query& query) {
   const bool isAssign = program_.is(addition, Kind::Assign);
   const models::Flow* adds = isAssign ? nullptr : &*code_.graph.apiAt(addition)->adds;
-  const NodeId target = isAssign ? addition + 2 : Call(program_, addition).plain(adds->to);
-  const NodeId key = isAssign ? program_.second(addition + 1) : Call(program_, addition).plain(adds->key);
+  const NodeId target = isAssign ? Assign(program_, addition).object : Call(program_, addition).plain(adds->to);
+  const NodeId key =
+      isAssign ? Subscript(program_, Assign(program_, addition).target).key : Call(program_, addition).plain(adds->key);
   const NodeId keyValue = code_.values.resolve(key);
   const bool wrapsRound =
       keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
@@ -245,9 +251,10 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
       addition, isOnePerObject || isGroup ? program_.function(holderOf(program_, addition, target)).body : allocation);
   Bound bound = oneEach(times, query.measure).shaped(Shape::Unknown);
   for (const NodeId item :
-       isAssign ? std::vector{program_.second(addition)}
+       isAssign ? std::vector{Assign(program_, addition).value}
                 : Call(program_, addition).bases(adds->from.empty() ? models::Operand() : adds->from[0])) {
-    if (program_.is(item, Kind::Spread)) bound.join(gathered(measure(item + 1, query), times, addition, query.measure));
+    if (program_.is(item, Kind::Spread))
+      bound.join(gathered(measure(Unary(program_, item).operand, query), times, addition, query.measure));
     if (!program_.is(item, Kind::Spread) && query.measure == Measure::Bytes) bound.join(measure(item, query));
   }
   if (const NodeId limit = analysis_.guards.capOn(object); limit != kNone)
@@ -295,7 +302,7 @@ Bound Interpreter::repetitions(NodeId node, NodeId since, int depth) {
     if (program_.is(node, Kind::Loop) || program_.is(node, Kind::ForEach)) multiply(turns(node));
   }
   if (program_.contains(node, since)) return bound;
-  const std::span<const EdgeId> callers = code_.graph.into(program_[node].value);
+  const std::span<const EdgeId> callers = code_.graph.into(program_[node].defined());
   if (depth == kMaxCallsToLoop || callers.empty() || callers.size() > kMaxAdditions) return {};
   for (const EdgeId id : callers) {
     const Edge& edge = code_.graph[id];
@@ -308,7 +315,7 @@ Bound Interpreter::repetitions(NodeId node, NodeId since, int depth) {
 
 // What an assignment that extends its own target adds up to.
 Bound Interpreter::accumulated(NodeId assign, const Query& query) {
-  const NodeId value = program_.unwrap(program_.second(assign));
+  const NodeId value = program_.unwrap(Assign(program_, assign).value);
   const models::Api* api = code_.graph.apiAt(value);
   // `latest = [one, ...latest].slice(0, 50)`
   if (api != nullptr && !api->max.empty() && program_.isCall(value) && Call(program_, value).receiver != kNone)
@@ -318,16 +325,16 @@ Bound Interpreter::accumulated(NodeId assign, const Query& query) {
 }
 
 Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& query) {
-  const NodeId place = assign + 1;
+  const NodeId place = Assign(program_, assign).target;
   if (query.measure == Measure::Selection || (program_[assign].op == Op::None && !extends(code_, value, place)))
     return Size::nothing();
   // A counter grows in value alone.
   const std::span<const NodeId> definitions =
-      program_.is(place, Kind::Variable) ? program_.definitions(program_[place].value) : std::span<const NodeId>();
+      program_.is(place, Kind::Variable) ? program_.definitions(program_[place].variable()) : std::span<const NodeId>();
   const bool startsAsNumber = !definitions.empty() && program_.is(definitions[0], Kind::Assign) &&
-                              program_.is(program_.unwrap(program_.second(definitions[0])), Kind::Number);
+                              program_.is(program_.unwrap(Assign(program_, definitions[0]).value), Kind::Number);
   if (query.measure != Measure::Value && (startsAsNumber || program_.is(value, Kind::Number))) return Size::nothing();
-  const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].value).function;
+  const FunctionId owner = definitions.empty() ? kNone : program_.variable(program_[place].variable()).function;
   if (owner != kNone && (program_.function(owner).parent != kNone || owner == program_[assign].function)) {
     const Bound times = repetitions(assign, definitions[0] == assign ? program_.function(owner).body : definitions[0]);
     Bound bound = oneEach(times, query.measure).map([](Size& size) {
@@ -336,7 +343,7 @@ Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& que
     });
     NodeId page =
         program_.is(value, Kind::Call) || program_.is(value, Kind::Array) ? program_.children(value).last() : kNone;
-    if (program_.is(page, Kind::Spread)) ++page;
+    if (program_.is(page, Kind::Spread)) page = Unary(program_, page).operand;
     if (page != kNone && query.measure != Measure::Value && !program_.samePlace(page, place))
       bound.join(gathered(measure(page, query), times, assign, query.measure));
     return bound;

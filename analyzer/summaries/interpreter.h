@@ -27,13 +27,11 @@ class Interpreter {
   Bound instantiate(const Bound& bound, EdgeId edge);
   // The greatest that a bound is for any caller that can reach `at`.
   Size inAnyCaller(const Bound& bound, NodeId at, int depth = 0);
-  // Whether a constant argument of this call keeps the callee from reaching `at`.
-  bool rulesOut(EdgeId edge, NodeId at);
 
   // Gives the next question a fresh allowance of steps.
   void startQuestion();
   [[nodiscard]] bool isExhausted() const { return totalStepsLeft_ < 0; }
-  [[nodiscard]] link::Lists::Range callsOf(const Size& size) const { return edges_[size.calls]; }
+  [[nodiscard]] link::Lists<EdgeId>::Range callsOf(const Size& size) const { return edges_[size.calls]; }
   [[nodiscard]] const Table* tableOf(const Size& size) const {
     return size.table == kNone ? nullptr : &tables_[size.table];
   }
@@ -70,7 +68,6 @@ class Interpreter {
   const std::vector<EdgeId>& callersOf(FunctionId function);
   Bound passed(const Edge& edge, const Symbol& symbol);
   Bound passedDownChain(const Edge& edge, size_t position, const Query& query);
-  std::span<const Fact> flagsOf(FunctionId function);
   Bound widened(const Bound& bound);
 
   // calls.cpp
@@ -130,10 +127,9 @@ class Interpreter {
   const Code& code_;
   const Program& program_;
   Memo memo_;
-  link::Lists edges_;  // the lists that Size::calls points into
+  link::Lists<EdgeId> edges_;  // the lists that Size::calls points into
   std::unordered_map<uint64_t, Field, link::MixedHash> fields_;
   std::unordered_map<FunctionId, std::vector<EdgeId>> callers_;
-  std::optional<std::vector<Fact>> flags_;  // tests of a parameter's truth, by function
   std::vector<Table> tables_;
   int depth_ = 0;
   int stepsLeft_ = 0;
@@ -145,7 +141,7 @@ Bound fromBytes(const Bound& bytes, Shape shape, const Query& query);
 
 // Whether the node is a Symbol with an object: a field of a C or C++ object.
 inline bool isField(const Program& program, NodeId node) {
-  return program.is(node, Kind::Variable) && program[node].after > node + 1;
+  return program.is(node, Kind::Variable) && Member(program, node).object != kNone;
 }
 
 // The assignment in a loop's step or body that moves this variable on, or kNone.

@@ -12,11 +12,12 @@ NodeId pageLength(const Code& code, NodeId start, NodeId end) {
   const Program& program = code.program;
   const NodeId last = code.values.resolve(end);
   if (!program.is(last, Kind::Binary) || start == end) return end;
-  if (program[last].op == Op::Add && program.samePlace(last + 1, start)) return program.second(last);
+  if (program[last].op == Op::Add && program.samePlace(Binary(program, last).left, start))
+    return Binary(program, last).right;
   const NodeId first = code.values.resolve(start);
   const bool arePages =
       program[last].op == Op::Multiply && program.is(first, Kind::Binary) && program[first].op == Op::Multiply;
-  return arePages ? program.second(last) : end;
+  return arePages ? Binary(program, last).right : end;
 }
 
 // Whether a pattern is a class that leaves only harmless characters, such as `[^a-z0-9]` or `\W`.

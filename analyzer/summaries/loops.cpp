@@ -16,21 +16,24 @@ constexpr double kMillisecondsPerDay = 86'400'000;
 // The value that a counter is given before its loop, or kNone.
 NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
   if (!program.is(counter, Kind::Variable)) return kNone;
-  const std::span<const NodeId> definitions = program.definitions(program[counter].value);
+  const std::span<const NodeId> definitions = program.definitions(program[counter].variable());
   const auto later = std::ranges::lower_bound(definitions, loop);
-  return later != definitions.begin() && program.is(*(later - 1), Kind::Assign) ? program.second(*(later - 1)) : kNone;
+  return later != definitions.begin() && program.is(*(later - 1), Kind::Assign) ? Assign(program, *(later - 1)).value
+                                                                                : kNone;
 }
 
 // `day.setDate(day.getDate() + 1)` or `day = new Date(+day + length)`.
 bool advancesDate(const Program& program, NodeId loop, NodeId date) {
   return program.anyOwn(loop, [&](NodeId node) {
-    if (program.is(node, Kind::Assign) && program.samePlace(node + 1, date)) {
-      const NodeId value = program.second(node);
-      return program.is(value, Kind::New) && program.is(value + 1, Kind::Global) && program.textOf(value + 1) == "Date";
+    if (program.is(node, Kind::Assign) && program.samePlace(Assign(program, node).target, date)) {
+      const NodeId value = Assign(program, node).value;
+      return program.is(value, Kind::New) && program.is(CallSite(program, value).callee, Kind::Global) &&
+             program.textOf(CallSite(program, value).callee) == "Date";
     }
-    if (!program.is(node, Kind::Call) || !program.is(node + 1, Kind::Member) || !program.samePlace(node + 2, date))
+    if (!program.is(node, Kind::Call) || !program.is(CallSite(program, node).callee, Kind::Member) ||
+        !program.samePlace(CallSite(program, node).object, date))
       return false;
-    const std::string_view method = program.textOf(node + 1);
+    const std::string_view method = program.textOf(CallSite(program, node).callee);
     return method.starts_with("set") &&
            (method.ends_with("Date") || method.ends_with("Hours") || method.ends_with("Minutes"));
   });
@@ -41,8 +44,8 @@ NodeId lengthAfter(const Code& code, NodeId limit, NodeId start, bool isArgument
   const Program& program = code.program;
   limit = code.values.resolve(limit);
   if (program.is(limit, Kind::Binary) && program[limit].op == Op::Add) {
-    if (program.samePlace(limit + 1, start)) return program.second(limit);
-    return program.samePlace(program.second(limit), start) ? limit + 1 : kNone;
+    if (program.samePlace(Binary(program, limit).left, start)) return Binary(program, limit).right;
+    return program.samePlace(Binary(program, limit).right, start) ? Binary(program, limit).left : kNone;
   }
   const models::Api* api = code.graph.apiAt(limit);
   if (isArgument || api == nullptr || !api->makes || !api->makes->smallest) return kNone;
@@ -58,7 +61,7 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
   counter = program.unwrap(counter);
   if (program.is(counter, Kind::Assign)) return counter;
   if (program.is(counter, Kind::Variable)) {
-    const std::span<const NodeId> definitions = program.definitions(program[counter].value);
+    const std::span<const NodeId> definitions = program.definitions(program[counter].variable());
     const auto inside = std::ranges::lower_bound(definitions, loop);
     return inside != definitions.end() && program.contains(loop, *inside) && program.is(*inside, Kind::Assign) ? *inside
                                                                                                                : kNone;
@@ -66,7 +69,7 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
   NodeId step = kNone;
   if (!program.is(counter, Kind::Member)) return kNone;
   program.anyOwn(loop, [&](NodeId node) {
-    if (program.is(node, Kind::Assign) && program.samePlace(node + 1, counter)) step = node;
+    if (program.is(node, Kind::Assign) && program.samePlace(Assign(program, node).target, counter)) step = node;
     return step != kNone;
   });
   return step;
@@ -75,10 +78,10 @@ NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
 Bound Interpreter::turns(NodeId loop) {
   return memo_.ask(Memo::Topic::Turns, loop, {}, [&]() -> Bound {
     if (program_.is(loop, Kind::ForEach)) {
-      Bound items = measure(program_.second(loop), {Measure::Items});
+      Bound items = measure(ForEach(program_, loop).collection, {Measure::Items});
       if ((program_[loop].flags & ir::kAwaits) == 0) return items;
       std::vector<const Guard*> counted;
-      analysis_.guards.at(loop + 1, {}, Measure::Bytes, counted);
+      analysis_.guards.at(ForEach(program_, loop).variable, {}, Measure::Bytes, counted);
       // A stream comes in chunks, which are far fewer than its bytes.
       return items.map([isCounted = !counted.empty()](Size& size) {
         if (size.shape != Shape::Text) return;
@@ -88,8 +91,9 @@ Bound Interpreter::turns(NodeId loop) {
     }
     if (program_.is(loop, Kind::Loop)) {
       // With another way out, a fixed count is only a safety limit.
-      const bool mayLeave = program_[loop + 1].op == Op::And || exitTests(program_, loop).size() > 1;
-      return turnsWhile(loop, loop + 1).map([mayLeave](Size& size) {
+      const bool mayLeave =
+          program_[Loop(program_, loop).condition].op == Op::And || exitTests(program_, loop).size() > 1;
+      return turnsWhile(loop, Loop(program_, loop).condition).map([mayLeave](Size& size) {
         if (size.origin == Origin::Constant && (mayLeave || std::isinf(size.max)))
           size.origin = std::isinf(size.max) ? Origin::Unknown : Origin::Capped;
       });
@@ -107,11 +111,11 @@ Bound Interpreter::turnsUpTo(NodeId loop, NodeId counter, NodeId limit) {
   if (op == Op::Multiply || op == Op::Divide || op == Op::ShiftLeft || op == Op::ShiftRight)
     return Size::constant(kLogarithmicTurns, Shape::Unknown, loop);
   if (op != Op::Add && op != Op::Subtract) return {};
-  const NodeId start = step == kNone ? kNone : startOf(program_, loop, step + 1);
+  const NodeId start = step == kNone ? kNone : startOf(program_, loop, Assign(program_, step).target);
   const NodeId length = start == kNone || op != Op::Add ? kNone : lengthAfter(code_, limit, start);
   Bound range = measure(length != kNone ? length : limit, {Measure::Value});
   if (step == kNone) return range;
-  const std::optional<double> stride = code_.values.number(program_.second(step));
+  const std::optional<double> stride = code_.values.number(Assign(program_, step).value);
   return stride && *stride > 0 ? range.scaled(1 / *stride) : range.capped(Size(), step);
 }
 
@@ -121,8 +125,8 @@ Bound Interpreter::turnsWhile(NodeId loop, NodeId condition) {
   if (test.kind == Kind::Binary && (test.op == Op::And || test.op == Op::Or)) {
     const bool isTimed =
         program_.anyOwn(condition, [&](NodeId node) { return code_.graph.hasTrait(node, Trait::Clock); });
-    const Bound first = turnsWhile(loop, condition + 1);
-    return widened(first.with(turnsWhile(loop, program_.second(condition)),
+    const Bound first = turnsWhile(loop, Binary(program_, condition).left);
+    return widened(first.with(turnsWhile(loop, Binary(program_, condition).right),
                               [isTimed, op = test.op](Size& left, const Size& right) {
                                 if (op == Op::And && left.isProven() && right.isProven()) {
                                   if (right.judged() < left.judged()) left = right;
@@ -135,23 +139,24 @@ Bound Interpreter::turnsWhile(NodeId loop, NodeId condition) {
                                 }
                               }));
   }
-  if (test.kind == Kind::Unary && test.op == Op::Not && program_.isCall(condition + 1)) {
-    return measure(Call(program_, condition + 1).receiver, {Measure::Items});  // `!queue.empty()`
+  if (test.kind == Kind::Unary && test.op == Op::Not && program_.isCall(Unary(program_, condition).operand)) {
+    return measure(Call(program_, Unary(program_, condition).operand).receiver, {Measure::Items});  // `!queue.empty()`
   }
   if (const NodeId collection = measured(code_, condition); collection != kNone)
     return measure(collection, {Measure::Items});
   if (!isComparison(test)) {
-    if (test.kind == Kind::Assign && test.op == Op::Subtract) return measure(condition + 1, {Measure::Value});
+    if (test.kind == Kind::Assign && test.op == Op::Subtract)
+      return measure(Assign(program_, condition).target, {Measure::Value});
     // A read that takes the next piece of some input on each turn.
-    const NodeId read = test.kind == Kind::Assign ? program_.unwrap(program_.second(condition)) : condition;
+    const NodeId read = test.kind == Kind::Assign ? program_.unwrap(Assign(program_, condition).value) : condition;
     const models::Api* api = code_.graph.apiAt(read);
     if (api == nullptr || (!api->data && !api->writes)) return {};
     const Bound input = api->writes ? operands(Call(program_, read), api->writes->from, {Measure::Bytes})
                                     : measure(read, {Measure::Bytes});
     return fromBytes(input, Shape::Unknown, {Measure::Items});
   }
-  NodeId low = condition + 1;
-  NodeId high = program_.second(condition);
+  NodeId low = Binary(program_, condition).left;
+  NodeId high = Binary(program_, condition).right;
   if (test.op == Op::Greater || test.op == Op::GreaterEqual ||
       (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
     std::swap(low, high);
@@ -160,10 +165,10 @@ Bound Interpreter::turnsWhile(NodeId loop, NodeId condition) {
   if (stepOf(program_, loop, low) != kNone || measured(code_, low) != kNone) {
     const NodeId step = stepOf(program_, loop, low);
     const bool countsDown = step != kNone && program_[step].op == Op::Subtract;
-    return turnsUpTo(loop, low, countsDown ? step + 1 : high);
+    return turnsUpTo(loop, low, countsDown ? Assign(program_, step).target : high);
   }
   const NodeId step = stepOf(program_, loop, high);
-  if (step != kNone) return turnsUpTo(loop, high, step + 1);
+  if (step != kNone) return turnsUpTo(loop, high, Assign(program_, step).target);
   // `while (queue.length > 0)` drains it; `while (queue.length > max)` only trims it.
   const bool drains = measured(code_, high) != kNone && code_.values.number(low).value_or(2) <= 1;
   return drains ? measure(high, {Measure::Value}) : Bound();

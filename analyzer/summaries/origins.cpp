@@ -57,7 +57,7 @@ Bound Interpreter::ofLibraryValue(models::PathId path, NodeId node, const Query&
   const models::Data* model = library.data(path);
   if (query.steps.empty() || !Steps::isField(query.steps.top()))
     return model != nullptr ? data(*model, node, query) : Bound();
-  const models::PathId member = library.member(path, program_.text(query.steps.top()));
+  const models::PathId member = library.member(path, program_.text(query.steps.field()));
   if (member != models::kNoPath && library.data(member) != nullptr)
     return data(*library.data(member), node, query.then(query.steps.pop()));
   // A stream's bytes have no fields: `request.user` is what the program has put there.
@@ -158,15 +158,16 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
 // Middleware can fill a field of the request itself, and can refuse a request whose field is too large.
 Bound Interpreter::afterMiddleware(Bound bound, std::span<const FunctionId> middleware, NodeId member,
                                    const Query& query) {
-  const Name name = program_[member].value;
+  const Name name = program_[member].name();
   std::vector<const Guard*> guards;
   for (const FunctionId function : middleware) {
     const NodeId root = program_.function(function).node;
     if (program_.contains(root, member)) break;
     const NodeId request = program_.parameter(function, 0);
     for (NodeId node = root; request != kNone && node < program_[root].after; ++node) {
-      const bool fills = program_.is(node, Kind::Assign) && program_.is(node + 1, Kind::Member) &&
-                         program_[node + 1].value == name && program_.parameterRead(node + 2) == request;
+      const bool fills = program_.is(node, Kind::Assign) && program_.is(Assign(program_, node).target, Kind::Member) &&
+                         program_[Assign(program_, node).target].name() == name &&
+                         program_.parameterRead(Assign(program_, node).object) == request;
       const Size filled = fills ? seenFrom(member, definition(node, query), node).size() : Size();
       if (filled.isClients()) bound.join(filled);
     }

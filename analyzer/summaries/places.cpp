@@ -12,14 +12,15 @@ constexpr size_t kManyHolders = 4;
 
 bool hasManyHolders(const Code& code, NodeId member) {
   size_t holders = 0;
-  for (link::Lists::Range each = code.values.objects(member + 1); !each.empty() && holders < kManyHolders; ++each)
+  for (link::Lists<ObjectId>::Range each = code.values.objects(Member(code.program, member).object);
+       !each.empty() && holders < kManyHolders; ++each)
     ++holders;
   return holders == kManyHolders;
 }
 
 // Whether an assignment to a member is to one of the project's objects that exist before any request.
 bool isLongLived(const Code& code, const Contexts& contexts, NodeId store) {
-  for (const ObjectId id : code.values.objects(store + 2)) {
+  for (const ObjectId id : code.values.objects(Assign(code.program, store).object)) {
     const link::Object& holder = code.values.heap[id];
     if (holder.path == models::kNoPath && holder.site != kNone &&
         (code.program[holder.site].function == kNone || !contexts.serves(holder.site)))
@@ -48,7 +49,9 @@ const models::Data* modelOfMember(const Code& code, NodeId object, Name name) {
 Bound Interpreter::seenFrom(NodeId use, const Bound& bound, NodeId origin) {
   if (program_.contains(program_.functionAt(origin).node, use)) return bound;
   Size size = inAnyCaller(bound, origin);
-  size.calls = size.entry = size.selectedAt = kNone;
+  size.calls = kNone;
+  size.entry = kNone;
+  size.selectedAt = kNone;
   return size;
 }
 
@@ -69,7 +72,7 @@ Bound Interpreter::throughObjects(NodeId node, const Query& query) {
 Bound Interpreter::self(NodeId node, const Query& query) {
   const FunctionId owner = program_.thisOwner(program_[node].function);
   if (query.steps.empty() || !Steps::isField(query.steps.top()) ||
-      fieldOf(node, query.steps.top()).initialisers.empty())
+      fieldOf(node, query.steps.field()).initialisers.empty())
     return throughObjects(node, query);
   const bool isConstructor = (program_.function(owner).flags & ir::kConstructor) != 0;
   return isConstructor ? constructed(owner, query) : Bound(Symbol{owner, kNone, query});
@@ -82,16 +85,16 @@ const Interpreter::Field& Interpreter::fieldOf(NodeId object, Name name) {
   field.model = modelOfMember(code_, object, name);
   for (const NodeId store : code_.values.stores(object, name, kMaxSources)) {
     if (analysis_.contexts.roleOf(store) == Role::Test) continue;
-    const bool initialises = program_.is(store, Kind::Assign) && program_.is(store + 2, Kind::This) &&
-                             (program_.functionAt(store).flags & ir::kConstructor) != 0 &&
-                             analysis_.contexts.serves(store);
+    const bool initialises =
+        program_.is(store, Kind::Assign) && program_.is(Assign(program_, store).object, Kind::This) &&
+        (program_.functionAt(store).flags & ir::kConstructor) != 0 && analysis_.contexts.serves(store);
     (initialises ? field.initialisers : field.stores).push_back(store);
   }
   return field;
 }
 
 Bound Interpreter::member(NodeId node, const Query& query) {
-  const Name name = program_[node].value;
+  const Name name = program_[node].name();
   const NodeId collection = query.steps.empty() ? measured(code_, node) : kNone;
   if (collection != kNone && query.measure != Measure::Value) return Size::constant(1, Shape::Number, node);
   Bound length = collection == kNone ? Bound() : measure(collection, {Measure::Items});
@@ -99,9 +102,9 @@ Bound Interpreter::member(NodeId node, const Query& query) {
   if (collection != kNone && name != program_.names().size) return length;
   if (query.steps.full()) return {};
 
-  const Field& field = fieldOf(node + 1, name);
-  Bound bound =
-      field.model != nullptr ? data(*field.model, node, query) : measure(node + 1, query.then(query.steps.push(name)));
+  const Field& field = fieldOf(Member(program_, node).object, name);
+  Bound bound = field.model != nullptr ? data(*field.model, node, query)
+                                       : measure(Member(program_, node).object, query.then(query.steps.push(name)));
   if (field.model == nullptr) {
     const auto stored = [&](std::span<const NodeId> stores, bool mayMix) {
       Bound all = Size::nothing();
@@ -113,7 +116,7 @@ Bound Interpreter::member(NodeId node, const Query& query) {
           const bool mixes = mayMix && isElsewhere;
           all.join(mixes ? one.map([node](Size& size) { size.mix(node); }) : one);
         } else if (program_.is(program_[store].parent, Kind::Class)) {
-          all.join(seenFrom(node, measure(store + 1, query), store));
+          all.join(seenFrom(node, measure(Property(program_, store).value, query), store));
         }
       }
       return all;
@@ -134,7 +137,7 @@ Bound Interpreter::member(NodeId node, const Query& query) {
 }
 
 std::vector<NodeId> Interpreter::reachingDefinitions(NodeId use) const {
-  const std::span<const NodeId> all = program_.definitions(program_[use].value);
+  const std::span<const NodeId> all = program_.definitions(program_[use].variable());
   if (all.size() <= 1) return {all.begin(), all.end()};
   std::vector<NodeId> found;
   const auto firstLater = std::ranges::upper_bound(all, use);
@@ -161,14 +164,14 @@ std::vector<NodeId> Interpreter::reachingDefinitions(NodeId use) const {
       firstLater != all.begin() && program_.contains(*(firstLater - 1), use) ? firstLater - 1 : firstLater;
   for (auto at = first; at != all.end() && at - first < static_cast<ptrdiff_t>(kMaxSources); ++at) {
     const bool isElsewhere = program_[*at].function != program_[use].function ||
-                             program_.variable(program_[use].value).function != program_[use].function;
+                             program_.variable(program_[use].variable()).function != program_[use].function;
     if (isElsewhere || (loop != kNone && program_.contains(loop, *at))) found.push_back(*at);
   }
   return found;
 }
 
 Bound Interpreter::variable(NodeId use, const Query& query) {
-  const VariableId id = program_[use].value;
+  const VariableId id = program_[use].variable();
   const link::Variable& declared = program_.variable(id);
   const std::vector<NodeId> definitions = reachingDefinitions(use);
   Bound bound = definitions.empty() && declared.function == kNone ? Size() : Size::nothing();
@@ -183,7 +186,8 @@ Bound Interpreter::variable(NodeId use, const Query& query) {
   }
   if (isField(program_, use) && query.steps.empty() && query.measure == Measure::Value) {
     // A field that nothing assigns is read from bytes that were cast or copied to its struct.
-    if (definitions.empty()) bound.join(measure(use + 1, query.then(query.steps.push(declared.name))));
+    if (definitions.empty())
+      bound.join(measure(Member(program_, use).object, query.then(query.steps.push(declared.name))));
     // All objects share the one place, so what one of them is given proves nothing about another.
     if (definitions.size() > 1) {
       bound = bound.map([](Size& size) {
@@ -207,16 +211,17 @@ Bound Interpreter::definition(NodeId node, const Query& query) {
     if (program_.is(node, Kind::ForEach)) {
       if (query.steps.full()) return {};
       const bool overKeys = (program_[node].flags & ir::kKeys) != 0;
-      return measure(program_.second(node), query.then(query.steps.push(Steps::kElement)))
-          .map([overKeys, node](Size& size) {
+      return measure(ForEach(program_, node).collection, query.then(query.steps.push(Steps::kElement)))
+          .map([overKeys, item = ForEach(program_, node).variable](Size& size) {
             if (overKeys && !size.isClients()) size = {.shape = Shape::Text};
-            size.selectedAt = node + 1;
+            size.selectedAt = item;
           });
     }
     const Op op = program_[node].op;
     const bool replaces = op == Op::None || op == Op::Or || op == Op::Nullish || op == Op::And;
-    Bound bound = replaces || (op == Op::Add && query.measure != Measure::Value) ? measure(program_.second(node), query)
-                                                                                 : Size::nothing();
+    Bound bound = replaces || (op == Op::Add && query.measure != Measure::Value)
+                      ? measure(Assign(program_, node).value, query)
+                      : Size::nothing();
     if (query.steps.empty() && (op == Op::None || op == Op::Add)) bound.join(accumulated(node, query));
     if (!replaces && op != Op::Add && op != Op::Subtract) bound.join(Size());
     return bound;

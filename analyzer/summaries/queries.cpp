@@ -4,6 +4,7 @@
 
 #include "analysis/query_chain.h"
 #include "analysis/query_text.h"
+#include "habits/habits.h"
 #include "summaries/interpreter.h"
 
 namespace stallcheck::summaries {
@@ -34,7 +35,7 @@ bool isDeclaredAsList(const Code& code, const Call& call) {
     const link::Object& value = code.values.heap[object];
     if (!value.isInterface || !code.program.is(value.site, Kind::Class)) continue;
     for (const NodeId member : code.program.children(value.site)) {
-      if (code.program.is(member, Kind::Property) && code.program[member].value == result) return true;
+      if (code.program.is(member, Kind::Property) && code.program[member].name() == result) return true;
     }
   }
   return false;
@@ -52,9 +53,9 @@ bool takesSql(const Code& code, NodeId call) {
 bool mentionsLimit(const Program& program, NodeId options) {
   return program.anyOwn(options, [&](NodeId part) {
     if (program.is(part, Kind::Variable))
-      return hasWord(program.text(program.variable(program[part].value).name), assumed().limit);
+      return hasWord(program.text(program.variable(program[part].variable()).name), "query.limit");
     return (program.is(part, Kind::Property) || program.is(part, Kind::Member)) &&
-           hasWord(program.textOf(part), assumed().limit);
+           hasWord(program.textOf(part), "query.limit");
   });
 }
 
@@ -83,8 +84,9 @@ Bound Interpreter::selectionOfText(NodeId node) {
                   ? selection(countSqlFilters(text), std::max(sql.limit, 1.0), node)
                   : selection(countSqlFilters(text));
   // A catalogue has a row for each table or column, and none for the data.
-  const bool readsCatalog = std::ranges::any_of(
-      assumed().catalog, [&](const std::string& name) { return text.find(" " + name) != std::string::npos; });
+  const bool readsCatalog = std::ranges::any_of(habits::list("query.catalog").all(), [&](const std::string& name) {
+    return text.find(" " + name) != std::string::npos;
+  });
   if (sql.kind == SqlRows::Kind::Parameter || readsCatalog)
     std::tie(size.origin, size.bound) = std::pair(Origin::Unknown, node);
   size.table = tableNamed(tableAfter(text, "from"));
@@ -121,28 +123,30 @@ Bound Interpreter::selectionOfFilter(NodeId object) {
   Bound bound = selection(0);
   for (const NodeId member : program_.children(object)) {
     // What is spread under a condition is an optional filter.
-    if (program_.is(member, Kind::Spread) && program_[member + 1].kind != Kind::Binary &&
-        program_[member + 1].kind != Kind::If)
-      bound = both(bound, measure(member + 1, {Measure::Selection}));
-    if (!program_.is(member, Kind::Property) || hasWord(program_.textOf(member), assumed().loose)) continue;
+    if (program_.is(member, Kind::Spread) && program_[Unary(program_, member).operand].kind != Kind::Binary &&
+        program_[Unary(program_, member).operand].kind != Kind::If)
+      bound = both(bound, measure(Unary(program_, member).operand, {Measure::Selection}));
+    if (!program_.is(member, Kind::Property) || hasWord(program_.textOf(member), "query.loose")) continue;
     const std::string_view column = program_.textOf(member);
-    const NodeId value = program_.unwrap(member + 1);
+    const NodeId value = program_.unwrap(Property(program_, member).value);
     if (column == "where" || column == "$match") {
       bound = both(bound, measure(value, {Measure::Selection}));
     } else if (program_.is(value, Kind::Object)) {
       // An operator, or a condition on a relation.
-      const NodeId operation = program_.child(value, 0);
+      const NodeId operation = program_.firstChild(value);
       const bool isList =
           program_.is(operation, Kind::Computed)
-              ? program_.is(operation + 1, Kind::Member) && hasWord(program_.textOf(operation + 1), assumed().list)
-              : program_.is(operation, Kind::Property) && hasWord(program_.textOf(operation), assumed().list);
+              ? program_.is(Property(program_, operation).key, Kind::Member) &&
+                    hasWord(program_.textOf(Property(program_, operation).key), "query.list")
+              : program_.is(operation, Kind::Property) && hasWord(program_.textOf(operation), "query.list");
       bound = both(bound, isList ? selectionOfColumn(column, program_.children(operation).last(), true)
                                  : selectionOfFilter(value).map([](Size& size) {
                                      size = selection(size.judged() < 1 || size.bound != kNone ? 1 : 0);
                                    }));
-    } else if (program_.is(value, Kind::Call) && program_.is(value + 1, Kind::Variable) &&
-               hasWord(program_.text(program_.variable(program_[value + 1].value).name), assumed().list)) {
-      bound = both(bound, selectionOfColumn(column, program_.child(value, 1), true));
+    } else if (program_.is(value, Kind::Call) && program_.is(CallSite(program_, value).callee, Kind::Variable) &&
+               hasWord(program_.text(program_.variable(program_[CallSite(program_, value).callee].variable()).name),
+                       "query.list")) {
+      bound = both(bound, selectionOfColumn(column, CallSite(program_, value).argument(0), true));
     } else {
       bound = both(bound, selectionOfColumn(column, value, false));
     }
@@ -157,10 +161,10 @@ Bound Interpreter::selectionOfCondition(NodeId node) {
   const NodeId last = call.arguments.last();
   const std::string_view name = program_.is(call.callee, Kind::Member) ? program_.textOf(call.callee)
                                 : program_.is(call.callee, Kind::Variable)
-                                    ? program_.text(program_.variable(program_[call.callee].value).name)
+                                    ? program_.text(program_.variable(program_[call.callee].variable()).name)
                                     : "";
   if (first == kNone) return {};
-  if (hasWord(name, assumed().loose)) return selection(0);
+  if (hasWord(name, "query.loose")) return selection(0);
   if (name == "and") {
     Bound bound = selection(0);
     for (const NodeId part : call.arguments) bound = both(bound, measure(part, {Measure::Selection}));
@@ -172,7 +176,7 @@ Bound Interpreter::selectionOfCondition(NodeId node) {
     return measure(first, {Measure::Selection});
   const std::string operation =
       call.arguments.at(2) == kNone ? "=" : code_.values.text(call.arguments.at(1)).value_or("=");
-  const bool isList = hasWord(name, assumed().list) || hasWord(operation, assumed().list);
+  const bool isList = hasWord(name, "query.list") || hasWord(operation, "query.list");
   if (operation != "=" && !isList) return selection(0);
   return selectionOfColumn(text ? *text : program_.textOf(first), last, isList);
 }
@@ -206,12 +210,12 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
         std::tie(size.expected, size.bound) = std::pair(1, node);
     });
   }
-  for (NodeId link = endOfChain(program_, node); program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
-       link += 2) {
-    const std::string_view method = program_.textOf(link + 1);
-    if (hasWord(method, assumed().merge)) selected = both(selected, selection(1));
+  for (NodeId link = endOfChain(program_, node); !CallSite(program_, link).method().empty();
+       link = CallSite(program_, link).object) {
+    const std::string_view method = program_.textOf(CallSite(program_, link).callee);
+    if (hasWord(method, "query.merge")) selected = both(selected, selection(1));
     // A list's own `filter` comes after the rows have arrived.
-    if (link != node && hasWord(method, assumed().condition) && !code_.graph.hasTrait(link, Trait::List))
+    if (link != node && hasWord(method, "query.condition") && !code_.graph.hasTrait(link, Trait::List))
       selected = both(selected, selectionOfCondition(link));
   }
   if (const NodeId fold = foldingClause(code_, node); fold != kNone) selected = both(selected, selection(0, 1, fold));
@@ -230,7 +234,9 @@ Bound Interpreter::withLaterClauses(Bound bound, NodeId use, const Query& query)
     for (NodeId link = node; api != nullptr && link != builder && program_.samePlace(builder, use);
          link = Call(program_, link).receiver) {
       if (const models::Api* step = code_.graph.apiAt(link)) bound = withMax(bound, Call(program_, link), *step, query);
-      if (!program_.is(link + 1, Kind::Member) || !hasWord(program_.textOf(link + 1), assumed().condition)) continue;
+      if (!program_.is(CallSite(program_, link).callee, Kind::Member) ||
+          !hasWord(program_.textOf(CallSite(program_, link).callee), "query.condition"))
+        continue;
       bound = bound.with(both(selection(0), selectionOfCondition(link)), [](Size& size, const Size& part) {
         if (size.origin != Origin::Rows || size.isFiltered || part.expected >= 1) return;
         if (size.table != kNone) size.expected /= assumed().groups;
@@ -244,8 +250,8 @@ Bound Interpreter::withLaterClauses(Bound bound, NodeId use, const Query& query)
 
 // A project's data layer can hide the driver. An awaited result that is typed or named as a list is then the evidence.
 Bound Interpreter::presumed(const Call& call, const Query& query) {
-  const bool isWrapped = !query.steps.empty() && query.steps.pop().empty() &&
-                         namesManyResults(program_.text(Steps::isField(query.steps.top()) ? query.steps.top() : kNone));
+  const bool isWrapped =
+      !query.steps.empty() && query.steps.pop().empty() && namesManyResults(program_.text(query.steps.field()));
   if (!query.awaited || query.measure >= Measure::Value || (!query.steps.empty() && !isWrapped) ||
       !program_.is(call.callee, Kind::Member))
     return {};
@@ -253,10 +259,12 @@ Bound Interpreter::presumed(const Call& call, const Query& query) {
   if (!query.listTyped && !isWrapped && !namesManyResults(method) && !isDeclaredAsList(code_, call)) return {};
   // What is kept in a variable without an `await`, as from a cache, is no query's promise.
   const bool isKeptAsItIs = program_.is(program_[call.node].parent, Kind::Assign) && method == "get";
-  if (isKeptAsItIs || hasWord(method, assumed().write)) return {};
-  for (NodeId link = call.node; program_.is(link, Kind::Call) && program_.is(link + 1, Kind::Member);
-       link = program_.unwrap(link + 2)) {
-    if (hasWord(program_.textOf(link + 1), assumed().limit) || program_.textOf(link + 1) == "json") return {};
+  if (isKeptAsItIs || hasWord(method, "query.write")) return {};
+  for (NodeId link = call.node; !CallSite(program_, link).method().empty();
+       link = program_.unwrap(CallSite(program_, link).object)) {
+    if (hasWord(program_.textOf(CallSite(program_, link).callee), "query.limit") ||
+        program_.textOf(CallSite(program_, link).callee) == "json")
+      return {};
     for (const NodeId argument : Call(program_, link).arguments) {
       if (mentionsLimit(program_, code_.values.resolve(argument)))
         return Size{.allPages = assumed().outsideItems, .source = call.node, .bound = argument};

@@ -20,7 +20,7 @@ Size Sizes::turns(NodeId loop, const CallChain& chain) { return resolve(symbolic
 Size Sizes::resolve(Bound bound, NodeId at, const CallChain& chain) {
   Interpreter& interpreter = symbolic();
   for (const EdgeId edge : chain) {
-    if (at != kNone && interpreter.rulesOut(edge, at)) return Size::constant(0, Shape::Unknown, graph_[edge].site);
+    if (at != kNone && flags_.ruleOut(edge, at)) return Size::constant(0, Shape::Unknown, graph_[edge].site);
     bound = interpreter.instantiate(bound, edge);
     at = graph_[edge].site;
   }

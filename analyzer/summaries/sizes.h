@@ -7,7 +7,8 @@ namespace stallcheck::summaries {
 
 class Sizes {
  public:
-  explicit Sizes(const Analysis& analysis) : interpreter_(analysis), graph_(analysis.code.graph) {}
+  explicit Sizes(const Analysis& analysis)
+      : interpreter_(analysis), graph_(analysis.code.graph), flags_(analysis.flags) {}
 
   Size of(NodeId node, Measure measure, const CallChain& chain = {});
   Size of(const Call& call, const models::Operands& operands, Measure measure, const CallChain& chain = {});
@@ -25,6 +26,7 @@ class Sizes {
  private:
   Interpreter interpreter_;
   const link::CallGraph& graph_;
+  const Flags& flags_;
 };
 
 }  // namespace stallcheck::summaries

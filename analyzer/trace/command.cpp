@@ -54,7 +54,9 @@ Prediction predictionFrom(const Json& finding) {
                         .line = finding.at("line"),
                         .endLine = finding.at("endLine"),
                         .message = finding.at("message"),
-                        .api = finding.at("api").is_null() ? "" : finding.at("api").get<std::string>()};
+                        .extent = finding.at("extent").at("kind"),
+                        .extentLine = finding.at("extent").at("line"),
+                        .extentEndLine = finding.at("extent").at("endLine")};
   Json steps = finding.at("labels");
   if (!finding.at("trace").empty()) steps.push_back(finding.at("trace").back());
   for (const Json& step : steps) prediction.related.push_back({step.at("file"), step.at("line")});

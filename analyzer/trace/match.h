@@ -28,7 +28,9 @@ struct Prediction {
   uint32_t line = 1;
   uint32_t endLine = 1;
   std::string message;
-  std::string api;
+  std::string extent;  // its kind, as the JSON names it
+  uint32_t extentLine = 1;
+  uint32_t extentEndLine = 1;
   std::vector<Line> related;  // its labels, and the last step of its trace
 };
 

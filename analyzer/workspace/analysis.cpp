@@ -71,6 +71,8 @@ report::Finding Analysis::findingOf(const Finding& finding) const {
           .trace = stepsOf(finding.trace),
           .cost = finding.cost,
           .witness = finding.witness,
+          .extentKind = finding.extent.kind,
+          .extent = placeOf({finding.location.file, finding.extent.span}),
           .evidence = finding.evidence,
           .lowered = finding.lowered,
           .stallMs = finding.stallMs,
@@ -244,7 +246,8 @@ std::optional<report::Why> Analysis::why(const std::string& name, uint32_t line)
                      .when = explanation->when,
                      .entry = explanation->entry ? std::optional(entryOf(*explanation->entry)) : std::nullopt,
                      .trace = stepsOf(explanation->trace),
-                     .sizes = stepsOf(explanation->sizes)};
+                     .sizes = stepsOf(explanation->sizes),
+                     .calls = stepsOf(explanation->calls)};
 }
 
 }  // namespace stallcheck::workspace

@@ -21,7 +21,9 @@ Size durationOf(Check& check, std::span<const NodeId> tests) {
       const NodeId value = check.values.resolve(side);
       if (!readsClock(value)) return check.sizes.of(side, Measure::Value);
       if (!program.is(value, Kind::Binary) || program[value].op != Op::Add) continue;
-      return check.sizes.of(readsClock(value + 1) ? program.second(value) : value + 1, Measure::Value);
+      return check.sizes.of(
+          readsClock(Binary(program, value).left) ? Binary(program, value).right : Binary(program, value).left,
+          Measure::Value);
     }
   }
   return {};
@@ -49,7 +51,7 @@ bool mayReadLiveClock(const Check& check, NodeId root, int depth) {
 // `while (existsSync(lock)) {}`
 bool watchesFile(const Check& check, NodeId loop) {
   const Program& program = check.program;
-  const NodeId test = program[loop + 1].op == Op::Not ? loop + 2 : loop + 1;
+  const NodeId test = withoutNot(program, Loop(program, loop).condition);
   const models::Api* api = check.graph.apiAt(test);
   return api != nullptr && api->blocks && !program.anyOwn(loop, [&](NodeId node) {
     return program.is(node, Kind::Assign) || program.is(node, Kind::Break) || (program.isCall(node) && node != test);
@@ -83,7 +85,8 @@ void busyWait(Check& check) {
     const std::vector<NodeId> tests = exitTests(program, loop);
     const Ending ending =
         watchesFile(check, loop) ? Ending::OtherCode : endingOf(check.code, tests, std::span(&loop, 1));
-    if (ending == Ending::OwnWork || (program[loop].flags & ir::kBodyFirst && check.values.number(loop + 1) == 0.0))
+    if (ending == Ending::OwnWork ||
+        (program[loop].flags & ir::kBodyFirst && check.values.number(Loop(program, loop).condition) == 0.0))
       continue;
     Report report{.node = loop, .severity = Severity::Error, .whenUnknown = Severity::Warning};
     if (ending == Ending::Clock && !mayReadLiveClock(check, loop, kCallDepth)) {
@@ -105,8 +108,9 @@ void busyWait(Check& check) {
       report.weightMs = std::min(duration.max, 10 * check.budgetMs);
       report.chain = check.sizes.chain(duration);
     } else {
-      const bool isFalse =
-          program.is(loop + 1, Kind::Boolean) ? program[loop + 1].value == 0 : check.values.number(loop + 1) == 0.0;
+      const bool isFalse = program.is(Loop(program, loop).condition, Kind::Boolean)
+                               ? program[Loop(program, loop).condition].value == 0
+                               : check.values.number(Loop(program, loop).condition) == 0.0;
       if (ending == Ending::Never &&
           (isFalse || tests.size() > 1 || exitOf(check.code, program.children(loop).last()) != kNone))
         continue;

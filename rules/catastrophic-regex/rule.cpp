@@ -26,7 +26,7 @@ std::string textWithGaps(const Check& check, NodeId node, bool& isComplete, int&
   const Program& program = check.program;
   // A C++ string that starts as a constant may be filled by a later call.
   const NodeId place = program.unwrap(node);
-  if (program.is(place, Kind::Variable) && !check.graph.writersOf(program[place].value).empty()) {
+  if (program.is(place, Kind::Variable) && !check.graph.writersOf(program[place].variable()).empty()) {
     isComplete = false;
     return "1";
   }
@@ -51,10 +51,10 @@ bool runsAreCollapsed(const Check& check, NodeId subject, const regex::Verdict& 
   subject = check.values.resolve(subject);
   for (int link = 0; link < kMaxParts && program.is(subject, Kind::Call);
        ++link, subject = check.values.resolve(Call(program, subject).receiver)) {
-    const NodeId pattern = check.values.resolve(program.child(subject, 1));
+    const NodeId pattern = check.values.resolve(CallSite(program, subject).argument(0));
     if (!check.graph.hasTrait(subject, Trait::Replaces) || !program.is(pattern, Kind::Regex)) continue;
     const std::string_view text = program.textOf(pattern);
-    const std::string with = check.values.text(program.child(subject, 2)).value_or("");
+    const std::string with = check.values.text(CallSite(program, subject).argument(1)).value_or("");
     const bool coversPump = with.size() == 1 && (pump.find_first_not_of(with) == std::string::npos ||
                                                  (with == " " && text.starts_with("\\s")));
     if (coversPump && (text.ends_with('+') || text.ends_with("{2,}"))) return true;
@@ -73,9 +73,9 @@ bool isOneLine(const Check& check, NodeId text) {
         return data->oneLine;
     }
     const bool hasDefault = program[text].op == Op::Or || program[text].op == Op::Nullish;
-    const bool isMethodCall = program.is(text, Kind::Call) && program.is(text + 1, Kind::Member);
+    const bool isMethodCall = !CallSite(program, text).method().empty();
     const bool isPart = program.is(text, Kind::Member) || program.is(text, Kind::Index);
-    text = hasDefault || isMethodCall || isPart ? text + 1 : kNone;
+    text = hasDefault || isMethodCall || isPart ? program.firstChild(text) : kNone;
   }
   return false;
 }
@@ -161,7 +161,8 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
                                        check.reaches(cost)),
                 .help = verdict.advice,
                 .cost = cost,
-                .anywhere = Severity::Note};
+                .anywhere = Severity::Note,
+                .extent = Extent::Kind::Pattern};
   if (match != nullptr) describeUse(check, *match, verdict, isPossible, report);
   if (match == nullptr && verdict.status == regex::Status::Exponential &&
       check.contexts.roleOf(pattern.node) == Role::Server) {
@@ -224,7 +225,7 @@ void catastrophicRegex(Check& check) {
   std::vector<Pattern> patterns;
   for (const NodeId node : program.all(Kind::Regex)) {
     patterns.push_back(
-        {node, std::string(program.textOf(node)), check.values.text(program.child(node, 0)).value_or("")});
+        {node, std::string(program.textOf(node)), check.values.text(program.firstChild(node)).value_or("")});
   }
   for (const link::ApiUse& use : check.graph.uses()) {
     if (!program.isCall(use.node) || (!use.api->matches && !use.api->compiles)) continue;

@@ -21,13 +21,13 @@ std::optional<Recursion> countingCall(const Check& check, const Edge& edge) {
     const models::Api* api = check.graph.apiAt(argument);
     const bool dropsHead = api != nullptr && api->makes &&
                            program.parameterRead(Call(program, argument).receiver) == parameter &&
-                           check.values.number(program.child(argument, 1)) == 1.0;
+                           check.values.number(CallSite(program, argument).argument(0)) == 1.0;
     if (dropsHead) return Recursion{edge.site, parameter, 1};
     if (!program.is(argument, Kind::Binary) ||
         (program[argument].op != Op::Subtract && program[argument].op != Op::Add))
       continue;
-    if (program.parameterRead(program.unwrap(argument + 1)) != parameter) continue;
-    const std::optional<double> stride = check.values.number(program.second(argument));
+    if (program.parameterRead(program.unwrap(Binary(program, argument).left)) != parameter) continue;
+    const std::optional<double> stride = check.values.number(Binary(program, argument).right);
     if (stride.value_or(1) > 0 && (stride || program[argument].op == Op::Subtract))
       return Recursion{edge.site, parameter, stride.value_or(1)};
   }
@@ -42,7 +42,7 @@ bool bothRun(const Check& check, NodeId first, NodeId second) {
       return false;
   }
   const NodeId common = program[node].parent;
-  return !(program.is(common, Kind::If) && node != common + 1) && !program.is(common, Kind::Switch);
+  return !(program.is(common, Kind::If) && node != If(program, common).condition) && !program.is(common, Kind::Switch);
 }
 
 // A test that returns what a table holds, in a function that also fills a table.
@@ -53,7 +53,7 @@ bool remembers(const Check& check, FunctionId function) {
   return program.anyOwn(program.function(function).body, [&](NodeId node) {
     const models::Api* api = check.graph.apiAt(node);
     return (api != nullptr && api->adds && !api->adds->key.empty()) ||
-           (program.is(node, Kind::Assign) && program.is(node + 1, Kind::Index));
+           (program.is(node, Kind::Assign) && program.is(Assign(program, node).target, Kind::Index));
   });
 }
 
@@ -76,10 +76,10 @@ Size depthOf(Check& check, const Recursion& call, const Edge& caller, EdgeId id)
   Size depth = check.sizes.of(check.graph.argument(caller, program.positionOf(call.parameter)), Measure::Value);
   program.eachOwn(program.functionAt(call.site).body, [&](NodeId node) {
     if (!isComparison(program[node])) return;
-    if (program.parameterRead(program.unwrap(node + 1)) == call.parameter)
-      depth.join(check.sizes.of(program.second(node), Measure::Value, {id}));
-    if (program.parameterRead(measured(check.code, node + 1)) == call.parameter)
-      depth = check.sizes.of(node + 1, Measure::Value, {id});
+    if (program.parameterRead(program.unwrap(Binary(program, node).left)) == call.parameter)
+      depth.join(check.sizes.of(Binary(program, node).right, Measure::Value, {id}));
+    if (program.parameterRead(measured(check.code, Binary(program, node).left)) == call.parameter)
+      depth = check.sizes.of(Binary(program, node).left, Measure::Value, {id});
   });
   return depth;
 }
@@ -121,6 +121,7 @@ void examineOrders(Check& check, const Edge& edge) {
                 kUnbounded,
                 cost,
                 check.sizes.chain(length)};
+  report.isCycle = true;
   check.explain(report, length, Measure::Items);
   check.report(std::move(report));
 }
@@ -168,6 +169,7 @@ void examine(Check& check, FunctionId function) {
                   std::pow(base, std::min(depth.max, 50.0)) * unit,
                   cost,
                   check.sizes.chain(depth, {id})};
+    report.isCycle = true;
     check.explain(report, depth, Measure::Value);
     check.report(std::move(report));
   }
@@ -176,8 +178,8 @@ void examine(Check& check, FunctionId function) {
 }  // namespace
 
 void exponentialRecursion(Check& check) {
-  for (FunctionId function = 0; function < check.program.functions().size(); ++function) examine(check, function);
-  for (EdgeId id = 0; id < check.graph.size(); ++id) {
+  for (FunctionId function{0}; function < check.program.functions().size(); ++function) examine(check, function);
+  for (EdgeId id{0}; id < check.graph.size(); ++id) {
     const Edge& edge = check.graph[id];
     if (edge.passesArguments && check.program.contains(check.program.function(edge.callee).node, edge.site))
       examineOrders(check, edge);

@@ -119,7 +119,7 @@ void examineLoop(Check& check, const Work& work) {
 }  // namespace
 
 void heavyCall(Check& check) {
-  for (const Work& work : findWork(check.code)) {
+  for (const Work& work : check.works) {
     if (!check.matters(work.node)) continue;
     if (work.kind == models::Work::Kind::Heavy) {
       examineInput(check, work);

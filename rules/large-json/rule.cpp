@@ -28,6 +28,7 @@ void liftedLimits(Check& check) {
                   std::min(limit.bytes, 1e9) * unit,
                   cost};
     report.entry = check.analysis.bodyLimits.anyEntryUnder(limit);
+    report.extent = Extent::Kind::Parser;
     report.sizeEvidence = "client";
     report.whenUnknown = Severity::Error;
     report.anywhere = Severity::Error;
@@ -41,7 +42,7 @@ bool isParsedBody(const Check& check, const Work& work, const Size& size) {
   const auto parsesIt = [&](const BodyLimit& limit) { return limit.site == size.bound && limit.model->parses; };
   if (std::ranges::any_of(check.analysis.bodyLimits.all(), parsesIt)) return true;
   // The arguments of an `--entry` function come from a parser that we do not see.
-  const auto isNamedByUser = [&](uint32_t entry) { return check.graph.entries()[entry].library == "javascript"; };
+  const auto isNamedByUser = [&](EntryId entry) { return check.graph.entries()[entry].library == "javascript"; };
   return work.cost != "json-parse" &&
          std::ranges::none_of(check.contexts.entriesOf(check.program[size.source].function), isNamedByUser);
 }
@@ -110,7 +111,7 @@ void examine(Check& check, const Work& work) {
 
 void largeJson(Check& check) {
   liftedLimits(check);
-  for (const Work& work : findWork(check.code)) {
+  for (const Work& work : check.works) {
     if (work.kind == models::Work::Kind::Json && check.matters(work.node)) examine(check, work);
   }
 }

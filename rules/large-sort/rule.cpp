@@ -15,7 +15,7 @@ double itemsFor(double comparisons) {
 }  // namespace
 
 void largeSort(Check& check) {
-  for (const Work& work : findWork(check.code)) {
+  for (const Work& work : check.works) {
     if (work.kind != models::Work::Kind::Sort || !check.matters(work.node)) continue;
     const Size size = work.size(check.sizes, check.program);
     if (!size.isProven()) continue;

@@ -18,7 +18,8 @@ bool feedsNextTurn(const Check& check, const Work& work, const Repeat& repeat) {
   const Program& program = check.program;
   const NodeId source = program.unwrap(work.subject(program));
   const NodeId user = program.consumer(work.node);
-  if (program.is(user, Kind::Assign)) return program.samePlace(user + 1, source) && repeat.chain.size() <= 1;
+  if (program.is(user, Kind::Assign))
+    return program.samePlace(Assign(program, user).target, source) && repeat.chain.size() <= 1;
   return program.is(user, Kind::Return) && isReducersResult(check.code, work, repeat, source);
 }
 
@@ -29,9 +30,10 @@ NodeId bufferAt(const Check& check, NodeId node, NodeId chunk) {
   if (!mentions(node, [&](NodeId part) { return program.parameterRead(check.values.resolve(part)) == chunk; }))
     return kNone;
   if (program.is(node, Kind::Assign) && (program[node].flags & ir::kDeclaration) == 0) {
-    const bool extends = program[node].op == Op::Add ||
-                         mentions(program.second(node), [&](NodeId part) { return program.samePlace(part, node + 1); });
-    return extends && measured(check.code, program.second(node)) == kNone ? node + 1 : kNone;
+    const bool extends = program[node].op == Op::Add || mentions(Assign(program, node).value, [&](NodeId part) {
+                           return program.samePlace(part, Assign(program, node).target);
+                         });
+    return extends && measured(check.code, Assign(program, node).value) == kNone ? Assign(program, node).target : kNone;
   }
   const models::Api* api = check.graph.apiAt(node);
   return api != nullptr && api->adds ? Call(program, node).receiver : kNone;
@@ -57,9 +59,9 @@ void examineBuffer(Check& check, FunctionId listener, NodeId buffer) {
   const NodeId body = program.function(listener).body;
   const NodeId chunk = program.parameter(listener, 0);
   const NodeId root = program.rootOf(buffer);
-  if (program.is(root, Kind::Variable) && program.variable(program[root].value).function == listener) return;
+  if (program.is(root, Kind::Variable) && program.variable(program[root].variable()).function == listener) return;
   const bool isCut = program.anyOwn(body, [&](NodeId node) {
-    return program.is(node, Kind::Assign) && program.samePlace(node + 1, buffer) &&
+    return program.is(node, Kind::Assign) && program.samePlace(Assign(program, node).target, buffer) &&
            bufferAt(check, node, chunk) == kNone;
   });
   NodeId use = kNone;
@@ -130,9 +132,10 @@ void examineListeners(Check& check) {
   const Program& program = check.program;
   for (const link::ApiUse& use : check.graph.uses()) {
     if (use.api->calls.empty() || !program.is(use.node, Kind::Call) ||
-        !program.is(program.child(use.node, 1), Kind::String) || program.textOf(program.child(use.node, 1)) != "data")
+        !program.is(CallSite(program, use.node).argument(0), Kind::String) ||
+        program.textOf(CallSite(program, use.node).argument(0)) != "data")
       continue;
-    for (const FunctionId listener : check.values.functions(program.child(use.node, 2))) {
+    for (const FunctionId listener : check.values.functions(CallSite(program, use.node).argument(1))) {
       const NodeId chunk = program.parameter(listener, 0);
       if (chunk == kNone || !check.matters(program.function(listener).body)) continue;
       program.eachOwn(program.function(listener).body, [&](NodeId node) {

@@ -28,9 +28,9 @@ struct Pair {
 bool resumes(const Check& check, const Work& work, const Repeat& repeat) {
   const Program& program = check.program;
   if (!program.is(work.node, Kind::Loop)) return false;
-  return !program.anyOwn(work.node + 1, [&](NodeId part) {
+  return !program.anyOwn(Loop(program, work.node).condition, [&](NodeId part) {
     if (!program.is(part, Kind::Variable) || stepOf(program, work.node, part) == kNone) return false;
-    return std::ranges::any_of(program.definitions(program[part].value), [&](NodeId definition) {
+    return std::ranges::any_of(program.definitions(program[part].variable()), [&](NodeId definition) {
       return program[definition].op == Op::None && !program.contains(work.node, definition) &&
              runsEachTurn(check.code, repeat, definition);
     });
@@ -62,7 +62,7 @@ bool looksUp(const Check& check, const Work& work) {
   const NodeId callback = check.program.isCall(work.node) ? check.program.children(work.node).last() : work.node;
   for (NodeId part = callback; part < check.program[callback].after; ++part) {
     const bool comparesTwo =
-        check.program[part].op == Op::Equal && check.program[check.program.second(part)].kind > Kind::Regex;
+        check.program[part].op == Op::Equal && check.program[Binary(check.program, part).right].kind > Kind::Regex;
     if (comparesTwo) return true;
   }
   return false;
@@ -96,8 +96,9 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
       (areRegistries && inner.source != outer.source && pair.repeat.chain.size() > kNearCalls))
     return "tests and calls between the two may spare most turns";
   const NodeId subject = pair.work.subject(check.program);
-  const bool isOwnList =
-      isField(check.program, subject) && !check.program.is(subject + 1, Kind::This) && inner.source != outer.source;
+  const bool isOwnList = isField(check.program, subject) &&
+                         !check.program.is(Member(check.program, subject).object, Kind::This) &&
+                         inner.source != outer.source;
   if (areRegistries && !pair.repeat.chain.empty() && (isOwnList || subject == kNone))
     return "it goes through one object's own list, or a bare count";
   if (inner.isClients() && outer.isClients() && inner.entry != outer.entry && inner.entry != kNone &&
@@ -114,8 +115,9 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
 
 // `list.splice(at, 1, item)` moves nothing.
 bool replacesInPlace(const Check& check, const Work& work) {
-  return work.kind == Does::Move && check.program.child(work.node, 3) != kNone &&
-         check.program.child(work.node, 4) == kNone && check.values.number(check.program.child(work.node, 2)) == 1.0;
+  return work.kind == Does::Move && CallSite(check.program, work.node).argument(2) != kNone &&
+         CallSite(check.program, work.node).argument(3) == kNone &&
+         check.values.number(CallSite(check.program, work.node).argument(1)) == 1.0;
 }
 
 // Of one item of the inner work, in milliseconds.
@@ -150,7 +152,8 @@ void judge(Check& check, const Pair& pair) {
                 .help = remedy(check, pair),
                 .cost = cost,
                 .chain = pair.chain,
-                .labels = {{pair.repeat.loop, "the outer loop"}}};
+                .labels = {{pair.repeat.loop, "the outer loop"}},
+                .extent = Extent::Kind::Loops};
   check.weigh(report, pricedAmount(inner, Measure::Items) * pricedAmount(outer, Measure::Items) * unit, {inner, outer},
               Measure::Items);
   if (report.severity == Severity::Note && inner.max * outer.max < pairs) return;
@@ -187,7 +190,8 @@ void judgeThirdLoop(Check& check, const Pair& pair, std::span<const Repeat> furt
                   .help = "lower the limits on these lists, or replace one loop by a lookup in a Map or Set",
                   .cost = cost,
                   .chain = check.sizes.chain(third, repeat.chain),
-                  .labels = {{pair.repeat.loop, "the middle loop"}, {repeat.loop, "the outer loop"}}};
+                  .labels = {{pair.repeat.loop, "the middle loop"}, {repeat.loop, "the outer loop"}},
+                  .extent = Extent::Kind::Loops};
     check.weigh(report, ms, {pair.inner, pair.outer, third}, Measure::Items);
     if (isDistant(check.code, repeat)) report.lower("tests and calls between the loops may spare most turns");
     check.report(std::move(report));
@@ -228,7 +232,7 @@ void judgeAccumulator(Check& check, const Work& work, const Repeat& repeat) {
   const Size turns = check.sizes.turns(repeat.loop);
   Size copied = turns;
   NodeId place = check.program.unwrap(work.subject(check.program));
-  if (check.program.is(place, Kind::Binary)) ++place;
+  if (check.program.is(place, Kind::Binary)) place = Binary(check.program, place).left;
   // A client can put every item under one key; stored data spreads over many.
   if (check.program.is(place, Kind::Index) && turns.grows()) copied.expected = turns.judged() / assumed().groups;
   judge(check, {work, repeat, copied, turns, check.sizes.chain(turns, repeat.chain), true});
@@ -271,10 +275,10 @@ void examine(Check& check, const Work& work) {
 
 void nestedLoop(Check& check) {
   NodeId reported = kNone;
-  const std::vector<Work> works = findWork(check.code);
-  for (const Work& work : std::views::reverse(works)) {
+  for (const Work& work : std::views::reverse(check.works)) {
     // `list.splice(list.indexOf(x), 1)` and `list.filter(…).map(…)` are one fault each.
-    const NodeId head = check.program.is(work.node, Kind::ForEach) ? check.program.second(work.node) : work.node;
+    const NodeId head =
+        check.program.is(work.node, Kind::ForEach) ? ForEach(check.program, work.node).collection : work.node;
     const bool holdsLast = reported != kNone && !check.program.is(work.node, Kind::Loop) &&
                            check.program.contains(head, reported) &&
                            check.program[reported].function == check.program[work.node].function;

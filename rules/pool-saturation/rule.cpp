@@ -54,7 +54,8 @@ void poolSaturation(Check& check) {
           .help = "run a few at a time, with a concurrency limit below the pool's size",
           .cost = Cost{"n", jobs, "jobs"},
           .chain = check.sizes.chain(count, repeat.chain),
-          .labels = {{repeat.loop, "this starts them all"}}};
+          .labels = {{repeat.loop, "this starts them all"}},
+          .extent = Extent::Kind::Pool};
       check.weigh(report, pricedAmount(count, measure) / jobs * check.budgetMs, {count}, measure);
       // The loop itself stays free.
       report.severity = std::min(report.severity, Severity::Warning);

@@ -15,7 +15,8 @@ void reportStarvation(Check& check, NodeId node, std::string message, CallChain 
                 .weightMs = kUnbounded,
                 .chain = std::move(chain),
                 .whenUnknown = Severity::Warning,
-                .whenStartingUp = Severity::Warning});
+                .whenStartingUp = Severity::Warning,
+                .isCycle = check.program.isCall(node)});
 }
 
 // A cycle that ends by itself still holds the loop for all of its turns.
@@ -32,6 +33,7 @@ void reportLongRun(Check& check, NodeId node, std::string_view what, const Size&
                 std::min(turns.max, 1e7) * unit,
                 cost,
                 check.sizes.chain(turns)};
+  report.isCycle = check.program.isCall(node);
   check.explain(report, turns, isCount ? Measure::Value : Measure::Items);
   check.report(std::move(report));
 }
@@ -39,7 +41,8 @@ void reportLongRun(Check& check, NodeId node, std::string_view what, const Size&
 bool hasEndlessLoop(const Check& check, FunctionId generator) {
   return check.program.anyOwn(check.program.function(generator).body, [&](NodeId node) {
     return check.program.is(node, Kind::Loop) && exitTests(check.program, node).size() == 1 &&
-           (check.program.is(node + 1, Kind::Boolean) || check.program.is(node + 1, Kind::Null));
+           (check.program.is(Loop(check.program, node).condition, Kind::Boolean) ||
+            check.program.is(Loop(check.program, node).condition, Kind::Null));
   });
 }
 
@@ -49,8 +52,8 @@ void examineLoop(Check& check, NodeId loop) {
     return;
   constexpr std::string_view kWhat = "nothing that this loop awaits reaches the event loop";
   bool mayNotEnd = program.is(loop, Kind::Loop);
-  for (const EdgeId edge :
-       mayNotEnd ? std::span<const EdgeId>() : check.graph.at(check.values.resolve(program.second(loop)))) {
+  for (const EdgeId edge : mayNotEnd ? std::span<const EdgeId>()
+                                     : check.graph.at(check.values.resolve(ForEach(program, loop).collection))) {
     mayNotEnd |= hasEndlessLoop(check, check.graph[edge].callee);
   }
   const Ending ending =
@@ -89,7 +92,8 @@ class Cycles {
     for (const NodeId test : tests) {
       if (!isComparison(program_[test])) continue;
       for (const NodeId side : program_.children(test))
-        turns.join(check_.sizes.of(program_.is(side, Kind::Assign) ? side + 1 : side, Measure::Value));
+        turns.join(
+            check_.sizes.of(program_.is(side, Kind::Assign) ? Assign(program_, side).target : side, Measure::Value));
     }
     reportLongRun(check_, site, kWhat, turns);
   }
@@ -140,7 +144,7 @@ class Cycles {
   }
 
   [[nodiscard]] bool isLocal(NodeId variable) const {
-    const FunctionId owner = program_.variable(program_[variable].value).function;
+    const FunctionId owner = program_.variable(program_[variable].variable()).function;
     return std::ranges::any_of(cycle_, [&](EdgeId id) { return check_.graph[id].callee == owner; });
   }
 
@@ -165,7 +169,7 @@ void recursiveTick(Check& check) {
     }
   }
   Cycles cycles(check);
-  for (EdgeId id = 0; id < check.graph.size(); ++id) {
+  for (EdgeId id{0}; id < check.graph.size(); ++id) {
     const Edge& edge = check.graph[id];
     // An async function that calls itself after an await is a chain of microtasks too.
     const bool recursAsync = edge.passesArguments && edge.callee == program[edge.site].function &&

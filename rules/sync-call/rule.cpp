@@ -76,7 +76,7 @@ bool multiply(Check& check, Report& report) {
 
 // A module is read and compiled only once, but a client that picks the name can always ask for another.
 void examineRequire(Check& check, NodeId node) {
-  const NodeId name = check.program.child(node, 0);
+  const NodeId name = Unary(check.program, node).operand;
   if (name == kNone || (check.program[node].flags & ir::kDynamic) != 0 || !check.contexts.serves(node)) return;
   const Size size = check.sizes.of(name, Measure::Bytes);
   if (!size.isClients()) return;

@@ -17,13 +17,15 @@ double fixedRepeats(Check& check, NodeId node) {
 
 // The loop that built a list to the client's count is the fault, and not each later pass over that list.
 bool walksBuiltList(const Check& check, const Work& work) {
-  const bool fillsList = check.program.is(work.node, Kind::Loop) && isComparison(check.program[work.node + 1]) &&
-                         measured(check.code, work.node + 2) != kNone;
+  const bool fillsList =
+      check.program.is(work.node, Kind::Loop) &&
+      isComparison(check.program[Loop(check.program, work.node).condition]) &&
+      measured(check.code, Binary(check.program, Loop(check.program, work.node).condition).left) != kNone;
   if (fillsList) return false;
   NodeId list = check.values.resolve(work.subject(check.program));
   for (int link = 0; link < 4 && list != kNone; ++link) {
-    if (check.program.is(list, Kind::Array)) list = check.program.child(list, 0);
-    if (check.program.is(list, Kind::Spread)) list = check.values.resolve(list + 1);
+    if (check.program.is(list, Kind::Array)) list = check.program.firstChild(list);
+    if (check.program.is(list, Kind::Spread)) list = check.values.resolve(Unary(check.program, list).operand);
     const models::Api* api = check.graph.apiAt(list);
     if (check.program.is(list, Kind::Object) || (api != nullptr && api->makes && !api->makes->length.empty()))
       return false;
@@ -67,7 +69,7 @@ void examine(Check& check, const Work& work) {
 }  // namespace
 
 void unboundedLoop(Check& check) {
-  for (const Work& work : findWork(check.code)) {
+  for (const Work& work : check.works) {
     if (work.kind == models::Work::Kind::Pass && check.matters(work.node)) examine(check, work);
   }
 }

@@ -12,15 +12,16 @@ bool isRationed(const Check& check, NodeId node) {
       const NodeId root = program.rootOf(place);
       return program.is(root, Kind::This) ||
              (program.is(root, Kind::Variable) &&
-              program.variable(program[root].value).function != program[node].function &&
+              program.variable(program[root].variable()).function != program[node].function &&
               program.parameterRead(root) == kNone);
     };
     const NodeId test = check.values.resolve(fact.test);
     if (program.is(test, Kind::Call))
       return !fact.holds && Call(program, test).receiver != kNone && lasts(Call(program, test).receiver);
     if (!isComparison(program[fact.test])) return !fact.holds && lasts(fact.test);
-    const NodeId collection = measured(check.code, fact.test + 1);
-    return program[fact.test].op < Op::Equal && lasts(collection != kNone ? collection : fact.test + 1);
+    const NodeId collection = measured(check.code, Binary(program, fact.test).left);
+    return program[fact.test].op < Op::Equal &&
+           lasts(collection != kNone ? collection : Binary(program, fact.test).left);
   });
 }
 

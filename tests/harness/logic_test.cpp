@@ -117,8 +117,15 @@ function step() {
 }
 )";
 
-trace::Prediction finding(const std::string& rule, uint32_t line, const std::string& severity = "warning") {
-  return {.rule = rule, .severity = severity, .file = "a.js", .line = line, .endLine = line};
+trace::Prediction finding(uint32_t line, std::pair<uint32_t, uint32_t> lines, const std::string& extent = "code",
+                          const std::string& severity = "warning") {
+  return {.severity = severity,
+          .file = "a.js",
+          .line = line,
+          .endLine = line,
+          .extent = extent,
+          .extentLine = lines.first,
+          .extentEndLine = lines.second};
 }
 
 int tie(const std::vector<trace::Frame>& stack, const std::vector<trace::Prediction>& findings,
@@ -133,23 +140,23 @@ int tie(const std::vector<trace::Frame>& stack, const std::vector<trace::Predict
 trace::Frame inHandle(uint32_t line) { return {"a.js", line, "handle", 2}; }
 
 TEST(Match, ACallPredictsOnlyItsOwnLine) {
-  EXPECT_EQ(tie({inHandle(3)}, {finding("sync-call", 3)}), 0);
-  EXPECT_EQ(tie({inHandle(5)}, {finding("sync-call", 3)}), -1);
-  EXPECT_EQ(tie({{"b.js", 3, "other", 1}}, {finding("sync-call", 3)}), -1);
+  EXPECT_EQ(tie({inHandle(3)}, {finding(3, {3, 3})}), 0);
+  EXPECT_EQ(tie({inHandle(5)}, {finding(3, {3, 3})}), -1);
+  EXPECT_EQ(tie({{"b.js", 3, "other", 1}}, {finding(3, {3, 3})}), -1);
 }
 
 TEST(Match, ALoopPredictsItsBodyAndWhatThatCalls) {
-  EXPECT_EQ(tie({{"b.js", 1, "work", 1}, inHandle(5)}, {finding("unbounded-loop", 4)}), 0);
-  EXPECT_EQ(tie({inHandle(7)}, {finding("unbounded-loop", 4)}), -1);
+  EXPECT_EQ(tie({{"b.js", 1, "work", 1}, inHandle(5)}, {finding(4, {4, 6})}), 0);
+  EXPECT_EQ(tie({inHandle(7)}, {finding(4, {4, 6})}), -1);
 }
 
 TEST(Match, ACyclePredictsItsWholeFunction) {
-  EXPECT_EQ(tie({{"a.js", 10, "step", 9}}, {finding("recursive-tick", 11)}), 0);
-  EXPECT_EQ(tie({inHandle(3)}, {finding("recursive-tick", 11)}), -1);
+  EXPECT_EQ(tie({{"a.js", 10, "step", 9}}, {finding(11, {9, 12})}), 0);
+  EXPECT_EQ(tie({inHandle(3)}, {finding(11, {9, 12})}), -1);
 }
 
 TEST(Match, APatternPredictsWhereItRuns) {
-  auto pattern = finding("catastrophic-regex", 1);
+  auto pattern = finding(1, {1, 1}, "pattern");
   EXPECT_EQ(tie({inHandle(7)}, {pattern}, "RegExp: ^(a+)+$"), 0);
   EXPECT_EQ(tie({inHandle(7)}, {pattern}, "RegExp: (b+)+"), -1);
   pattern.related = {{"a.js", 7}};
@@ -158,15 +165,15 @@ TEST(Match, APatternPredictsWhereItRuns) {
 
 TEST(Match, ALiftedLimitPredictsTheFrameworksParse) {
   const trace::Frame parser{"node_modules/parser/json.js", 1, "parse", 1};
-  auto json = finding("large-json", 3);
+  auto json = finding(3, {3, 3}, "parser");
   EXPECT_EQ(tie({parser}, {json}), 0);
-  json.api = "JSON.stringify";
+  json.extent = "code";
   EXPECT_EQ(tie({parser}, {json}), -1);
 }
 
 TEST(Match, PrefersTheNearestAndThenTheGravest) {
-  EXPECT_EQ(tie({inHandle(5)}, {finding("unbounded-loop", 4, "error"), finding("sync-call", 5, "note")}), 1);
-  EXPECT_EQ(tie({inHandle(5)}, {finding("large-sort", 5, "note"), finding("sync-call", 5, "error")}), 1);
+  EXPECT_EQ(tie({inHandle(5)}, {finding(4, {4, 6}, "code", "error"), finding(5, {5, 5}, "code", "note")}), 1);
+  EXPECT_EQ(tie({inHandle(5)}, {finding(5, {5, 5}, "code", "note"), finding(5, {5, 5}, "code", "error")}), 1);
 }
 
 }  // namespace

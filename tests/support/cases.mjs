@@ -8,6 +8,7 @@
 //        grows "n^2"                    the cost's growth
 //        at 8000                        about where the budget is passed
 //   // why "text"...                    in what `stallcheck why` says about the line
+//   // calls NAME...                   the line calls exactly these named functions; `?` after a name marks a guess
 //   // cost "formula"                   the route that is registered here has exactly this formula, less its figures
 //
 // `/* size 50 */` or `/* size unknown */` says exactly how many items the line's variable `probe` can have.
@@ -22,12 +23,12 @@ const tolerance = 5;
 function marksOf(files) {
   return Object.entries(files).flatMap(([file, text]) =>
     text.split("\n").flatMap((source, index) =>
-      source.split(/\/\/ (?=(?:finds|error|warning|note|why|cost) )/).slice(1).flatMap((mark) => {
+      source.split(/\/\/ (?=(?:finds|error|warning|note|why|cost|calls) )/).slice(1).flatMap((mark) => {
         const [kind, ...words] = mark.trim().split(" ");
         const details = [...mark.matchAll(/ (?:(help|via|grows) )?"([^"]*)"| at ([\d.e]+)/g)].map(
           ([, key = "message", text, size]) => (size ? ["at", Number(size)] : [key, text]),
         );
-        const rules = kind === "finds" ? words : [words[0]];
+        const rules = kind === "finds" ? words : [kind === "calls" ? words.join(" ") : words[0]];
         return rules.map((rule) => ({ place: `${file}:${index + 1}`, kind, rule, details }));
       }),
     ),
@@ -88,6 +89,14 @@ function checkCosts(folder, marks) {
   }
 }
 
+function checkCalls(folder, marks) {
+  for (const { place, rule: wanted } of marks) {
+    const named = folder.json("why", place, "--no-cache").calls.filter(({ message }) => message.startsWith("`"));
+    const names = named.map(({ message }) => message.replaceAll("`", "").replace(", by a guess", "?"));
+    assert.deepEqual(names.sort(), wanted.split(" ").sort(), place);
+  }
+}
+
 function checkCase({ files: given, entries, needs = [], options = [] }, rule) {
   const files = typeof given === "string" ? { "server.ts": given } : given;
   const dependencies = Object.fromEntries(needs.map((name) => [name, "1"]));
@@ -96,13 +105,14 @@ function checkCase({ files: given, entries, needs = [], options = [] }, rule) {
   const only = rule ? ["--rule", rule] : [];
   const { findings, problems, summary } = folder.json("check", "--no-cache", ...only, ...options);
   assert.deepEqual(problems, []);
-  checkFindings(findings, marks.filter(({ kind }) => kind !== "why" && kind !== "cost"));
+  checkFindings(findings, marks.filter(({ kind }) => !["why", "cost", "calls"].includes(kind)));
   for (const { place, details } of marks.filter(({ kind }) => kind === "why")) {
     const { when, entry, sizes } = folder.json("why", place, "--no-cache");
     const answer = [when, entry?.name, ...sizes.map((step) => step.message)].join("\n");
     for (const [, text] of details) assertHas(place, answer, text);
   }
   checkCosts(folder, marks.filter(({ kind }) => kind === "cost"));
+  checkCalls(folder, marks.filter(({ kind }) => kind === "calls"));
   const sizeMarks = checkSizes(folder, files);
   if (entries !== undefined) {
     const names = folder.json("entries", "--no-cache", ...options).entries.map(({ name }) => name);

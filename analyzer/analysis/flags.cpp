@@ -1,0 +1,94 @@
+#include "analysis/flags.h"
+
+#include <algorithm>
+
+namespace stallcheck::analysis {
+namespace {
+
+std::optional<bool> truthOf(const Program& program, NodeId node) {
+  node = program.unwrap(node);
+  if (node == kNone || program.is(node, Kind::Null)) return false;
+  if (program.is(node, Kind::Boolean)) return program[node].value != 0;
+  if (program.is(node, Kind::Number)) return program.number(node) != 0;
+  if (program.is(node, Kind::String)) return !program.textOf(node).empty();
+  const bool isObject =
+      program.is(node, Kind::Object) || program.is(node, Kind::Array) || program.is(node, Kind::Function);
+  return isObject ? std::optional(true) : std::nullopt;
+}
+
+// `options.pause`, also by way of a variable that is unpacked from the options.
+NodeId flagRead(const Program& program, NodeId test) {
+  const NodeId unpacked = program.soleValue(test);
+  return program.is(unpacked, Kind::Member) ? unpacked : test;
+}
+
+}  // namespace
+
+NodeId defaultOf(const Program& program, NodeId parameter) {
+  const NodeId last = program.children(parameter).last();
+  return program.is(last, Kind::Type) ? kNone : last;
+}
+
+Flags::Flags(const Code& code, std::span<const Fact> facts) : code_(code), program_(code.program) {
+  std::ranges::copy_if(facts, std::back_inserter(flags_),
+                       [&](const Fact& fact) { return parameterTested(fact.test) != kNone; });
+  std::ranges::stable_sort(flags_, {}, [&](const Fact& flag) { return program_[parameterTested(flag.test)].function; });
+}
+
+NodeId Flags::parameterTested(NodeId test) const {
+  NodeId read = flagRead(program_, test);
+  if (program_.is(read, Kind::Member)) read = Member(program_, read).object;
+  const NodeId parameter = program_.parameterRead(read);
+  const bool keepsItsValue = parameter != kNone && program_.definitions(program_[read].variable()).size() == 1;
+  return keepsItsValue && (program_[parameter].flags & ir::kRest) == 0 ? parameter : kNone;
+}
+
+std::span<const Fact> Flags::of(FunctionId function) const {
+  return std::ranges::equal_range(flags_, function, {},
+                                  [&](const Fact& flag) { return program_[parameterTested(flag.test)].function; });
+}
+
+std::optional<bool> Flags::inCall(const Edge& edge, NodeId test) const {
+  if (!edge.passesArguments || !program_.isCall(edge.site)) return std::nullopt;
+  const Call call(program_, edge.site);
+  if (call.spreads || program_.is(call.arguments.last(), Kind::Spread)) return std::nullopt;
+  const NodeId parameter = parameterTested(test);
+  NodeId argument = code_.graph.argument(edge, program_.positionOf(parameter));
+  if (argument == kNone) argument = defaultOf(program_, parameter);
+  const NodeId read = flagRead(program_, test);
+  if (!program_.is(read, Kind::Member)) return truthOf(program_, argument);
+  // Only options that are written in the call are sure to have no other fields.
+  if (!program_.is(argument, Kind::Object)) return std::nullopt;
+  for (const NodeId member : program_.children(argument)) {
+    if (!program_.is(member, Kind::Property)) return std::nullopt;
+  }
+  return truthOf(program_, code_.values.property(argument, program_.textOf(read)));
+}
+
+bool Flags::decide(FunctionId function, NodeId at) const {
+  return std::ranges::any_of(of(function), [&](const Fact& flag) { return flag.covers(at); });
+}
+
+bool Flags::ruleOut(EdgeId id, NodeId at) const {
+  const Edge& edge = code_.graph[id];
+  return std::ranges::any_of(
+      of(edge.callee), [&](const Fact& flag) { return flag.covers(at) && inCall(edge, flag.test) == !flag.holds; });
+}
+
+std::optional<bool> Flags::inAllCalls(NodeId test) const {
+  if (program_[test].op == Op::Not) {
+    const std::optional<bool> truth = inAllCalls(Unary(program_, test).operand);
+    return truth ? std::optional(!*truth) : truth;
+  }
+  const NodeId parameter = parameterTested(test);
+  if (parameter == kNone) return std::nullopt;
+  std::optional<bool> agreed;
+  for (const EdgeId edge : code_.graph.into(program_[parameter].function)) {
+    const std::optional<bool> truth = inCall(code_.graph[edge], test);
+    if (!truth || (agreed && agreed != truth)) return std::nullopt;
+    agreed = truth;
+  }
+  return agreed;
+}
+
+}  // namespace stallcheck::analysis

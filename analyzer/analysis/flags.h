@@ -1,0 +1,32 @@
+// Parameters whose truth a function tests, and what callers' constant arguments decide of those tests.
+#pragma once
+
+#include "analysis/conditions.h"
+
+namespace stallcheck::analysis {
+
+class Flags {
+ public:
+  Flags(const Code& code, std::span<const Fact> facts);
+
+  // Whether a test of one of the function's parameters decides if `at` is reached.
+  [[nodiscard]] bool decide(FunctionId function, NodeId at) const;
+  // Whether a constant argument of this call keeps the callee from reaching `at`.
+  [[nodiscard]] bool ruleOut(EdgeId edge, NodeId at) const;
+  // The truth of a test, when it reads a parameter and all callers agree on it.
+  [[nodiscard]] std::optional<bool> inAllCalls(NodeId test) const;
+
+ private:
+  [[nodiscard]] NodeId parameterTested(NodeId test) const;
+  [[nodiscard]] std::span<const Fact> of(FunctionId function) const;
+  [[nodiscard]] std::optional<bool> inCall(const Edge& edge, NodeId test) const;
+
+  const Code& code_;
+  const Program& program_;
+  std::vector<Fact> flags_;  // sorted by the function that has the parameter
+};
+
+// The expression that a parameter has when a call leaves it out, or kNone.
+NodeId defaultOf(const Program& program, NodeId parameter);
+
+}  // namespace stallcheck::analysis
