@@ -95,6 +95,7 @@ void Check::explain(Report& report, const Size& size, Measure measure) const {
   };
   label(size.source, size.origin == Origin::State ? "serving code adds to it here" : origin(size, measure));
   label(size.bound, "the limit is set here");
+  if (size.origin == Origin::Unknown && size.bound == kNone) label(size.lostAt, "the size is not known from here on");
   label(size.mixedAt, "other data may be mixed up with it here");
   const Table* table = sizes.tableOf(size);
   const bool isDeclared =

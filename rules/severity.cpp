@@ -46,7 +46,9 @@ std::string Check::assumption(const Size& size, Measure measure) const {
   const Table* table = sizes.tableOf(size);
   if (table == nullptr) return fmt::format("{} (`[sizes]` corrects this)", amount);
   return fmt::format("{}, as {}{}{}", amount, describeWriter(*table),
-                     size.isFiltered ? " and the query picks a part" : "",
+                     size.isChildren   ? " and the query picks one row's children"
+                     : size.isFiltered ? " and the query picks a part"
+                                       : "",
                      table->writer == Table::Writer::Declared ? "" : " (`[tables]` corrects this)");
 }
 

@@ -17,7 +17,7 @@ using DeclaredMax = std::function<std::optional<double>(Name name, FileId file)>
 // What is worked out once for the whole program. It does not change afterwards, so threads share it.
 struct Analysis {
   Analysis(const Code& code, const std::vector<bool>& focus, const ExposureOptions& exposure, DeclaredMax declaredMax,
-           const Tables::Declared& tableSizes)
+           const Tables::Declared& tableSizes, std::vector<TableDefinition> definitions)
       : code(code),
         facts(findFacts(code)),
         contexts(code, facts, focus, exposure),
@@ -26,7 +26,7 @@ struct Analysis {
         schemas(code),
         bodyLimits(code, contexts),
         storedFiles(code, contexts),
-        tables(code, contexts, facts, tableSizes),
+        tables(code, contexts, facts, tableSizes, std::move(definitions)),
         declaredMax(std::move(declaredMax)) {}
 
   const Code& code;

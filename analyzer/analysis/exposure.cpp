@@ -91,6 +91,9 @@ Exposures::Exposures(const Code& code, std::span<const Fact> facts, std::span<co
 Audience Exposures::narrowed(Audience audience, NodeId node) const {
   if (audience.exposure == Exposure::Development) return audience;
   if (development_.contains(node) && !development_.contains(program_.functionAt(node).node)) return kDevelopment;
+  // A shared library's timer also runs what a tool gives it.
+  const std::string_view ofFile = developmentFiles_[program_.fileOf(node)];
+  if (audience.exposure == Exposure::Internal && !ofFile.empty()) return {Exposure::Development, ofFile};
   return node >= checkedFrom_[program_[node].function] && audience.rank() > kOperators.rank() ? kOperators : audience;
 }
 
@@ -105,7 +108,7 @@ void Exposures::spread(std::span<const EntryId> entries, const std::function<boo
   const auto follow = [&](NodeId code, const Audience& audience) {
     for (const EdgeId id : graph_.outOf(program_[code].function)) {
       const Edge& edge = graph_[id];
-      const bool isWithin = !program_.is(code, Kind::Loop) || program_.contains(code, edge.origin);
+      const bool isWithin = program_.is(code, Kind::Block) || program_.contains(code, edge.origin);
       if (isWithin && serves(edge)) reach(edge.callee, narrowed(audience, edge.origin));
     }
   };

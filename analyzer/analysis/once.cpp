@@ -71,7 +71,7 @@ class OnceFinder {
       if (!program_.is(store, Kind::Assign) || !program_.samePlace(Assign(program_, store).target, place)) continue;
       const bool inside = from <= store && store < to;
       if (!isEmptyValue(program_, Assign(program_, store).value)) {
-        if (inside) filling = std::min(filling, store);
+        if (inside && !isRaisedOnlySometimes(store, from)) filling = std::min(filling, store);
       } else if (!isInitialiser(store) && (!inside || releasesLock(store, stores))) {
         return kNone;
       }
@@ -84,6 +84,16 @@ class OnceFinder {
     const link::Function& function = program_.functionAt(store);
     return (program_[store].flags & (ir::kDeclaration | ir::kOnce)) != 0 || function.parent == kNone ||
            (function.flags & ir::kConstructor) != 0;
+  }
+
+  // `if (isFull) return; …; if (length > max) isFull = true;` runs until then.
+  [[nodiscard]] bool isRaisedOnlySometimes(NodeId store, NodeId from) const {
+    if (!program_.is(Assign(program_, store).value, Kind::Boolean)) return false;
+    for (NodeId node = program_[store].parent; node >= from && !program_.is(node, Kind::Function);
+         node = program_[node].parent) {
+      if (program_.is(node, Kind::If) && If(program_, node).otherwise == kNone) return true;
+    }
+    return false;
   }
 
   // `busy = true; …; busy = false` is a lock, while `found = true` or else `found = false` is a cached answer.

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <initializer_list>
 #include <vector>
+#include "analysis/table_definitions.h"
 #include "habits/habits.h"
 
 namespace stallcheck::analysis {
@@ -80,6 +81,11 @@ SqlRows readSql(std::string_view sql) {
     const bool hasOffset = index + 2 < words.size() && words[index + 1] == ",";
     return {SqlRows::Kind::Fixed, std::strtod(words[index + (hasOffset ? 2 : 0)].c_str(), nullptr)};
   }
+  // A part that is put in after a whole clause may be the limit.
+  const bool endsInGap = words.size() > 2 && words.back() == "?" &&
+                         !hasAny({words[words.size() - 2]},
+                                 {"=", "<", ">", ",", "and", "or", "where", "like", "ilike", "in", "from", "by"});
+  if (endsInGap) return {SqlRows::Kind::Parameter};
   const auto from = std::ranges::find(words, "from");
   const bool aggregates = hasAny(Words(words.begin(), from), {"count", "sum", "max", "min", "avg", "exists"}) &&
                           !hasAny(words, {"group", "over"});
@@ -103,6 +109,16 @@ int countSqlFilters(std::string_view sql) {
   return std::max(countFilters(words, where), isBuilt ? 1 : 0) + (merges ? 1 : 0);
 }
 
+std::set<std::string> columnsCompared(std::string_view sql) {
+  const Words words = tokens(sql);
+  std::set<std::string> columns;
+  if (hasAny(words, {"or", "join", "union"}) || std::ranges::count(words, "select") > 1) return columns;
+  for (auto word = std::ranges::find(words, "where"); words.end() - word > 2; ++word) {
+    if (word[1] == "=" && hasAny({word[2]}, {"?", "$", ":", "@"})) columns.insert(columnKey(*word));
+  }
+  return columns;
+}
+
 bool isAggregateSql(std::string_view column) {
   const Words words = tokens(column);
   return words.size() > 1 && words[1] == "(" && hasAny({words[0]}, {"count", "sum", "max", "min", "avg"}) &&
@@ -117,7 +133,9 @@ bool looksLikeSql(std::string_view text) {
 bool hasWord(std::string_view name, std::string_view list) { return habits::list(list).containsWordOf(name); }
 
 bool namesManyResults(std::string_view method) {
-  return !hasWord(method, "query.one") && hasWord(method, "query.many");
+  const bool isPlural = method.ends_with('s') && !method.ends_with("ss") && !method.ends_with("us");
+  return !hasWord(method, "query.one") &&
+         (hasWord(method, "query.many") || (isPlural && hasWord(method, "query.plural-verbs")));
 }
 
 bool namesKey(std::string_view column) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <set>
 #include "analysis/size.h"
 
 namespace stallcheck::analysis {
@@ -23,6 +24,8 @@ bool isAggregateSql(std::string_view column);
 // How many conditions each leave a small share of the rows: in a whole statement, and in the text of a condition.
 int countSqlFilters(std::string_view sql);
 int countFilters(std::string_view condition);
+// The columns that a statement on one table compares with a parameter, by `columnKey`; none when it has an `or`.
+std::set<std::string> columnsCompared(std::string_view sql);
 // The table that follows `from` or `into`, without its schema; or "".
 std::string tableAfter(std::string_view sql, std::string_view keyword);
 bool looksLikeSql(std::string_view text);

@@ -54,12 +54,14 @@ struct Size {
   NodeId bound = kNone;          // the guard or limit that gives `max`
   NodeId selectedAt = kNone;     // the last step that picks it from something larger, or fetches it anew
   NodeId mixedAt = kNone;        // a field or call where it may have met data that it never meets at run time
+  NodeId lostAt = kNone;         // of an unknown size: the innermost expression that could not be followed
   EntryId entry = kNone;         // the entry point whose client chose it
   uint32_t calls = kNone;        // the callers that it came through; see Sizes::chain
   uint32_t table = kNone;        // see Tables
   uint8_t nesting = 0;           // how many objects lie around it in the value that was measured
   bool isPart = false;           // one element of the data that `source` gives
   bool isFiltered = false;       // rows that a condition picks
+  bool isChildren = false;       // of one row of a table that is no tenant, so a still smaller part
   bool isCount = false;          // a number that was sent as one, and not the length of anything
   bool isEscaped = false;        // it holds no pattern syntax
   bool isByBytes = false;        // `max` counts the shortest items that fit in a limit on bytes

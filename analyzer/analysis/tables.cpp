@@ -13,9 +13,12 @@ namespace {
 constexpr int kMaxIndirections = 4;
 // Where the writers of so many tables are seen, a name with none is a view or a subquery, and no other program's table.
 constexpr size_t kOwnSchemaTables = 8;
+// A table that this share of all tables refers to is a tenant or an owner.
+constexpr double kTenantShare = 0.1;
+constexpr size_t kLeastTenantReferrers = 4;
 constexpr uint32_t kNearbyNodes = 400;
 
-std::string keyOf(std::string_view name) {
+std::string stemOf(std::string_view name) {
   std::string key = habits::joinWords(name.substr(name.rfind('.') + 1), "");
   // Models are named in the singular and tables in the plural, so both lose their ending.
   if (key.ends_with("ies")) key.replace(key.size() - 3, 3, "y");
@@ -35,8 +38,11 @@ std::string withoutHolderWords(std::string_view name) {
 
 }  // namespace
 
-Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact> facts, const Declared& declared)
+Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact> facts, const Declared& declared,
+               std::vector<TableDefinition> definitions)
     : code_(code), program_(code.program), contexts_(contexts) {
+  std::ranges::move(findTableDefinitions(code), std::back_inserter(definitions));
+  define(std::move(definitions));
   tsl::robin_map<Name, bool> inserts;
   for (NodeId node{0}; node < program_.nodeCount(); ++node) {
     if (program_.is(node, Kind::String)) {
@@ -54,7 +60,8 @@ Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact>
     } else if (!CallSite(program_, node).method().empty()) {
       const std::string_view method = program_.textOf(CallSite(program_, node).callee);
       const auto [known, isNew] = inserts.try_emplace(program_[CallSite(program_, node).callee].name());
-      if (isNew) known.value() = hasWord(method, "query.insert");
+      if (isNew)
+        known.value() = hasWord(method, "query.insert") && !habits::list("schema.table-definers").contains(method);
       // A project's own method is looked into instead.
       const auto isOwn = [&](EdgeId edge) { return code.graph[edge].passesArguments && !code.graph[edge].guessed; };
       if (known->second && std::ranges::none_of(code.graph.at(node), isOwn))
@@ -62,6 +69,60 @@ Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact>
     }
   }
   for (const auto& [name, rows] : declared) tables_[keyOf(name)] = {name, Table::Writer::Declared, rows};
+}
+
+std::string Tables::keyOf(std::string_view name) const {
+  const std::string stem = stemOf(name);
+  const auto alias = aliases_.find(stem);
+  return alias == aliases_.end() ? stem : alias->second;
+}
+
+// Several migrations may each define a part of one table.
+void Tables::define(std::vector<TableDefinition> definitions) {
+  for (const TableDefinition& table : definitions) {
+    for (const std::string& name : std::span(table.names).subspan(1)) aliases_[stemOf(name)] = stemOf(table.names[0]);
+  }
+  for (TableDefinition& table : definitions) {
+    const std::string key = keyOf(table.names[0]);
+    for (const auto& [column, parent] : table.parents) referrers_[keyOf(parent)].insert(key);
+    TableDefinition& whole = definitions_[key];
+    std::ranges::copy_if(table.keys, std::back_inserter(whole.keys),
+                         [](const auto& columns) { return !columns.empty(); });
+    whole.parents.merge(table.parents);
+    whole.children.merge(table.children);
+    whole.flags.merge(table.flags);
+  }
+}
+
+bool Tables::isNarrowParent(std::string_view table) const {
+  const std::string key = keyOf(table);
+  const auto definition = definitions_.find(key);
+  const auto referrers = referrers_.find(key);
+  if (definitions_.size() < kOwnSchemaTables || definition == definitions_.end() || referrers == referrers_.end())
+    return false;
+  const size_t count = referrers->second.size();
+  return !definition->second.parents.empty() &&
+         (count < kLeastTenantReferrers ||
+          static_cast<double>(count) < kTenantShare * static_cast<double>(definitions_.size()));
+}
+
+Tables::Pick Tables::pick(std::string_view table, const std::set<std::string>& columns) const {
+  const auto found = definitions_.find(keyOf(table));
+  if (found == definitions_.end() || columns.empty()) return Pick::Unknown;
+  const TableDefinition& definition = found->second;
+  if (std::ranges::any_of(definition.keys, [&](const auto& key) { return std::ranges::includes(columns, key); }))
+    return Pick::OneRow;
+  for (const auto& [column, parent] : definition.parents) {
+    if (columns.contains(column) && isNarrowParent(parent)) return Pick::Children;
+  }
+  return std::ranges::includes(definition.flags, columns) ? Pick::Most : Pick::Unknown;
+}
+
+std::string_view Tables::childrenIn(std::string_view table, std::string_view field) const {
+  const auto found = definitions_.find(keyOf(table));
+  if (found == definitions_.end()) return "";
+  const auto children = found->second.children.find(columnKey(field));
+  return children == found->second.children.end() ? "" : std::string_view(children->second);
 }
 
 void Tables::addWriter(NodeId site, const std::string& name, bool isBulk, std::span<const Fact> facts) {
@@ -170,7 +231,8 @@ std::string Tables::nameAt(NodeId call) const {
 }
 
 double Tables::unseenRows() const {
-  return tables_.size() < kOwnSchemaTables ? assumed().rowsFromUnseen : assumed().rowsFromHandlers;
+  return std::max(tables_.size(), definitions_.size()) < kOwnSchemaTables ? assumed().rowsFromUnseen
+                                                                          : assumed().rowsFromHandlers;
 }
 
 Table Tables::find(std::string_view name) const {

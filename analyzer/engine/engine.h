@@ -50,6 +50,7 @@ struct EngineOptions {
   std::vector<bool> focus;         // by unit: it is under PATH; empty for all
   std::vector<NamedText> models;   // the project's own, in TOML
   std::optional<NamedText> costs;  // overrides of rules/costs.toml
+  std::vector<NamedText> prismaSchemas;
   std::vector<DeclaredSize> declaredSizes;
   std::vector<TableSize> tables;  // a later one replaces an earlier one of the same name
   bool listsCosts = false;        // whether routeCosts() is wanted

@@ -77,7 +77,7 @@ std::string outcomeKey(const Part& part, const EngineOptions& options) {
   cereal::BinaryOutputArchive archive(bytes);
   archive(options.budgetMs, options.rules, options.entryFiles, options.focus, options.models, options.costs,
           options.quietEntryKinds, options.tables, options.listsCosts, options.declaredSizes.size(), part.units.size());
-  archive(options.exposures, options.isDevelopmentTool);
+  archive(options.exposures, options.isDevelopmentTool, options.prismaSchemas);
   for (const DeclaredSize& declared : options.declaredSizes) archive(declared.name, declared.max);
   const std::vector<std::string>* dependencies = nullptr;
   for (size_t index = 0; index < part.units.size(); ++index) {

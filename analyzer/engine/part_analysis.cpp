@@ -95,9 +95,11 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   code.emplace(analysis::Code{*program, *values, linked, *graph});
   analysis::Tables::Declared tables;
   for (const TableSize& table : options.tables) tables.emplace_back(table.name, table.rows);
+  std::string schema;  // one schema may be spread over several files
+  for (const NamedText& file : options.prismaSchemas) schema += file.text + '\n';
   analysis.emplace(*code, options.focus,
                    analysis::ExposureOptions{options.exposures, options.quietEntryKinds, options.isDevelopmentTool},
-                   declaredMax(), tables);
+                   declaredMax(), tables, analysis::readPrismaSchema(schema));
   settings.emplace(rules::Settings{options.budgetMs, knowledge->costs, costs::findWork(*code),
                                    std::bind_front(judgeWithMemo, std::cref(options.memo))});
   endStage("contexts");

@@ -57,13 +57,17 @@ NodeId Call::plain(const models::Operands& operands) const {
   return operands.empty() || !operands[0].steps.empty() ? kNone : base(operands[0]);
 }
 
-size_t Call::boundCount(const Program& program, const models::Operands& operands) const {
+size_t Call::firstParameter(const Program& program, const models::Callback& callback, FunctionId function) const {
+  const models::Operands& operands = callback.function;
   size_t count = 0;
   for (const NodeId given : operands.empty() ? std::vector<NodeId>() : bases(operands[0])) {
     const CallSite bind(program, given);
     while (bind.method() == "bind" && bind.argument(count + 1) != kNone) ++count;
   }
-  return count;
+  const size_t all = count + callback.errorFirst;
+  const bool takesError = callback.errorFirst > 0 && program.parameter(function, all - 1) != kNone &&
+                          program.parameter(function, all) == kNone;
+  return count + (takesError ? 1 : 0);
 }
 
 std::vector<NodeId> resolvedValues(const Program& program, const Call& construction) {

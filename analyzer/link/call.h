@@ -19,8 +19,10 @@ struct Call {
   // The first operand's expression when it has no steps, or kNone.
   [[nodiscard]] NodeId plain(const models::Operands& operands) const;
 
-  // How many parameters `f.bind(self, a, b)` has filled, where one of the operands is such a call.
-  [[nodiscard]] size_t boundCount(const Program& program, const models::Operands& operands) const;
+  // The position of the parameter that gets the callback's first: after those that `f.bind(self, a, b)` fills, or an
+  // error.
+  [[nodiscard]] size_t firstParameter(const Program& program, const models::Callback& callback,
+                                      FunctionId function) const;
 
   NodeId node;
   NodeId callee;

@@ -197,6 +197,22 @@ bool CallGraph::forwardsToOthers(NodeId callee) const {
          values_.functions(callee).size() > 1;
 }
 
+// One generic helper may have made every `Wrapped<Service>`, so the type's argument tells which service this is.
+// Empty when the receiver has no such type, or its argument lacks the method.
+std::vector<ObjectId> CallGraph::methodsOfGenericType(NodeId callee) const {
+  std::vector<ObjectId> methods;
+  if (!program_.is(callee, Kind::Member) || values_.heap.count(values_.slots[callee]) < 2) return methods;
+  const NodeId type = values_.declaredType(Member(program_, callee).object);
+  if (type == kNone || program_[type].op != Op::NamedType) return methods;
+  const auto addMethodsOf = [&](NodeId holder) {
+    for (const ObjectId instance : values_.objects(holder))
+      values_.heap.read(instance, program_[callee].name(), methods);
+  };
+  for (const NodeId argument : program_.children(type).from(1)) addMethodsOf(argument);
+  if (!methods.empty()) addMethodsOf(type);
+  return methods;
+}
+
 void CallGraph::addEdges(Edge edge, NodeId source) {
   source = program_.unwrap(source);
   if (program_.parameterRead(source) != kNone) {
@@ -205,7 +221,12 @@ void CallGraph::addEdges(Edge edge, NodeId source) {
   }
   const FunctionId wrapper =
       edge.passesArguments && forwardsToOthers(source) ? program_.thisOwner(program_[source].function) : kNone;
+  std::vector<ObjectId> declared = methodsOfGenericType(source);
+  const std::vector<FunctionId> held = declared.empty() ? std::vector<FunctionId>() : values_.functions(source);
+  std::erase_if(declared,
+                [&](ObjectId method) { return !std::ranges::binary_search(held, values_.heap[method].function); });
   for (const ObjectId object : values_.objects(source)) {
+    if (!declared.empty() && std::ranges::count(declared, object) == 0) continue;
     edge.callee = values_.heap[object].function;
     if (edge.callee != kNone && edge.callee != wrapper) edges_.push_back(edge);
   }

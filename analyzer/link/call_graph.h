@@ -103,6 +103,7 @@ class CallGraph {
   void addHandovers(std::span<const Handover> handovers);
   void addEdges(Edge edge, NodeId source);
   [[nodiscard]] bool forwardsToOthers(NodeId callee) const;
+  [[nodiscard]] std::vector<ObjectId> methodsOfGenericType(NodeId callee) const;
   void addGetterEdges(const Linked& linked);
   void findWriters();
   void reindex();

@@ -40,7 +40,7 @@ void Constraints::flow(const Call* call, const models::Operands& from, Slot to) 
 
 void Constraints::bindCallback(const Call* call, const models::Callback& callback, FunctionId function) {
   if (call != nullptr && heap_.isApart(call->node) && !heap_.isApart(program_.function(function).node)) return;
-  const size_t bound = call == nullptr ? 0 : call->boundCount(program_, callback.function);
+  const size_t bound = call == nullptr ? 0 : call->firstParameter(program_, callback, function);
   for (size_t index = 0; index < callback.params.size(); ++index) {
     const NodeId parameter = program_.parameter(function, index + bound);
     if (parameter == kNone) return;

@@ -162,8 +162,10 @@ void FileRoles::findProcesses(const Program& program, const Imports& imports) {
     const auto isAlike = [&](FileId loader) { return apart_[loader] == apart_[file]; };
     isRoot_.push_back(std::ranges::none_of(imports.loaders(file), isAlike));
     if (!isRoot_[file]) continue;
+    // A command that loads none of the project's files has no way to meet their objects.
+    const bool standsAlone = (unit.module->flags & ir::kShebang) != 0 && imports.loadedBy(file).empty();
     const bool isOwn = unit.module->language == ir::Language::JavaScript && roles_[file] != Role::Bundled &&
-                       (apart_[file] || habits::list("process-files").contains(stemOf(unit.path)));
+                       (apart_[file] || standsAlone || habits::list("process-files").contains(stemOf(unit.path)));
     roots[{isOwn ? unit.path : unit.packageFolder, apart_[file]}].push_back(file);
   }
   processes_.resize(roles_.size());

@@ -19,6 +19,7 @@ class Finder {
     }
     addListeners(linked);
     addDecorated();
+    addConsumingLoops();
     return std::move(entries_);
   }
 
@@ -30,6 +31,24 @@ class Finder {
                         .site = site,
                         .function = function,
                         .proof = Entry::Proof::Handover});
+  }
+
+  // `for await (const message of client.subscribe("orders"))`
+  void addConsumingLoops() {
+    for (const NodeId loop : program_.all(Kind::ForEach)) {
+      const NodeId source =
+          (program_[loop].flags & ir::kAwaits) == 0 ? kNone : values_.resolve(ForEach(program_, loop).collection);
+      if (!program_.isCall(source) || !graph_.at(source).empty()) continue;
+      const std::string_view name = program_.lastName(source);
+      if (!subscribing_.containsWordOf(name) && !habits::list("listener-prefixes").contains(name)) continue;
+      const std::string topic = values_.text(CallSite(program_, source).argument(0)).value_or("");
+      entries_.push_back({.kind = "queue",
+                          .name = tidy(std::string(name) + " " + topic),
+                          .library = "loop",
+                          .site = loop,
+                          .loop = loop,
+                          .proof = Entry::Proof::Repeats});
+    }
   }
 
   void addHandover(const Handover& handover) {

@@ -170,6 +170,7 @@ void Guesses::matchEvents() {
 void Guesses::lookUpByName() {
   lookUpInTables();
   lookUpInContainers();
+  lookUpBindings();
 }
 
 void Guesses::lookUpInTables() {
@@ -202,6 +203,54 @@ void Guesses::lookUpInContainers() {
     std::vector<ObjectId> registered;
     if (key != kNone) heap_.read(container, key, registered);
     for (const ObjectId object : registered) heap_.add(values_.slots[site], object);
+  }
+}
+
+// `container.bind(KEY).to(Class)` answers `container.get(KEY)` and `@inject(KEY)`.
+void Guesses::lookUpBindings() {
+  const auto identityOf = [&](NodeId call) {
+    const NodeId key = values_.resolve(CallSite(program_, call).argument(0));
+    const std::optional<std::string> text =
+        values_.text(program_.is(key, Kind::Call) ? CallSite(program_, key).argument(0) : key);
+    return std::pair(text.value_or(""), text ? kNone : key);
+  };
+  std::multimap<std::pair<std::string, NodeId>, Slot> bindings;
+  const habits::Words& methods = habits::list("binding-methods");
+  for (const NodeId site : program_.all(Kind::Call)) {
+    const CallSite call(program_, site);
+    if (!methods.contains(call.method()) || call.argument(0) == kNone || heap_.isApart(site) ||
+        !habits::list("binders").contains(CallSite(program_, call.object).method()))
+      continue;
+    const Slot given = values_.slots[call.argument(0)];
+    bindings.emplace(identityOf(call.object), values_.functions(call.argument(0)).empty() &&
+                                                      !program_.is(values_.resolve(call.argument(0)), Kind::Class)
+                                                  ? given
+                                                  : heap_.derive(given, Watch::Kind::LoadInstances));
+  }
+  if (bindings.empty()) return;
+  const auto answer = [&](NodeId call, Slot into) {
+    for (auto [next, last] = bindings.equal_range(identityOf(call)); next != last; ++next)
+      heap_.copy(next->second, into);
+  };
+  const habits::Words& lookups = habits::list("lookup-methods");
+  for (const NodeId site : program_.all(Kind::Call)) {
+    if (lookups.contains(CallSite(program_, site).method()) && isForeign(values_, site))
+      answer(site, values_.slots[site]);
+  }
+  for (const NodeId node : program_.all(Kind::Decorate)) {
+    const Decorate decoration(program_, node);
+    if (!program_.is(decoration.decorator, Kind::Call) ||
+        !habits::list("injectors").contains(program_.lastName(decoration.decorator)))
+      continue;
+    for (const ObjectId type : values_.objects(decoration.target)) {
+      if (decoration.position == kNone) {
+        answer(decoration.decorator, heap_.field(heap_.instanceOf(type), program_[node].name()));
+      } else if (const NodeId parameter = program_.parameter(heap_[type].function,
+                                                             static_cast<size_t>(program_.number(decoration.position)));
+                 parameter != kNone && program_[node].name() == kNone) {
+        answer(decoration.decorator, values_.slots[parameter]);
+      }
+    }
   }
 }
 

@@ -22,6 +22,7 @@ class Guesses {
   void hear(const Call& emit, const Call& listen, Guess guess, bool passesArguments);
   void lookUpInTables();
   void lookUpInContainers();
+  void lookUpBindings();
   [[nodiscard]] bool shareProcess(NodeId left, NodeId right) const;
 
   Constraints& constraints_;

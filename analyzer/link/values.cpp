@@ -228,6 +228,27 @@ std::optional<std::string> Values::text(NodeId node, int depth) const {
   }
 }
 
+NodeId Values::declaredType(NodeId place) const {
+  NodeId type = kNone;
+  if (const NodeId parameter = program.parameterRead(place); parameter != kNone) {
+    type = program.firstChild(parameter);
+  } else if (const NodeId value = program.soleValue(place); program.is(value, Kind::Typed)) {
+    type = Typed(program, value).type;
+  } else if (program.is(place, Kind::Member) && program.is(Member(program, place).object, Kind::This)) {
+    const NodeId owner = program.classAround(place);
+    if (owner == kNone) return kNone;
+    for (const NodeId member : program.children(owner)) {
+      if (program.is(member, Kind::Property) && program[member].name() == program[place].name())
+        type = Property(program, member).value;
+    }
+    // A constructor's parameter that is also a field.
+    const std::vector<NodeId> assignments =
+        type == kNone ? stores(Member(program, place).object, program[place].name(), 2) : std::vector<NodeId>();
+    if (assignments.size() == 1) type = program.firstChild(program.parameterRead(storedValue(assignments[0])));
+  }
+  return program.is(type, Kind::Type) ? type : kNone;
+}
+
 bool Values::isFunction(NodeId node) const {
   if (node == kNone || slots[node] == kNone || program.is(node, Kind::Object) || program.is(node, Kind::Array))
     return false;

@@ -36,6 +36,8 @@ class Values {
   [[nodiscard]] std::optional<double> number(NodeId node, int depth = 0) const;
   [[nodiscard]] std::optional<std::string> text(NodeId node, int depth = 0) const;
 
+  // The Type that a variable, or a field of `this`, is declared with; or kNone.
+  [[nodiscard]] NodeId declaredType(NodeId place) const;
   // The first entry of a library path whose conditions hold. Before `solved`, doubt counts as a function.
   [[nodiscard]] const models::Api* choose(const Call& call, models::PathId path) const;
   // Whether the constants at the top of a file are as a convention asks.

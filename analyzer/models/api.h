@@ -43,8 +43,9 @@ struct Callback {
   std::string name;
   std::vector<Operands> params;
   Operands schema;
-  bool answers = false;  // the framework writes what it returns as JSON
-  bool chains = false;   // each function gets what the one before it passed to its last parameter
+  bool answers = false;   // the framework writes what it returns as JSON
+  bool chains = false;    // each function gets what the one before it passed to its last parameter
+  size_t errorFirst = 0;  // a function with exactly this many parameters gets an error before `params`
 };
 
 struct Makes {

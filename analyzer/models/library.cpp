@@ -45,7 +45,10 @@ std::string_view takeName(std::string_view& text) {
 bool matchesPattern(const std::string& pattern, std::string_view text) {
   const size_t star = pattern.find('*');
   if (star == std::string::npos) return pattern == text;
+  // fnmatch() is slow to say no, so the constant start and the piece after it are looked for first.
+  const std::string_view rest = std::string_view(pattern).substr(star + 1);
   return text.starts_with(std::string_view(pattern).substr(0, star)) &&
+         text.find(rest.substr(0, rest.find_first_of("*?[\\"))) != std::string_view::npos &&
          fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 

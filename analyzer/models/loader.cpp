@@ -105,6 +105,7 @@ class Loader {
         .schema = operands(table, "schema"),
         .answers = answers_ && (table.text("entry") == "http" || table.text("entry") == "rpc"),
         .chains = table.flag("chains"),
+        .errorFirst = static_cast<size_t>(table.number("error-first").value_or(0)),
     };
     if (result.when == When::Each && result.over.empty()) result.over.emplace_back();
     if (!result.entry.empty() && result.when == When::Now) result.when = When::Later;
@@ -217,8 +218,8 @@ class Loader {
 
   void readControl(const Table& table, Api& api) {
     for (const toml::node* node : table.each("calls")) {
-      api.calls.push_back(
-          callback(Table(file_, *node, {"function", "when", "over", "entry", "name", "params", "schema", "chains"})));
+      api.calls.push_back(callback(Table(
+          file_, *node, {"function", "when", "over", "entry", "name", "params", "schema", "chains", "error-first"})));
     }
     api.emits = operands(table, "emits");
     api.wrapsOnce = table.choice<bool>("wraps", {"", "once"});

@@ -19,7 +19,7 @@ struct Layout {
   std::function<std::optional<std::string>(const std::string& name)> textOf;
 };
 
-// Whether a file steers resolution by its name alone, as package.json and tsconfig.json do.
+// Whether a file steers the analysis by its name alone, as package.json, tsconfig.json and a Prisma schema do.
 bool isManifest(std::string_view name);
 
 }  // namespace stallcheck::modules

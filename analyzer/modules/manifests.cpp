@@ -30,7 +30,8 @@ Json workspaceOfPnpm(const std::string& text) {
 
 bool isManifest(std::string_view name) {
   const std::string_view file = lastPartOf(name);
-  return std::ranges::count(kManifestNames, file) > 0 || (file.starts_with("tsconfig") && file.ends_with(".json"));
+  return std::ranges::count(kManifestNames, file) > 0 || (file.starts_with("tsconfig") && file.ends_with(".json")) ||
+         file.ends_with(".prisma");
 }
 
 Manifests::Manifests(const Layout& layout)

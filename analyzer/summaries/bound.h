@@ -17,10 +17,12 @@ struct Query {
   Steps steps;
   bool awaited = false;
   bool listTyped = false;
+  uint32_t table = kNone;  // that a Selection is from
 
-  [[nodiscard]] Query then(Steps other) const { return {measure, other, awaited, listTyped}; }
+  [[nodiscard]] Query then(Steps other) const { return {measure, other, awaited, listTyped, table}; }
   [[nodiscard]] uint64_t hash() const {
-    return steps.hash() * 16 + static_cast<uint64_t>(measure) * 4 + (awaited ? 2 : 0) + (listTyped ? 1 : 0);
+    return (steps.hash() + table * 0xD6E8FEB86659FD93ULL) * 16 + static_cast<uint64_t>(measure) * 4 +
+           (awaited ? 2 : 0) + (listTyped ? 1 : 0);
   }
 };
 

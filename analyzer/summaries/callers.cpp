@@ -25,7 +25,8 @@ bool isWorstPossible(const Size& size) {
 
 Bound Interpreter::parameter(NodeId node, const Query& query) {
   const auto value = [&](const Query& inner) {
-    Bound bound(Symbol{program_[node].function, node, {inner.measure, inner.steps, false, inner.listTyped}});
+    Bound bound(
+        Symbol{program_[node].function, node, {inner.measure, inner.steps, false, inner.listTyped, inner.table}});
     bound.join(measure(defaultOf(program_, node), inner));
     return bound;
   };
@@ -69,7 +70,7 @@ Bound Interpreter::passed(const Edge& edge, const Symbol& symbol) {
   if (edge.passesArguments) return call.spreads ? Bound() : measure(code_.graph.argument(edge, position), query);
   if (edge.model == nullptr) return {};
   if (edge.model->chains) return passedDownChain(edge, position, query);
-  position -= call.boundCount(program_, edge.model->function);
+  position -= call.firstParameter(program_, *edge.model, edge.callee);
   if (position >= edge.model->params.size() || edge.model->params[position].empty()) return {};
   Query inner = query;
   inner.awaited |= edge.when == When::Microtask;
@@ -125,7 +126,7 @@ Size Interpreter::input(const Symbol& symbol) {
   const NodeId subject = symbol.parameter != kNone ? symbol.parameter : program_.function(symbol.function).node;
   const auto overCallers = [&]() -> Bound {
     const std::vector<EdgeId>& callers = callersOf(symbol.function);
-    if (callers.size() > kMaxCallers[symbol.query.steps.size()]) return Size{.isCut = true};
+    if (callers.size() > kMaxCallers[symbol.query.steps.size()]) return Size{.lostAt = subject, .isCut = true};
     Size size = Size::nothing();
     if (const auto received = code_.linked.receives.find(subject); received != code_.linked.receives.end()) {
       size = inAnyCaller(ofLibraryValue(received->second, subject, symbol.query), kNone);
@@ -138,6 +139,7 @@ Size Interpreter::input(const Symbol& symbol) {
       edges_.push(one.calls, id);
       size.join(one);
     }
+    if (size.origin == Origin::Unknown && size.lostAt == kNone) size.lostAt = subject;
     return size;
   };
   return memo_.ask(Memo::Topic::Input, subject, symbol.query, overCallers).size();

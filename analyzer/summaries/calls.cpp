@@ -1,6 +1,7 @@
 // Calls of the project's own functions, and the summaries of their results.
 #include <algorithm>
 
+#include "analysis/query_text.h"
 #include "summaries/interpreter.h"
 
 namespace stallcheck::summaries {
@@ -76,7 +77,10 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   const std::span<const EdgeId> edges = code_.graph.at(node);
   const auto isDirect = [&](EdgeId edge) { return code_.graph[edge].passesArguments; };
   const size_t targets = std::ranges::count_if(edges, isDirect);
-  if (query.measure == Measure::Selection && query.steps.empty() && targets == 0) return selectionOfCondition(node);
+  if (query.measure == Measure::Selection && query.steps.empty() && targets == 0)
+    return selectionOfCondition(node, query.table);
+  const std::optional<Bound> related = targets == 0 && query.awaited ? relatedRows(node, query) : std::nullopt;
+  if (related) return *related;
   if (const models::Api* api = code_.graph.apiAt(node)) return modelled(call, *api, query);
 
   const bool constructs = program_.is(node, Kind::New);
@@ -109,11 +113,22 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   return targets > kFewTargets && !isOneMethod ? bound.map([node](Size& size) { size.mix(node); }) : bound;
 }
 
-Bound Interpreter::unmodelled(const Call& call, const Query& query) {
-  // A transaction or a tracing span gives what its callback gives.
+// A transaction, a tracing span or a retry gives what its callback gives.
+NodeId Interpreter::wrappedFunction(const Call& call) const {
   const NodeId last = call.arguments.last();
   if (program_.is(last, Kind::Function) && (program_.function(program_[last].defined()).flags & ir::kAsync) != 0)
-    return returned(program_[last].defined(), query);
+    return last;
+  if (!hasWord(program_.lastName(call.node), "wrapper-words")) return kNone;
+  for (const NodeId argument : call.arguments) {
+    if (!code_.values.functions(argument).empty()) return argument;
+  }
+  return kNone;
+}
+
+Bound Interpreter::unmodelled(const Call& call, const Query& query) {
+  if (const NodeId function = wrappedFunction(call); function != kNone && !query.steps.full())
+    return measure(function, query.then(query.steps.push(Steps::kResult)));
+  if (const std::optional<Bound> answer = presumedAnswer(call, query)) return *answer;
   if (query.awaited || !query.listTyped || !query.steps.empty() || query.measure == Measure::Value)
     return presumed(call, query);
   // A function that is given a list and is declared to give one is taken to keep its length.

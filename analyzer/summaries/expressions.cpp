@@ -53,7 +53,8 @@ Bound Interpreter::measure(NodeId node, const Query& query) {
   const bool isCalled = !query.steps.empty() && query.steps.top() == Steps::kResult;
   const Bound bound = widened(isCalled ? resultOfValue(node, query) : evaluate(node, query));
   --depth_;
-  return bound;
+  if (!bound.isKnown() || bound.size().origin != Origin::Unknown || bound.size().lostAt != kNone) return bound;
+  return bound.map([node](Size& size) { size.lostAt = node; });
 }
 
 Bound Interpreter::evaluate(NodeId node, const Query& query) {
@@ -94,7 +95,7 @@ Bound Interpreter::evaluate(NodeId node, const Query& query) {
     case Kind::New:
       return memo_.ask(Memo::Topic::Call, node, query, [&] { return call(node, query); });
     case Kind::Object:
-      return selects ? selectionOfFilter(node) : object(node, query);
+      return selects ? selectionOfFilter(node, query.table) : object(node, query);
     case Kind::Array:
       return selects ? Bound() : list(node, query);
     case Kind::Spread:
@@ -106,7 +107,7 @@ Bound Interpreter::evaluate(NodeId node, const Query& query) {
     case Kind::Binary:
       return selects && program_[node].op == Op::Add ? selectionOfText(node) : binary(node, query);
     case Kind::Await:
-      return measure(Unary(program_, node).operand, {query.measure, query.steps, true, query.listTyped});
+      return measure(Unary(program_, node).operand, {query.measure, query.steps, true, query.listTyped, query.table});
     case Kind::Typed:
       return typed(Typed(program_, node).type, query,
                    [&](const Query& inner) { return measure(Typed(program_, node).value, inner); });

@@ -237,7 +237,11 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
   const bool holdsMany =
       target != kNone && !code_.values.objects(target).empty() && !(++code_.values.objects(target)).empty();
   // A helper that adds to whatever it is given may get this collection only at start-up, or on another path.
-  const bool isSharedHelper = holdsMany && program_.parameterRead(program_.rootOf(program_.unwrap(target))) != kNone &&
+  const std::span<const EdgeId> callers = code_.graph.into(program_[addition].function);
+  const bool isReducer =
+      std::ranges::all_of(callers, [&](EdgeId edge) { return code_.graph[edge].when == When::Each; });
+  const bool isSharedHelper = holdsMany && !isReducer &&
+                              program_.parameterRead(program_.rootOf(program_.unwrap(target))) != kNone &&
                               !program_.contains(program_.functionAt(allocation).node, addition);
   if (outlivesRequests(allocation, addition))
     return isSharedHelper ? Bound() : stateGrowth(object, addition, key).scaled(perItem(query.measure));

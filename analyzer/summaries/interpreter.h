@@ -77,6 +77,7 @@ class Interpreter {
   Bound constructed(FunctionId constructor, const Query& query);
   Bound yielded(FunctionId generator, const Query& query);
   Bound unmodelled(const Call& call, const Query& query);
+  [[nodiscard]] NodeId wrappedFunction(const Call& call) const;
 
   // library_calls.cpp
   Bound modelled(const Call& call, const models::Api& api, const Query& query);
@@ -91,16 +92,19 @@ class Interpreter {
   Bound data(const models::Data& model, NodeId node, const Query& query);
   Bound client(const models::Data& model, NodeId node, const Query& query);
   Bound afterMiddleware(Bound bound, std::span<const FunctionId> middleware, NodeId member, const Query& query);
+  std::optional<Bound> presumedAnswer(const Call& call, const Query& query);
   Bound file(const models::Data& model, NodeId node, const Query& query);
 
   // queries.cpp
   Bound rows(const models::Data& model, NodeId node, const Query& query);
+  std::optional<Bound> relatedRows(NodeId call, const Query& query);
   Bound presumed(const Call& call, const Query& query);
   Bound selectedRows(const Bound& selection, Size rows, const std::string& table);
   Bound selectionOfText(NodeId node);
-  Bound selectionOfFilter(NodeId object);
-  Bound selectionOfCondition(NodeId call);
-  Bound selectionOfColumn(std::string_view column, NodeId value, bool isList);
+  Bound selectionOfFilter(NodeId object, uint32_t table);
+  Bound selectionOfCondition(NodeId call, uint32_t table);
+  Bound selectionOfColumn(std::string_view column, NodeId value, bool isList, uint32_t table);
+  [[nodiscard]] Tables::Pick pick(uint32_t table, const std::set<std::string>& columns) const;
   Bound withLaterClauses(Bound bound, NodeId use, const Query& query);
   uint32_t tableNamed(const std::string& name);
 
@@ -144,6 +148,8 @@ inline bool isField(const Program& program, NodeId node) {
   return program.is(node, Kind::Variable) && Member(program, node).object != kNone;
 }
 
+// The value that a counter is given before its loop, or kNone.
+NodeId startOf(const Program& program, NodeId loop, NodeId counter);
 // The assignment in a loop's step or body that moves this variable on, or kNone.
 NodeId stepOf(const Program& program, NodeId loop, NodeId counter);
 

@@ -13,15 +13,6 @@ constexpr double kLogarithmicTurns = 64;
 constexpr double kBytesPerChunk = 65536;
 constexpr double kMillisecondsPerDay = 86'400'000;
 
-// The value that a counter is given before its loop, or kNone.
-NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
-  if (!program.is(counter, Kind::Variable)) return kNone;
-  const std::span<const NodeId> definitions = program.definitions(program[counter].variable());
-  const auto later = std::ranges::lower_bound(definitions, loop);
-  return later != definitions.begin() && program.is(*(later - 1), Kind::Assign) ? Assign(program, *(later - 1)).value
-                                                                                : kNone;
-}
-
 // `day.setDate(day.getDate() + 1)` or `day = new Date(+day + length)`.
 bool advancesDate(const Program& program, NodeId loop, NodeId date) {
   return program.anyOwn(loop, [&](NodeId node) {
@@ -56,6 +47,14 @@ NodeId lengthAfter(const Code& code, NodeId limit, NodeId start, bool isArgument
 }
 
 }  // namespace
+
+NodeId startOf(const Program& program, NodeId loop, NodeId counter) {
+  if (!program.is(counter, Kind::Variable)) return kNone;
+  const std::span<const NodeId> definitions = program.definitions(program[counter].variable());
+  const auto later = std::ranges::lower_bound(definitions, loop);
+  return later != definitions.begin() && program.is(*(later - 1), Kind::Assign) ? Assign(program, *(later - 1)).value
+                                                                                : kNone;
+}
 
 NodeId stepOf(const Program& program, NodeId loop, NodeId counter) {
   counter = program.unwrap(counter);

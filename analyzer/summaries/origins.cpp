@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "analysis/middleware.h"
+#include "analysis/query_text.h"
+#include "habits/habits.h"
 #include "summaries/interpreter.h"
 
 namespace stallcheck::summaries {
@@ -175,6 +177,22 @@ Bound Interpreter::afterMiddleware(Bound bound, std::span<const FunctionId> midd
   }
   for (const Guard* guard : guards) bound = limited(bound, guard->limit, guard->test, query.measure);
   return bound;
+}
+
+// An awaited request to an address, by a client that no model describes.
+std::optional<Bound> Interpreter::presumedAnswer(const Call& call, const Query& query) {
+  const NodeId address = call.arguments.at(0);
+  if (!query.awaited || query.steps.empty() || query.measure == Measure::Selection || address == kNone ||
+      !habits::list("request-methods").contains(program_.lastName(call.node)) ||
+      !habits::list("answer-fields").contains(program_.text(query.steps.field())))
+    return std::nullopt;
+  const NodeId parameter = program_.parameterRead(address);
+  const bool isAddress = textWithGaps(code_.values, address).starts_with("http") ||
+                         code_.values.property(address, "url") != kNone ||
+                         ((parameter != kNone || program_.is(address, Kind::Member)) &&
+                          hasWord(program_.lastName(address), "address-words"));
+  if (!isAddress) return std::nullopt;
+  return data({.origin = Source::Remote}, call.node, query.then(query.steps.pop()));
 }
 
 Bound Interpreter::file(const models::Data& model, NodeId node, const Query& query) {

@@ -14,6 +14,15 @@ Size selection(int filters, double most = kUnbounded, NodeId bound = kNone) {
   return {.origin = Origin::Rows, .max = most, .expected = std::pow(assumed().groups, -filters), .bound = bound};
 }
 
+Size selectionOf(Tables::Pick pick, NodeId at) {
+  if (pick == Tables::Pick::OneRow) return selection(0, 1, at);
+  Size size = selection(pick == Tables::Pick::Most ? 0 : 1);
+  size.isChildren = pick == Tables::Pick::Children;
+  return size;
+}
+
+Query selectionFrom(uint32_t table) { return {.measure = Measure::Selection, .table = table}; }
+
 // Both conditions hold. One that cannot be read is taken for a filter.
 Bound both(const Bound& first, const Bound& second) {
   return first.with(second, [](Size& size, Size other) {
@@ -22,6 +31,7 @@ Bound both(const Bound& first, const Bound& second) {
     }
     if (other.origin != Origin::Rows) std::swap(size, other);
     size.expected *= other.expected;
+    size.isChildren |= other.isChildren;
     size.allPages = std::max(size.allPages, other.allPages);
     if (size.table == kNone) size.table = other.table;
     if (other.max < size.max) std::tie(size.max, size.bound) = std::pair(other.max, other.bound);
@@ -74,6 +84,10 @@ uint32_t Interpreter::tableNamed(const std::string& name) {
   return static_cast<uint32_t>(tables_.size() - 1);
 }
 
+Tables::Pick Interpreter::pick(uint32_t table, const std::set<std::string>& columns) const {
+  return table == kNone ? Tables::Pick::Unknown : analysis_.tables.pick(tables_[table].name, columns);
+}
+
 Bound Interpreter::selectionOfText(NodeId node) {
   const std::string text = textWithGaps(code_.values, node);
   const SqlRows sql = readSql(text);
@@ -90,12 +104,16 @@ Bound Interpreter::selectionOfText(NodeId node) {
   if (sql.kind == SqlRows::Kind::Parameter || readsCatalog)
     std::tie(size.origin, size.bound) = std::pair(Origin::Unknown, node);
   size.table = tableNamed(tableAfter(text, "from"));
-  return size;
+  const Tables::Pick picked = pick(size.table, columnsCompared(text));
+  return picked > Tables::Pick::Most ? both(size, selectionOf(picked, node)) : size;
 }
 
-Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool isList) {
-  if (!namesKey(column) && !isList) return selection(isConstant(code_, value) ? 0 : 1);
-  if (!namesKey(column)) {
+Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool isList, uint32_t table) {
+  const Tables::Pick picked = pick(table, {columnKey(column)});
+  const bool isKey = namesKey(column) || picked == Tables::Pick::OneRow;
+  if (picked == Tables::Pick::Most) return selection(0);
+  if (!isKey && !isList) return isConstant(code_, value) ? selection(0) : selectionOf(picked, value);
+  if (!isKey) {
     // Each value of a client's list can pick a row or more, which `allPages` carries.
     return measure(value, {Measure::Items}).map([](Size& values) {
       const double least = values.isClients() && values.mixedAt == kNone ? values.judged() : 0;
@@ -103,7 +121,7 @@ Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool
       values.allPages = least;
     });
   }
-  if (!isList && column != "id" && column != "_id") return selection(1);
+  if (!isList && column != "id" && column != "_id" && picked != Tables::Pick::OneRow) return selection(1);
   // Rows picked by their keys are no more than the keys.
   return measure(value, {Measure::Items}).map([value, isList](Size& keys) {
     if (!isList && keys.shape != Shape::List) {
@@ -116,21 +134,22 @@ Bound Interpreter::selectionOfColumn(std::string_view column, NodeId value, bool
   });
 }
 
-Bound Interpreter::selectionOfFilter(NodeId object) {
+Bound Interpreter::selectionOfFilter(NodeId object, uint32_t table) {
   if (const NodeId text = code_.values.property(object, "text");
       text != kNone && (looksLikeSql(textWithGaps(code_.values, text)) || program_.parameterRead(text) != kNone))
     return measure(text, {Measure::Selection});
   Bound bound = selection(0);
+  std::set<std::string> columns;
   for (const NodeId member : program_.children(object)) {
     // What is spread under a condition is an optional filter.
     if (program_.is(member, Kind::Spread) && program_[Unary(program_, member).operand].kind != Kind::Binary &&
         program_[Unary(program_, member).operand].kind != Kind::If)
-      bound = both(bound, measure(Unary(program_, member).operand, {Measure::Selection}));
+      bound = both(bound, measure(Unary(program_, member).operand, selectionFrom(table)));
     if (!program_.is(member, Kind::Property) || hasWord(program_.textOf(member), "query.loose")) continue;
     const std::string_view column = program_.textOf(member);
     const NodeId value = program_.unwrap(Property(program_, member).value);
     if (column == "where" || column == "$match") {
-      bound = both(bound, measure(value, {Measure::Selection}));
+      bound = both(bound, measure(value, selectionFrom(table)));
     } else if (program_.is(value, Kind::Object)) {
       // An operator, or a condition on a relation.
       const NodeId operation = program_.firstChild(value);
@@ -139,23 +158,25 @@ Bound Interpreter::selectionOfFilter(NodeId object) {
               ? program_.is(Property(program_, operation).key, Kind::Member) &&
                     hasWord(program_.textOf(Property(program_, operation).key), "query.list")
               : program_.is(operation, Kind::Property) && hasWord(program_.textOf(operation), "query.list");
-      bound = both(bound, isList ? selectionOfColumn(column, program_.children(operation).last(), true)
-                                 : selectionOfFilter(value).map([](Size& size) {
+      bound = both(bound, isList ? selectionOfColumn(column, program_.children(operation).last(), true, table)
+                                 : selectionOfFilter(value, kNone).map([](Size& size) {
                                      size = selection(size.judged() < 1 || size.bound != kNone ? 1 : 0);
                                    }));
     } else if (program_.is(value, Kind::Call) && program_.is(CallSite(program_, value).callee, Kind::Variable) &&
                hasWord(program_.text(program_.variable(program_[CallSite(program_, value).callee].variable()).name),
                        "query.list")) {
-      bound = both(bound, selectionOfColumn(column, CallSite(program_, value).argument(0), true));
+      bound = both(bound, selectionOfColumn(column, CallSite(program_, value).argument(0), true, table));
     } else {
-      bound = both(bound, selectionOfColumn(column, value, false));
+      bound = both(bound, selectionOfColumn(column, value, false, table));
+      if (!program_.is(value, Kind::Call)) columns.insert(columnKey(column));
     }
   }
-  return bound;
+  const bool isCompoundKey = columns.size() > 1 && pick(table, columns) == Tables::Pick::OneRow;
+  return isCompoundKey ? both(bound, selection(0, 1, object)) : bound;
 }
 
 // `.where("owner", id)`, `.whereIn("id", ids)`, `eq(orders.owner, id)`, `and(…)` or a tagged template.
-Bound Interpreter::selectionOfCondition(NodeId node) {
+Bound Interpreter::selectionOfCondition(NodeId node, uint32_t table) {
   const Call call(program_, node);
   const NodeId first = program_.unwrap(call.arguments.at(0));
   const NodeId last = call.arguments.last();
@@ -167,18 +188,18 @@ Bound Interpreter::selectionOfCondition(NodeId node) {
   if (hasWord(name, "query.loose")) return selection(0);
   if (name == "and") {
     Bound bound = selection(0);
-    for (const NodeId part : call.arguments) bound = both(bound, measure(part, {Measure::Selection}));
+    for (const NodeId part : call.arguments) bound = both(bound, measure(part, selectionFrom(table)));
     return bound;
   }
   const std::optional<std::string> text = code_.values.text(first);
   if (text && text->find(' ') != std::string::npos && !looksLikeSql(*text)) return selection(countFilters(*text));
   if (last == call.arguments.at(0) || (!text && !program_.is(first, Kind::Member)))
-    return measure(first, {Measure::Selection});
+    return measure(first, selectionFrom(table));
   const std::string operation =
       call.arguments.at(2) == kNone ? "=" : code_.values.text(call.arguments.at(1)).value_or("=");
   const bool isList = hasWord(name, "query.list") || hasWord(operation, "query.list");
   if (operation != "=" && !isList) return selection(0);
-  return selectionOfColumn(text ? *text : program_.textOf(first), last, isList);
+  return selectionOfColumn(text ? *text : program_.textOf(first), last, isList, table);
 }
 
 Bound Interpreter::selectedRows(const Bound& selected, Size rows, const std::string& table) {
@@ -190,7 +211,9 @@ Bound Interpreter::selectedRows(const Bound& selected, Size rows, const std::str
     size.isFiltered = part.expected < 1;
     const double all = size.table == kNone ? assumed().outsideItems : tables_[size.table].rows;
     const double whole = size.table == kNone ? analysis_.tables.unseenRows() : all;
-    const double group = size.isFiltered ? std::min(std::ceil(whole / assumed().groups), all) : all;
+    const double parts = part.isChildren ? assumed().groups * assumed().groups : assumed().groups;
+    const double group = size.isFiltered ? std::min(std::ceil(whole / parts), all) : all;
+    size.isChildren = part.isChildren;
     size.allPages = size.expected = std::clamp(part.allPages, group, all);
     size.cap(part.origin == Origin::Rows ? Size::constant(part.max, Shape::Number, part.bound) : Size(), part.bound);
   });
@@ -201,8 +224,10 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
   const Size all{.origin = Origin::Rows, .shape = Shape::List, .source = node};
   if (!program_.isCall(node)) return selectedRows(selection(0), all, "");
   const Call call(program_, node);
-  Bound selected = operands(call, model.from, {Measure::Selection});
   const bool isSql = takesSql(code_, node);
+  const std::string name = isSql ? "" : analysis_.tables.nameAt(node);
+  const uint32_t table = tableNamed(name);
+  Bound selected = operands(call, model.from, selectionFrom(table));
   if (isSql) {
     // A statement that cannot be read may have any limit.
     selected = selected.map([node](Size& size) {
@@ -216,11 +241,48 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
     if (hasWord(method, "query.merge")) selected = both(selected, selection(1));
     // A list's own `filter` comes after the rows have arrived.
     if (link != node && hasWord(method, "query.condition") && !code_.graph.hasTrait(link, Trait::List))
-      selected = both(selected, selectionOfCondition(link));
+      selected = both(selected, selectionOfCondition(link, table));
   }
   if (const NodeId fold = foldingClause(code_, node); fold != kNone) selected = both(selected, selection(0, 1, fold));
-  return selectedRows(selected, all, isSql ? "" : analysis_.tables.nameAt(node))
-      .scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
+  return selectedRows(selected, all, name).scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
+}
+
+// A list of children that a row is fetched with, as in `(await db.user.findFirst({ include: { orders: true }
+// })).orders`.
+std::optional<Bound> Interpreter::relatedRows(NodeId call, const Query& query) {
+  if (query.steps.empty() || query.measure > Measure::Bytes) return std::nullopt;
+  std::string table;
+  std::string parent;
+  NodeId options = CallSite(program_, call).argument(0);
+  for (Steps steps = query.steps; !steps.empty(); steps = steps.pop()) {
+    const bool isLast = steps.size() == 1;
+    if (!Steps::isField(steps.top()) && !isLast) continue;
+    const std::string_view field = program_.text(steps.field());
+    parent = parent.empty() ? analysis_.tables.nameAt(call) : table;
+    table = analysis_.tables.childrenIn(parent, field);
+    if (table.empty()) return std::nullopt;
+    NodeId inner = kNone;
+    for (const std::string& option : habits::list("query.relation-options").all())
+      inner = std::min(inner, code_.values.property(code_.values.property(options, option), field));
+    options = inner;
+  }
+  Bound bound = selectedRows(
+      selectionOf(analysis_.tables.isNarrowParent(parent) ? Tables::Pick::Children : Tables::Pick::Unknown, call),
+      {.origin = Origin::Rows,
+       .shape = Shape::List,
+       .source = call,
+       .selectedAt = call,
+       .isPart = query.steps.hasElement()},
+      table);
+  if (const NodeId filter = code_.values.property(options, "where"); filter != kNone)
+    bound = bound.with(measure(filter, selectionFrom(tableNamed(table))), [](Size& size, const Size& part) {
+      if (part.origin == Origin::Rows) size.cap(Size::constant(part.max, Shape::Number, part.bound), part.bound);
+    });
+  for (const char* option : {"take", "limit"}) {
+    const NodeId limit = code_.values.property(options, option);
+    bound = limited(bound, limit, limit, Measure::Items);
+  }
+  return bound.scaled(query.measure == Measure::Bytes ? kBytesPerRecord : 1);
 }
 
 // `const query = db("orders"); query.limit(50); await query`
@@ -237,7 +299,7 @@ Bound Interpreter::withLaterClauses(Bound bound, NodeId use, const Query& query)
       if (!program_.is(CallSite(program_, link).callee, Kind::Member) ||
           !hasWord(program_.textOf(CallSite(program_, link).callee), "query.condition"))
         continue;
-      bound = bound.with(both(selection(0), selectionOfCondition(link)), [](Size& size, const Size& part) {
+      bound = bound.with(both(selection(0), selectionOfCondition(link, kNone)), [](Size& size, const Size& part) {
         if (size.origin != Origin::Rows || size.isFiltered || part.expected >= 1) return;
         if (size.table != kNone) size.expected /= assumed().groups;
         size.isFiltered = true;

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "modules/binding.h"
+#include "source/files.h"
 
 namespace stallcheck::workspace {
 namespace {
@@ -25,15 +26,40 @@ std::tuple<uint32_t, uint32_t, uint32_t> keyOf(const Location& location) {
 
 }  // namespace
 
-Analysis::Analysis(Program program, const modules::Layout& layout, EngineOptions options)
+Analysis::Analysis(Program program, const modules::Layout& layout, const Completion& complete, EngineOptions options)
     : program_(std::move(program)),
       paths_(pathsOf(program_)),
       resolver_(layout, paths_),
       resolve_([this](uint32_t from, std::string_view specifier) { return resolver_.resolve(from, specifier); }) {
+  readImportedTests(complete);
   units_.reserve(program_.files.size());
   for (const Program::File& file : program_.files) units_.push_back(file.unit);
   modules::bindImports(resolver_, units_, options.jobs);
+  for (const std::string& name : layout.manifests) {
+    if (!name.ends_with(".prisma")) continue;
+    const std::optional<std::string> text = layout.textOf ? layout.textOf(name) : std::nullopt;
+    source::Contents contents = text ? source::Contents{*text} : source::readFile(layout.root / name);
+    if (!contents.failure.empty()) program_.problems.push_back({name, 1, "cannot be read: " + contents.failure});
+    options.prismaSchemas.push_back({name, std::move(contents.bytes)});
+  }
   engine_.emplace(units_, resolve_, std::move(options));
+}
+
+void Analysis::readImportedTests(const Completion& complete) {
+  std::vector<uint32_t> pending;
+  for (uint32_t file = 0; file < paths_.size(); ++file) {
+    if (!program_.files[file].isDeferred) pending.push_back(file);
+  }
+  for (size_t next = 0; next < pending.size() && pending.size() < paths_.size(); ++next) {
+    const ir::Module& module = *program_.files[pending[next]].unit.module;
+    for (const ir::Node& node : module.nodes) {
+      if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;
+      const uint32_t file = resolve_(pending[next], module.text(node.value));
+      if (file == ir::kNone || !program_.files[file].isDeferred) continue;
+      complete(program_.files[file]);
+      pending.push_back(file);
+    }
+  }
 }
 
 report::Place Analysis::placeOf(const Location& location) const {

@@ -17,7 +17,9 @@ namespace stallcheck::workspace {
 
 class Analysis {
  public:
-  Analysis(Program program, const modules::Layout& layout, EngineOptions options);
+  // `complete` reads a deferred file.
+  using Completion = std::function<void(Program::File&)>;
+  Analysis(Program program, const modules::Layout& layout, const Completion& complete, EngineOptions options);
 
   [[nodiscard]] const Program& program() const { return program_; }
   // The findings in focus at the engine's own levels, and the problems of every file.
@@ -30,6 +32,7 @@ class Analysis {
   [[nodiscard]] std::vector<std::string> importedBy(const std::string& name) const;
 
  private:
+  void readImportedTests(const Completion& complete);
   // ir::kNone when it is not among the files.
   [[nodiscard]] uint32_t fileNamed(const std::string& name) const;
   [[nodiscard]] report::Place placeOf(const Location& location) const;

@@ -74,7 +74,8 @@ void Inventory::addManifestsAbove(std::string_view name) {
 }
 
 Tree Inventory::withOverlays(const Overlays& overlays) const {
-  Tree tree{.layout = layout_, .files = files_, .named = named_, .overlays = overlays};
+  Tree tree{
+      .layout = layout_, .files = files_, .named = named_, .namedFolders = scope_.folders(), .overlays = overlays};
   for (const auto& [name, text] : overlays) {
     std::error_code ignored;
     if (admits(name) && !std::filesystem::exists(scope_.root() / name, ignored)) tree.files.insert(name);

@@ -21,7 +21,8 @@ using Overlays = std::map<std::string, std::shared_ptr<const source::Text>>;
 struct Tree {
   std::shared_ptr<const modules::Layout> layout;
   Names files;
-  Names named;        // those of `files` that are read even when minified
+  Names named;  // those of `files` that are read even when minified
+  Names namedFolders;
   Overlays overlays;  // these stand in for what is on disk
 };
 

@@ -6,6 +6,7 @@
 #include "cxx_driver/driver.h"
 #include "ir/serialize.h"
 #include "js/lower.h"
+#include "link/file_roles.h"
 #include "source/files.h"
 #include "support/parallel.h"
 #include "workspace/mirror.h"
@@ -34,6 +35,15 @@ cxx_driver::Result summariseCxx(cxx_driver::Request request, const Overlays& ove
   return cxx_driver::summarise(request);
 }
 
+// A test that was not asked for, by its own name or by that of a folder of tests.
+bool mayWait(const std::string& name, const Tree& tree) {
+  const auto asksForIt = [&](const std::string& folder) {
+    return source::isWithin(name, folder) && link::judgeFileName(folder + "/index.js") >= link::FileName::InTests;
+  };
+  return link::judgeFileName(name) >= link::FileName::InTests && !tree.named.contains(name) &&
+         !tree.overlays.contains(name) && std::ranges::none_of(tree.namedFolders, asksForIt);
+}
+
 }  // namespace
 
 void Loader::distrustDisk() {
@@ -54,12 +64,12 @@ Program Loader::load(const Tree& tree) {
 Program Loader::loadScripts(const Tree& tree) {
   std::vector<Script> scripts;
   for (const std::string& name : tree.files) {
-    if (!isCxx(name)) scripts.push_back({.name = name});
+    if (!isCxx(name)) scripts.push_back({.name = name, .isDeferred = mayWait(name, tree)});
   }
   std::atomic<size_t> done = 0;
   options_.onProgress(done, scripts.size());
   parallelFor(scripts.size(), options_.jobs, [&](size_t index, unsigned) {
-    read(scripts[index], tree);
+    if (!scripts[index].isDeferred) read(scripts[index], tree);
     if (!scripts[index].needsLowering) options_.onProgress(++done, scripts.size());
   });
   options_.onStageEnd("read");
@@ -78,8 +88,12 @@ Program Loader::loadScripts(const Tree& tree) {
   options_.onStageEnd("parse");
 
   Program program;
+  const auto empty = std::make_shared<const ir::Module>(js::lower("empty.js", ""));
+  const auto noText = std::make_shared<const source::Text>("");
   for (const Script& script : scripts_) {
-    if (script.module) {
+    if (script.isDeferred) {
+      program.files.push_back({{.path = script.name, .module = empty}, noText, true});
+    } else if (script.module) {
       program.files.push_back({{.path = script.name, .module = script.module}, script.text});
     } else if (script.text) {
       ++program.minifiedFiles;
@@ -88,6 +102,15 @@ Program Loader::loadScripts(const Tree& tree) {
     }
   }
   return program;
+}
+
+void Loader::complete(Program::File& file, const Tree& tree) {
+  Script script{.name = file.unit.path};
+  read(script, tree);
+  if (script.needsLowering) lower(script);
+  if (script.module) std::tie(file.unit.module, file.text) = std::tie(script.module, script.text);
+  file.isDeferred = false;
+  *std::ranges::lower_bound(scripts_, file.unit.path, {}, &Script::name) = std::move(script);
 }
 
 void Loader::read(Script& script, const Tree& tree) const {

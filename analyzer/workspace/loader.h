@@ -16,6 +16,7 @@ struct Program {
   struct File {
     ir::Unit unit;
     std::shared_ptr<const source::Text> text;
+    bool isDeferred = false;  // a test, which counts as empty unless something else imports it
   };
   std::vector<File> files;  // by path
   std::vector<Problem> problems;
@@ -28,6 +29,8 @@ class Loader {
   Loader(const Options& options, cache::Cache& cache) : options_(options), cache_(cache) {}
 
   Program load(const Tree& tree);
+  // Reads a deferred file of the last load after all.
+  void complete(Program::File& file, const Tree& tree);
   // Until this is called, a file that was read once is taken to be unchanged.
   void distrustDisk();
 
@@ -40,6 +43,7 @@ class Loader {
     cache::Key key;
     bool isAsOnDisk = false;
     bool needsLowering = false;
+    bool isDeferred = false;
   };
 
   Program loadScripts(const Tree& tree);

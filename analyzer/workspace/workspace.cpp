@@ -24,7 +24,8 @@ struct Workspace::State {
     if (!settings.options.since.empty()) sinceCommit = resolveCommit(scope.root(), settings.options.since);
   }
 
-  std::unique_ptr<Analysis> analyse(Program program, const Tree& tree, bool focused) {
+  std::unique_ptr<Analysis> analyse(Loader& files, const Tree& tree, bool focused) {
+    Program program = files.load(tree);
     EngineOptions options = settings.engineOptions(program);
     options.memo = {.load = [this](std::string_view key) { return cache.load(cache::keyOf({"memo", key})); },
                     .store = [this](std::string_view key,
@@ -35,7 +36,8 @@ struct Workspace::State {
     if (focused && !scope.isEverything()) {
       for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
     }
-    auto result = std::make_unique<Analysis>(std::move(program), *tree.layout, std::move(options));
+    auto result = std::make_unique<Analysis>(
+        std::move(program), *tree.layout, [&](Program::File& file) { files.complete(file, tree); }, std::move(options));
     cache.flush();
     return result;
   }
@@ -45,7 +47,7 @@ struct Workspace::State {
     if (!inventory) inventory.emplace(scope, settings.config);
     today = inventory->withOverlays(overlays);
     settings.options.onStageEnd("search");
-    analysis = analyse(loader.load(today), today, !settings.options.listsCosts);
+    analysis = analyse(loader, today, !settings.options.listsCosts);
     return *analysis;
   }
 
@@ -156,7 +158,7 @@ struct Workspace::State {
   report::Report reportOfPast() {
     const Past past(scope.root(), sinceCommit, *inventory, today);
     Loader pastLoader = loader;  // it has the summaries of all that did not change
-    return reportOf(*analyse(pastLoader.load(past.tree()), past.tree(), false));
+    return reportOf(*analyse(pastLoader, past.tree(), false));
   }
 
   std::vector<Known> findInPast() {

@@ -12,6 +12,18 @@ double itemsFor(double comparisons) {
   return items;
 }
 
+// Whether the comparison, or a step of the chain before it, takes the items for objects.
+bool readsFields(const Check& check, const Work& work) {
+  const Program& program = check.program;
+  for (NodeId node = work.node; node < program[work.node].after; ++node) {
+    const NodeId item = program.is(node, Kind::Member) ? program.parameterRead(Member(program, node).object) : kNone;
+    if (item != kNone && program.contains(work.node, item) && !isCallee(program, node) &&
+        measured(check.code, node) == kNone)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void largeSort(Check& check) {
@@ -42,6 +54,9 @@ void largeSort(Check& check) {
                   .cost = cost,
                   .chain = check.sizes.chain(size)};
     check.weigh(report, items * std::log2(items) * unit, {size}, Measure::Items);
+    const double records = items * kBytesPerClientItem / kBytesPerRecord;
+    if (size.isByBytes && readsFields(check, work) && records * std::log2(records) * unit < check.budgetMs)
+      report.lower("its items are records, and too few of those fit in a request");
     if (report.stallMs >= check.budgetMs || (size.max >= *cost.budgetReachedAt && size.origin != Origin::Outside))
       check.report(std::move(report));
   }

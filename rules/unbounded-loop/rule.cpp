@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "analysis/progress.h"
 #include "rules/check.h"
 
 namespace stallcheck::rules {
@@ -66,11 +67,45 @@ void examine(Check& check, const Work& work) {
   check.report(std::move(report));
 }
 
+// `for (let at = first; at < first + count; at++)`: from 2^53 on, adding one changes nothing.
+void examineStart(Check& check, NodeId loop) {
+  const Program& program = check.program;
+  const Loop parts(program, loop);
+  if (program.languageOf(loop) != ir::Language::JavaScript || program[parts.step].op != Op::Add ||
+      (program[parts.condition].op != Op::Less && program[parts.condition].op != Op::LessEqual))
+    return;
+  const Binary test(program, parts.condition);
+  const NodeId start = startOf(program, loop, test.left);
+  const NodeId end = check.values.resolve(test.right);
+  if (start == kNone || !program.is(end, Kind::Binary) || program[end].op != Op::Add ||
+      !program.samePlace(Binary(program, end).left, start) || exitTests(program, loop).size() > 1 ||
+      check.yields.within(loop))
+    return;
+  const Size first = check.sizes.of(start, Measure::Value);
+  const auto testsRange = [&](NodeId node) { return program.lastName(node) == "isSafeInteger"; };
+  if (!first.isClients() || !first.isCount || !std::isinf(first.max) ||
+      program.anyOwn(program.functionAt(loop).body, testsRange))
+    return;
+  Report report{.node = loop,
+                .severity = severityOf(first),
+                .message =
+                    "this loop counts from a number that the client chooses, and from 2^53 on, adding one changes "
+                    "nothing, so it never ends",
+                .help = "count from zero and add the start inside the loop, or refuse starts above a fixed maximum",
+                .weightMs = kUnbounded,
+                .chain = check.sizes.chain(first)};
+  check.explain(report, first, Measure::Value);
+  check.report(std::move(report));
+}
+
 }  // namespace
 
 void unboundedLoop(Check& check) {
   for (const Work& work : check.works) {
     if (work.kind == models::Work::Kind::Pass && check.matters(work.node)) examine(check, work);
+  }
+  for (const NodeId loop : check.program.all(Kind::Loop)) {
+    if (check.contexts.serves(loop) && !check.findings.contains(loop)) examineStart(check, loop);
   }
 }
 

@@ -19,7 +19,7 @@ TEST(Bound, SubstitutingGivesWhatComputingDirectlyGives) {
   std::mt19937 random(1);
   for (int round = 0; round < 500; ++round) {
     const Size argument = items(random() % 1000);
-    Bound open(Symbol{1});
+    Bound open(Symbol{FunctionId(1)});
     Bound known(argument);
     for (int step = 0; step < 6; ++step) {
       const double number = 1 + random() % 500;
@@ -30,29 +30,29 @@ TEST(Bound, SubstitutingGivesWhatComputingDirectlyGives) {
         if (choice == 2) bound->join(items(number));
       }
     }
-    ASSERT_FALSE(open.substitute(giving(2, argument)).isKnown());
-    ASSERT_EQ(open.substitute(giving(1, argument)).size().max, known.size().max);
+    ASSERT_FALSE(open.substitute(giving(FunctionId(2), argument)).isKnown());
+    ASSERT_EQ(open.substitute(giving(FunctionId(1), argument)).size().max, known.size().max);
   }
 }
 
 TEST(Bound, ARecursiveCallSubstitutesOnce) {
-  const Bound parameter(Symbol{1});
-  const Bound inCaller = parameter.scaled(2).substitute(giving(1, parameter.scaled(3)));
-  EXPECT_EQ(inCaller.substitute(giving(1, items(5))).size().max, 30);
+  const Bound parameter(Symbol{FunctionId(1)});
+  const Bound inCaller = parameter.scaled(2).substitute(giving(FunctionId(1), parameter.scaled(3)));
+  EXPECT_EQ(inCaller.substitute(giving(FunctionId(1), items(5))).size().max, 30);
 }
 
 TEST(Memo, ACycleGivesTheSameWhereverItIsEntered) {
   const double own[] = {1, 30, 7};
-  for (NodeId start = 0; start < 3; ++start) {
+  for (size_t start = 0; start < 3; ++start) {
     Memo memo;
     const std::function<Bound(NodeId)> greatest = [&](NodeId node) {
       return memo.ask(Memo::Topic::Result, node, {}, [&] {
         Bound bound = items(own[node]);
-        bound.join(greatest((node + 1) % 3));
+        bound.join(greatest(NodeId((node + 1) % 3)));
         return bound;
       });
     };
-    for (NodeId step = 0; step < 3; ++step) EXPECT_EQ(greatest((start + step) % 3).size().max, 30);
+    for (size_t step = 0; step < 3; ++step) EXPECT_EQ(greatest(NodeId((start + step) % 3)).size().max, 30);
   }
 }
 

@@ -54,3 +54,14 @@ const cases = {
 };
 
 checkCases(cases, "large-sort");
+
+checkCases(
+  {
+    "fewer records than numbers fit in a request": `import express from "express"; const app = express();
+      app.post("/", express.json({ limit: "5mb" }), (req) => {
+        req.body.scores.sort((one, other) => one - other); // error large-sort
+        req.body.orders.sort((one, other) => one.day - other.day); // note large-sort
+      });`,
+  },
+  "large-sort",
+);

@@ -76,3 +76,15 @@ const cases = {
 };
 
 checkCases(cases, "unbounded-loop");
+
+checkCases(
+  {
+    "a counter that starts where the client says may never move": route(
+      `const first = Number(req.body.first), near = Math.min(first, 1000);
+       for (let at = first; at < first + 10; at++) res.write(at); // error unbounded-loop "2^53"
+       for (let at = near; at < near + 10; at++) res.write(at); // why "a fixed 10"
+       for (let step = 0; step < 10; step++) res.write(first + step); // why "a fixed 10"`,
+    ),
+  },
+  "unbounded-loop",
+);
