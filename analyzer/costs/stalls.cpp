@@ -195,6 +195,7 @@ Timeline Stalls::ofStatements(NodeId first, NodeId end) {
 }
 
 Timeline Stalls::ofCode(NodeId node) {
+  const auto tickNs = [&](NodeId at) { return prices_.of(at, "tick").ns; };
   if (node == kNone || depth_ >= kMaxDepth) return {};
   ++depth_;
   Timeline timeline;
@@ -232,8 +233,12 @@ Timeline Stalls::ofCode(NodeId node) {
     default:
       timeline = ofStatements(node.next(), program_[node].after);
       if (program_.is(node, Kind::Spread)) timeline.append({.through = ofWorkAt(node, false)});
-      if (program_.is(node, Kind::Await) && yields_.awaiting(Unary(program_, node).operand) && timeline.passes)
+      if (!program_.is(node, Kind::Await)) break;
+      if (!yields_.awaiting(Unary(program_, node).operand)) {
+        timeline.append({.through = Polynomial({.site = node, .ns = tickNs(node), .ms = tickNs(node) / 1e6})});
+      } else if (timeline.passes) {
         timeline.append(Timeline::yield());
+      }
   }
   if (const Polynomial answer = ofWorkAt(node, true); !answer.terms().empty()) {
     if (program_.isCall(node) && yields_.awaiting(node) && timeline.passes) timeline.append(Timeline::yield());

@@ -1,4 +1,4 @@
-// The JSON files in cases/0.1.0/ are what that release wrote for the project beside them. They must never be written again.
+// The JSON files in cases/0.1.0/ are what commit cff517c wrote for the project beside them. They must never be written again.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";

@@ -88,11 +88,16 @@ const operations = {
     };
     return { units: items.length ** 2, run };
   },
-  "scan-callback"() {
-    const items = records(12_000);
-    return { units: triangle(items.length), run: () => items.filter((a) => items.find((b) => a.id === b.id)) };
-  },
   // Strings cost several times what integers do, and a finding cannot tell which it has.
+  "scan-callback"() {
+    /** @type {ReturnType<typeof records>} */
+    const items = JSON.parse(JSON.stringify(records(4000)));
+    const run = () => [
+      items.filter((a) => items.some((b) => b.id === -1 - a.id)),
+      items.filter((a) => items.find((b) => b.user === a.tags[0])),
+    ];
+    return { units: 2 * items.length ** 2, run };
+  },
   "scan-value"() {
     const lists = [list(12_000, (i) => i), list(6000, (i) => `user-${i}`)];
     const run = () =>
