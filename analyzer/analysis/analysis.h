@@ -20,8 +20,8 @@ struct Analysis {
            const Tables::Declared& tableSizes, std::vector<TableDefinition> definitions)
       : code(code),
         facts(findFacts(code)),
-        contexts(code, facts, focus, exposure),
         flags(code, facts),
+        contexts(code, facts, flags, focus, exposure),
         guards(code, facts),
         schemas(code),
         bodyLimits(code, contexts),
@@ -31,8 +31,8 @@ struct Analysis {
 
   const Code& code;
   const std::vector<Fact> facts;
-  const Contexts contexts;
   const Flags flags;
+  const Contexts contexts;
   const Guards guards;
   const Schemas schemas;
   const BodyLimits bodyLimits;

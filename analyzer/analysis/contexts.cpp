@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::analysis {
 
-Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus,
+Contexts::Contexts(const Code& code, std::span<const Fact> facts, const Flags& flags, const std::vector<bool>& focus,
                    const ExposureOptions& exposure)
     : program_(code.program),
       graph_(code.graph),
@@ -16,8 +17,19 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
       exposures_(code, facts, roles_, exposure),
       once_(findOnceRegions(code, facts)),
       exiting_(findExitRegions(code)),
-      inWorker_(findWorkerRegions(code, facts)),
-      phases_(program_.functions().size()) {
+      inWorker_(findWorkerRegions(code, facts)) {
+  spreadPhases(code);
+  ruledOut_ = flags.ruledOutBy([&](const Edge& edge) { return serves(edge) && entriesOf(edge.callee).empty(); });
+  if (!ruledOut_.empty()) spreadPhases(code);
+  exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
+  growTrees(exposure.quietKinds);
+  if (!focus_.empty()) growFocusTree();
+}
+
+void Contexts::spreadPhases(const Code& code) {
+  phases_.assign(program_.functions().size(), 0);
+  entries_.clear();
+  loopEntries_.clear();
   for (FunctionId function{0}; function < phases_.size(); ++function) {
     const link::Function& at = program_.function(function);
     if (at.node == kNone || (at.parent != kNone && (at.flags & ir::kProgramStart) == 0)) continue;
@@ -38,9 +50,6 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const std::vec
     if (graph_[edge].reach == When::Shutdown) spread(graph_[edge].callee, Phase::Shutdown);
   }
   chooseEntries();
-  exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
-  growTrees(exposure.quietKinds);
-  if (!focus_.empty()) growFocusTree();
 }
 
 void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const {
@@ -48,7 +57,7 @@ void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, 
   if (edge.reach >= When::Thread) return;
   if (inWorker_.contains(edge.origin)) {
     phase = Phase::Thread;
-  } else if (phase <= Phase::Once && isInBrowserOnly(edge)) {
+  } else if (phase <= Phase::Once && (isInBrowserOnly(edge) || ruledOut_.contains(edge.origin))) {
     return;
   } else if (phase <= Phase::Once && exiting_.contains(edge.origin)) {
     phase = Phase::Shutdown;
@@ -134,6 +143,11 @@ void Contexts::chooseEntries() {
   activateIf(Entry::Proof::Repeats, isNew);
   activateIf(Entry::Proof::Delayed,
              [&](const Entry& entry) { return isNew(entry) && phaseOf(entry.site) == Phase::StartUp; });
+  activateIf(Entry::Proof::Dispatched, [&](const Entry& entry) {
+    return std::ranges::any_of(graph_.into(entry.function), [&](EdgeId edge) {
+      return (program_[graph_[edge].site].flags & ir::kThroughPointer) != 0 && serves(graph_[edge]);
+    });
+  });
   // A command-line program hands functions to libraries too.
   tsl::robin_set<uint32_t> servers;
   for (const EntryId index : entries_) {
@@ -167,6 +181,7 @@ Phase Contexts::phaseOf(NodeId node) const {
   const FunctionId function = program_[node].function;
   if (inWorker_.contains(node)) return Phase::Thread;
   if (has(function, Phase::Serving) || loopEntryAround(node) != kNone) {
+    if (ruledOut_.contains(node)) return has(function, Phase::StartUp) ? Phase::StartUp : Phase::Unknown;
     if (exiting_.contains(node)) return Phase::Shutdown;
     return once_.contains(node) ? Phase::Once : Phase::Serving;
   }

@@ -7,6 +7,7 @@
 
 #include "analysis/exposure.h"
 #include "analysis/file_roles.h"
+#include "analysis/flags.h"
 #include "analysis/once.h"
 
 namespace stallcheck::analysis {
@@ -27,7 +28,7 @@ struct Route {
 class Contexts {
  public:
   // `focus` is by file, and empty for all.
-  Contexts(const Code& code, std::span<const Fact> facts, const std::vector<bool>& focus,
+  Contexts(const Code& code, std::span<const Fact> facts, const Flags& flags, const std::vector<bool>& focus,
            const ExposureOptions& exposure);
 
   [[nodiscard]] Phase phaseOf(NodeId node) const;
@@ -58,6 +59,7 @@ class Contexts {
   [[nodiscard]] bool has(FunctionId function, Phase phase) const {
     return (phases_[function] >> static_cast<unsigned>(phase) & 1U) != 0;
   }
+  void spreadPhases(const Code& code);
   void spread(FunctionId function, Phase phase);
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
   [[nodiscard]] bool isInBrowserOnly(const Edge& edge) const;
@@ -82,6 +84,7 @@ class Contexts {
   Regions once_;
   Regions exiting_;
   Regions inWorker_;
+  Regions ruledOut_;  // by the constant arguments of all serving callers
   std::vector<uint8_t> phases_;
   std::vector<EntryId> entries_;
   std::vector<EntryId> loopEntries_;

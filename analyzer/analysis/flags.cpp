@@ -1,6 +1,7 @@
 #include "analysis/flags.h"
 
 #include <algorithm>
+#include <array>
 
 namespace stallcheck::analysis {
 namespace {
@@ -16,10 +17,28 @@ std::optional<bool> truthOf(const Program& program, NodeId node) {
   return isObject ? std::optional(true) : std::nullopt;
 }
 
-// `options.pause`, also by way of a variable that is unpacked from the options.
-NodeId flagRead(const Program& program, NodeId test) {
-  const NodeId unpacked = program.soleValue(test);
-  return program.is(unpacked, Kind::Member) ? unpacked : test;
+std::optional<bool> outcomeOf(const Program& program, NodeId test, NodeId value) {
+  if (!program.is(test, Kind::Binary)) return truthOf(program, value);
+  const NodeId constant = Binary(program, test).right;
+  value = program.unwrap(value);
+  if (!program.is(value, program[constant].kind)) return std::nullopt;
+  const bool isText = program.is(value, Kind::String);
+  if (program[test].op == Op::BitAnd) {
+    const auto isBits = [&](NodeId node) {
+      return !isText && program.number(node) >= 0 && program.number(node) < 0x1p63;
+    };
+    if (!isBits(value) || !isBits(constant)) return std::nullopt;
+    return (static_cast<uint64_t>(program.number(value)) & static_cast<uint64_t>(program.number(constant))) != 0;
+  }
+  if (const Op op = program[test].op; op != Op::Equal && op != Op::NotEqual) {
+    if (isText) return std::nullopt;
+    const double difference = program.number(value) - program.number(constant);
+    if (difference == 0) return op == Op::LessEqual || op == Op::GreaterEqual;
+    return (difference < 0) == (op == Op::Less || op == Op::LessEqual);
+  }
+  const bool isEqual =
+      isText ? program[value].name() == program[constant].name() : program.number(value) == program.number(constant);
+  return isEqual == (program[test].op == Op::Equal);
 }
 
 }  // namespace
@@ -35,8 +54,20 @@ Flags::Flags(const Code& code, std::span<const Fact> facts) : code_(code), progr
   std::ranges::stable_sort(flags_, {}, [&](const Fact& flag) { return program_[parameterTested(flag.test)].function; });
 }
 
+// The `mode` of `mode == FAST` or `mode & WAIT`, and the `options.pause` that a variable was unpacked from.
+NodeId Flags::flagIn(NodeId test) const {
+  const Op op = program_.is(test, Kind::Binary) ? program_[test].op : Op::None;
+  constexpr std::array kTests{Op::Equal, Op::NotEqual, Op::BitAnd, Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual};
+  if (std::ranges::count(kTests, op) != 0) {
+    const NodeId constant = Binary(program_, test).right;
+    if (program_.is(constant, Kind::Number) || program_.is(constant, Kind::String)) test = Binary(program_, test).left;
+  }
+  const NodeId unpacked = program_.soleValue(test);
+  return program_.is(unpacked, Kind::Member) ? unpacked : test;
+}
+
 NodeId Flags::parameterTested(NodeId test) const {
-  NodeId read = flagRead(program_, test);
+  NodeId read = flagIn(test);
   if (program_.is(read, Kind::Member)) read = Member(program_, read).object;
   const NodeId parameter = program_.parameterRead(read);
   const bool keepsItsValue = parameter != kNone && program_.definitions(program_[read].variable()).size() == 1;
@@ -55,14 +86,14 @@ std::optional<bool> Flags::inCall(const Edge& edge, NodeId test) const {
   const NodeId parameter = parameterTested(test);
   NodeId argument = code_.graph.argument(edge, program_.positionOf(parameter));
   if (argument == kNone) argument = defaultOf(program_, parameter);
-  const NodeId read = flagRead(program_, test);
-  if (!program_.is(read, Kind::Member)) return truthOf(program_, argument);
+  const NodeId read = flagIn(test);
+  if (!program_.is(read, Kind::Member)) return outcomeOf(program_, test, argument);
   // Only options that are written in the call are sure to have no other fields.
   if (!program_.is(argument, Kind::Object)) return std::nullopt;
   for (const NodeId member : program_.children(argument)) {
     if (!program_.is(member, Kind::Property)) return std::nullopt;
   }
-  return truthOf(program_, code_.values.property(argument, program_.textOf(read)));
+  return outcomeOf(program_, test, code_.values.property(argument, program_.textOf(read)));
 }
 
 bool Flags::decide(FunctionId function, NodeId at) const {
@@ -73,6 +104,22 @@ bool Flags::ruleOut(EdgeId id, NodeId at) const {
   const Edge& edge = code_.graph[id];
   return std::ranges::any_of(
       of(edge.callee), [&](const Fact& flag) { return flag.covers(at) && inCall(edge, flag.test) == !flag.holds; });
+}
+
+Regions Flags::ruledOutBy(const std::function<bool(const Edge&)>& counts) const {
+  std::vector<Regions::Range> ranges;
+  for (const Fact& flag : flags_) {
+    bool isCalled = false;
+    const auto rulesOut = [&](EdgeId id) {
+      const Edge& edge = code_.graph[id];
+      if (!counts(edge)) return true;
+      isCalled = true;
+      return inCall(edge, flag.test) == !flag.holds;
+    };
+    if (std::ranges::all_of(code_.graph.into(program_[parameterTested(flag.test)].function), rulesOut) && isCalled)
+      ranges.emplace_back(flag.from, flag.to);
+  }
+  return Regions(std::move(ranges));
 }
 
 std::optional<bool> Flags::inAllCalls(NodeId test) const {

@@ -1,7 +1,10 @@
-// Parameters whose truth a function tests, and what callers' constant arguments decide of those tests.
+// Parameters that a function tests or compares with a constant, and what callers' constant arguments decide of those
+// tests.
 #pragma once
 
+#include <functional>
 #include "analysis/conditions.h"
+#include "analysis/once.h"
 
 namespace stallcheck::analysis {
 
@@ -13,10 +16,13 @@ class Flags {
   [[nodiscard]] bool decide(FunctionId function, NodeId at) const;
   // Whether a constant argument of this call keeps the callee from reaching `at`.
   [[nodiscard]] bool ruleOut(EdgeId edge, NodeId at) const;
+  // The code that no call which `counts` can reach.
+  [[nodiscard]] Regions ruledOutBy(const std::function<bool(const Edge&)>& counts) const;
   // The truth of a test, when it reads a parameter and all callers agree on it.
   [[nodiscard]] std::optional<bool> inAllCalls(NodeId test) const;
 
  private:
+  [[nodiscard]] NodeId flagIn(NodeId test) const;
   [[nodiscard]] NodeId parameterTested(NodeId test) const;
   [[nodiscard]] std::span<const Fact> of(FunctionId function) const;
   [[nodiscard]] std::optional<bool> inCall(const Edge& edge, NodeId test) const;

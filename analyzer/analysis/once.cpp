@@ -1,6 +1,7 @@
 #include "analysis/once.h"
 
 #include <algorithm>
+#include "analysis/forks.h"
 
 namespace stallcheck::analysis {
 namespace {
@@ -162,7 +163,7 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts) {
 Regions findWorkerRegions(const Code& code, std::span<const Fact> facts) {
   const Program& program = code.program;
   const Name flag = program.find("isMainThread");
-  std::vector<Regions::Range> ranges;
+  std::vector<Regions::Range> ranges = findForkedRanges(code, facts);
   for (const Fact& fact : flag == kNone ? std::span<const Fact>() : facts) {
     const Node& test = program[fact.test];
     const Name name = test.kind == Kind::Variable ? program.variable(test.variable()).name

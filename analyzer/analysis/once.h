@@ -15,6 +15,7 @@ class Regions {
   Regions() = default;
   explicit Regions(std::vector<Range> ranges);
   [[nodiscard]] bool contains(NodeId node) const;
+  [[nodiscard]] bool empty() const { return ranges_.empty(); }
 
  private:
   std::vector<Range> ranges_;
@@ -26,7 +27,7 @@ Regions findOnceRegions(const Code& code, std::span<const Fact> facts);
 // Code that is certain to be followed by the end of the process.
 Regions findExitRegions(const Code& code);
 
-// Code that runs only where `isMainThread` is false.
+// Code that runs only where `isMainThread` is false, or in a forked child.
 Regions findWorkerRegions(const Code& code, std::span<const Fact> facts);
 
 }  // namespace stallcheck::analysis

@@ -97,9 +97,16 @@ class Judge {
     return program_.is(node, Kind::Variable) && holds(variables_, program_[node].variable());
   }
 
+  // A call may also fill a variable that the turn declares, as `memcpy(&next, …)` does.
+  [[nodiscard]] bool isRead(NodeId node) const {
+    node = program_.unwrap(node);
+    return isWatched(node) || (program_.is(node, Kind::Variable) && holds(derived_, program_[node].variable()));
+  }
+
   bool callChanges(NodeId node, int depth) {
     const Call call(program_, node);
     const models::Api* api = code_.graph.apiAt(node);
+    if (api != nullptr && api->writes && isRead(call.plain(api->writes->to))) return true;
     if (api != nullptr &&
         (api->trait == Trait::Clock || api->trait == Trait::Reads || (api->makes && api->makes->type == Shape::Number)))
       return false;
@@ -132,11 +139,24 @@ class Judge {
     return holds(fields_, program_.names().length) || holds(fields_, program_.names().size);
   }
 
+  // In C, a pointer into a list stands for the list, so `first->next->prev = …` changes it.
+  [[nodiscard]] bool isFieldOfWatched(NodeId target) const {
+    const NodeId object = program_.is(target, Kind::Variable) ? program_.unwrap(program_.firstChild(target)) : kNone;
+    if (!program_.is(object, Kind::Variable)) return false;
+    return std::ranges::any_of(program_.definitions(program_[object].variable()), [&](NodeId definition) {
+      return program_.is(definition, Kind::Assign) && inTurn(definition) &&
+             isWatched(Assign(program_, definition).value);
+    });
+  }
+
   bool changes(NodeId root, int depth) {
     return program_.anyOwn(root, [&](NodeId node) {
       if (--steps_ < 0) return true;
       if (program_[node].op == Op::Delete) return isWatched(Unary(program_, node).operand);
-      if (program_.is(node, Kind::Assign)) return isWatched(Assign(program_, node).target);
+      if (program_.is(node, Kind::Assign)) {
+        const NodeId target = Assign(program_, node).target;
+        return isWatched(target) || isFieldOfWatched(target);
+      }
       return program_.isCall(node) && callChanges(node, depth);
     });
   }

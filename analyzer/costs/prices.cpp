@@ -48,7 +48,8 @@ TurnPrice Prices::ofCall(NodeId node, int depth) {
     least = cheaper(price, least.value_or(price));
   }
   TurnPrice price = least.value_or(TurnPrice());
-  price.ns += of(node, "call").ns;
+  // A function that only computes is compiled inline.
+  if (!least || price.ns > 0) price.ns += of(node, "call").ns;
   return price;
 }
 

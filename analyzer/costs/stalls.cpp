@@ -84,9 +84,10 @@ Polynomial Stalls::repeated(const Polynomial& turn, NodeId loop) {
   return turn.map([&](Term term) {
     const Repeat repeat{loop, term.chain};
     // On average an accumulator is half as long as the loop.
-    if (const Work* work = workAt(term.site, false);
-        work != nullptr && term.factors.size() == 1 && accumulates(code_, *work, repeat))
+    const Work* work = term.factors.size() == 1 ? workAt(term.site, false) : nullptr;
+    if (work != nullptr && accumulates(code_, *work, repeat))
       return priced({term.site, term.ns / 2, {turns, turns}, term.chain});
+    if (work != nullptr && searchesOwnList(code_, *work, repeat)) term.ns /= 2;
     const auto own = std::ranges::find_if(term.factors, [&](const Factor& factor) {
       return belongsToItem(code_, repeat, factor.subject) || runsEachTurn(code_, repeat, factor.size.selectedAt);
     });

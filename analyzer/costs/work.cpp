@@ -118,6 +118,13 @@ bool isReducersResult(const Code& code, const Work& work, const Repeat& repeat, 
   return reduces && parameter != kNone && parameter == program.parameter(program[work.node].function, 0);
 }
 
+bool searchesOwnList(const Code& code, const Work& work, const Repeat& repeat) {
+  const Program& program = code.program;
+  return work.cost == "scan-value" && program.isCall(work.node) &&
+         program.samePlace(work.subject(program), subjectOfLoop(code, repeat.loop)) &&
+         program.is(CallSite(program, work.node).argument(0), Kind::Variable);
+}
+
 bool accumulates(const Code& code, const Work& work, const Repeat& repeat) {
   const Program& program = code.program;
   if (work.kind != models::Work::Kind::Copy) return false;

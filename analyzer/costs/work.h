@@ -46,6 +46,8 @@ NodeId subjectOfLoop(const Code& code, NodeId loop);
 // Whether `node` reads the result so far, where the work stands in the callback of a `reduce`.
 bool isReducersResult(const Code& code, const Work& work, const Repeat& repeat, NodeId node);
 
+// Whether the work looks for the loop's item in the list that it came from, and so stops halfway on average.
+bool searchesOwnList(const Code& code, const Work& work, const Repeat& repeat);
 // Whether the copy's result replaces its source, which then grows by one item each turn.
 bool accumulates(const Code& code, const Work& work, const Repeat& repeat);
 

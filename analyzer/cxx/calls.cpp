@@ -1,4 +1,5 @@
 #include "cxx/lowering.h"
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::cxx {
 
@@ -70,7 +71,11 @@ Lowering::Ref Lowering::callOf(Ref callee, const CallSite& site, Kind kind) {
   const bool isLibrary = builder()[callee].kind == Kind::Global;
   const Ref made = node(kind, site.span, {callee});
   for (const Expr* argument : site.arguments) {
-    builder().append(made, isLibrary ? libraryArgument(argument) : callable(argument));
+    const bool isData = isLibrary && argument->getType()->isPointerType() &&
+                        !argument->getType()->isFunctionPointerType() && !context_.getLangOpts().CPlusPlus &&
+                        !bare(argument)->getType()->isFunctionType();
+    builder().append(made,
+                     flagged(isLibrary ? libraryArgument(argument) : callable(argument), isData ? ir::kPlainData : 0));
   }
   return made;
 }
@@ -104,7 +109,11 @@ Lowering::Ref Lowering::callable(const Expr* written) {
 Lowering::Ref Lowering::call(const CallExpr* written) {
   CallSite site = siteOf(written, lastNameOf(written), Arguments(written->getArgs(), written->getNumArgs()));
   const FunctionDecl* callee = written->getDirectCallee();
-  if (callee == nullptr) return callOf(expression(written->getCallee()), site);
+  if (callee == nullptr) {
+    const auto* type = written->getCallee()->getType()->getPointeeOrArrayElementType()->getAs<FunctionProtoType>();
+    return flagged(callOf(expression(written->getCallee()), site),
+                   type != nullptr && !type->isVariadic() ? ir::kThroughPointer : 0);
+  }
   if (const auto* applied = dyn_cast<CXXOperatorCallExpr>(written)) return operatorCall(applied, callee, site);
   if (const auto* literal = dyn_cast<UserDefinedLiteral>(written); literal != nullptr && !project_.owns(callee)) {
     if (literal->getLiteralOperatorKind() == UserDefinedLiteral::LOK_String) return expression(literal->getArg(0));
@@ -126,7 +135,10 @@ Lowering::Ref Lowering::call(const CallExpr* written) {
                        ? withOutputs(callOf(functionValue(callee, dispatches, site.name), site), callee, site)
                    : site.receiver != nullptr ? libraryMethod(method, site)
                                               : libraryFunction(callee, site);
-  return callee->isNoReturn() ? node(Kind::Throw, site.span, {made}) : made;
+  if (!callee->isNoReturn()) return project_.owns(callee) ? withInsertion(made, callee, site) : made;
+  // C has no exceptions, so a function of its own that does not return ends the process.
+  if (context_.getLangOpts().CPlusPlus || !project_.owns(callee)) return node(Kind::Throw, site.span, {made});
+  return node(Kind::Block, site.span, {made, node(Kind::Call, site.span, {named(Kind::Global, "abort", site.name)})});
 }
 
 Lowering::Ref Lowering::operatorCall(const CXXOperatorCallExpr* written, const FunctionDecl* callee, CallSite site) {

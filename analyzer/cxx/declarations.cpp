@@ -1,6 +1,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "cxx/lowering.h"
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::cxx {
 
@@ -16,7 +17,7 @@ bool isCopyOrMove(const FunctionDecl* function) {
 }  // namespace
 
 void Lowering::run() {
-  for (const Decl* declared : context_.getTranslationUnitDecl()->decls()) declaration(declared);
+  for (const Decl* declared : context_.getTranslationUnitDecl()->noload_decls()) declaration(declared);
   for (; !postponed_.empty(); postponed_.pop_front()) {
     const auto* field = dyn_cast<FieldDecl>(postponed_.front());
     field != nullptr ? defineFieldInitialiser(field) : declaration(postponed_.front());
@@ -66,8 +67,9 @@ void Lowering::defineFunction(const FunctionDecl* defined) {
   const FunctionDecl* written = pattern != nullptr ? pattern : defined;
   if (!enterFileOf(written->getLocation())) return;
 
-  const uint32_t flags =
-      (isa<CXXConstructorDecl>(defined) ? ir::kConstructor : 0U) | (defined->isMain() ? ir::kProgramStart : 0U);
+  const uint32_t flags = (isa<CXXConstructorDecl>(defined) ? ir::kConstructor : 0U) |
+                         (defined->isMain() ? ir::kProgramStart : 0U) |
+                         (defined->isExternallyVisible() ? 0U : ir::kInternal);
   const ir::Span span = spanOf(written->getSourceRange());
   define(symbol(defined, definitionSpan_), function(defined, displayName(defined), flags, span));
   const auto* method = dyn_cast<CXXMethodDecl>(defined);

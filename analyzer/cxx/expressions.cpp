@@ -110,6 +110,7 @@ Lowering::Ref Lowering::unfolded(const Expr* written) {
   if (const auto* applied = dyn_cast<BinaryOperator>(written)) {
     if (applied->getOpcode() == BO_Assign) {
       if (const std::optional<Ref> insertion = listInsertion(applied)) return *insertion;
+      if (const std::optional<Ref> stored = storeOfFunction(applied)) return *stored;
       if (const std::optional<Ref> registration = watcherCallback(applied)) return *registration;
     }
     return binary(applied->getOpcode(), applied->getLHS(), applied->getRHS(), span);
@@ -214,6 +215,8 @@ Lowering::Ref Lowering::cast(const CastExpr* conversion) {
       if (isa<StringLiteral, PredefinedExpr>(operand->IgnoreParens())) break;
       return typed(expression(operand), operand->getType());
     case CK_LValueToRValue:
+      if (const std::optional<Ref> slot = slotOfType(operand))
+        return operation(Kind::Binary, ir::Op::Or, spanOf(conversion), {expression(operand), *slot});
       // Like an iterator, a pointer into a linked list stands for the list.
       if (const auto* link = dyn_cast<MemberExpr>(operand->IgnoreParens()); link != nullptr && isListLink(link)) {
         return expression(nodeOf(link));
@@ -254,6 +257,10 @@ Lowering::Ref Lowering::unary(const UnaryOperator* applied) {
   switch (applied->getOpcode()) {
     case UO_Deref:
       return applied->getType()->isCharType() ? element(value, span) : value;
+    case UO_AddrOf:
+      // Whoever gets the address may store a function there.
+      if (const std::optional<Ref> slot = slotsLike(operand)) return assign(value, *slot, span);
+      return value;
     case UO_LNot:
       if (builder()[value].kind == Kind::Binary && builder()[value].op == ir::Op::Equal) {
         builder()[value].op = ir::Op::NotEqual;
@@ -270,7 +277,8 @@ Lowering::Ref Lowering::unary(const UnaryOperator* applied) {
 }
 
 Lowering::Ref Lowering::binary(BinaryOperatorKind kind, const Expr* left, const Expr* right, ir::Span span) {
-  const Ref first = expression(left);
+  if (const std::optional<Ref> inBuffer = onTwoPointers(kind, left, right, span)) return *inBuffer;
+  const Ref first = BinaryOperator::isComparisonOp(kind) ? comparedValue(left) : expression(left);
   const std::optional<Ref> limit = BinaryOperator::isComparisonOp(kind) ? constant(right) : std::nullopt;
   const Ref second = limit ? *limit : kind == BO_Assign ? callable(right) : expression(right);
   if (kind == BO_Assign) return store(left, first, orEmptyList(second, left->getType()), span, ir::Op::None);

@@ -63,6 +63,7 @@ Lowering::Ref Lowering::libraryFunction(const FunctionDecl* callee, const CallSi
     method.arguments = {};
     if (isAmong(name, {"size", "ssize", "empty"})) return *valueMethod(name == "empty" ? name : "size", method);
   }
+  if (fullName == "connect" && isFreshBlockingSocket(first, site)) return libraryCallOf("connect#blocking", site);
   if (fullName == "strlen") return named(Kind::Member, "length", spanOf(site.whole), {expression(first)});
   if (fullName == "asio::co_spawn" && arguments.size() > 1) return spawn(fullName, site);
   if (isAmong(fullName, {"QObject::connect", "QTimer::singleShot"})) return connect(fullName, site);

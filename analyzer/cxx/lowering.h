@@ -112,6 +112,18 @@ class Lowering {
   Ref assign(Ref target, Ref value, ir::Span span, ir::Op op = ir::Op::None);
   bool isSame(const clang::Expr* left, const clang::Expr* right);
 
+  // pointers.cpp
+  std::optional<Ref> slotsLike(const clang::Expr* place);
+  std::optional<Ref> slotOfType(const clang::Expr* place);
+  std::optional<Ref> storeOfFunction(const clang::BinaryOperator* assignment);
+  std::optional<Ref> onTwoPointers(clang::BinaryOperatorKind kind, const clang::Expr* left, const clang::Expr* right,
+                                   ir::Span span);
+  Ref comparedValue(const clang::Expr* side);
+
+  // containers.cpp
+  Ref withInsertion(Ref call, const clang::FunctionDecl* callee, const CallSite& site);
+  const clang::Expr* iteratedContainer(const LoopParts& parts);
+
   // calls.cpp
   CallSite siteOf(const clang::Expr* whole, clang::SourceLocation name, Arguments arguments);
   Ref call(const clang::CallExpr* call);
@@ -140,6 +152,7 @@ class Lowering {
   std::optional<Ref> watcherCallback(const clang::BinaryOperator* assignment);
   Ref libraryArgument(const clang::Expr* argument);
   const char* methodVariant(llvm::StringRef fullName, clang::QualType object, const CallSite& site);
+  bool isFreshBlockingSocket(const clang::Expr* descriptor, const CallSite& site);
   bool isKept(const clang::Expr* stream);
   bool wasCalledOn(const CallSite& site, const clang::Expr* object, std::string_view methods);
 
@@ -189,6 +202,7 @@ class Lowering {
   clang::ASTContext& context_;
   Project& project_;
   llvm::DenseSet<const clang::Decl*> visited_;
+  llvm::DenseSet<std::pair<const ProjectFile*, const clang::ValueDecl*>> containers_;
   std::deque<const clang::Decl*> postponed_;  // met inside a definition, but defined at the top level
 
   // The top-level definition that is being lowered.

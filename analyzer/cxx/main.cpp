@@ -1,4 +1,5 @@
-// stallcheck-cxx [--print] ROOT FILE [CLANG FLAGS...]: `stallcheck` runs this once for each translation unit.
+// stallcheck-cxx [--print | --precompile] ROOT FILE [CLANG FLAGS...]: `stallcheck` runs this once for each translation
+// unit.
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -12,7 +13,8 @@ int main(int argc, char** argv) {
   using namespace stallcheck;
   std::vector<std::string> arguments(argv + 1, argv + argc);
   const bool print = !arguments.empty() && arguments.front() == "--print";
-  if (print) arguments.erase(arguments.begin());
+  const bool precompiles = !arguments.empty() && arguments.front() == "--precompile";
+  if (print || precompiles) arguments.erase(arguments.begin());
   if (arguments.size() < 2) {
     std::cerr << "stallcheck-cxx is run by stallcheck. To see how a file is summarised:\n"
                  "  stallcheck-cxx --print ROOT FILE [CLANG FLAGS...]\n";
@@ -26,7 +28,8 @@ int main(int argc, char** argv) {
   const std::string root = std::filesystem::weakly_canonical(arguments[0], error);
 
   onLargeStack([&] {
-    const std::optional<cxx_driver::UnitReport> report = cxx::summariseUnit(root, command);
+    const std::optional<cxx_driver::UnitReport> report =
+        precompiles ? cxx::precompile(root, command, arguments[1] + ".pch") : cxx::summariseUnit(root, command);
     if (report && print) {
       for (const cxx_driver::UnitReport::File& file : report->files) {
         const ir::Module module = ir::deserialize(file.module).value();

@@ -10,6 +10,9 @@
 
 #include <map>
 
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include "cxx/lowering.h"
 #include "cxx_driver/files.h"
 
@@ -148,6 +151,22 @@ class Consumer : public ASTConsumer {
   Project& project_;
 };
 
+// The libraries' headers that many units read, compiled once.
+class PrecompileAction : public GeneratePCHAction {
+ protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler,
+                                                 StringRef file) override {  // NOLINT(*-naming)
+    struct KeepsTemplates : ASTConsumer {
+      bool shouldSkipFunctionBody(Decl* function) override { return !function->isTemplated(); }
+    };
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
+    if (consumers.back() == nullptr) return nullptr;
+    consumers.push_back(std::make_unique<KeepsTemplates>());
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+};
+
 class Action : public ASTFrontendAction {
  public:
   Action(const std::string& root, const ErrorLog& errors) : root_(root), errors_(errors) {}
@@ -174,41 +193,59 @@ class Action : public ASTFrontendAction {
   std::optional<Project> project_;
 };
 
-}  // namespace
-
-std::optional<cxx_driver::UnitReport> summariseUnit(const std::string& root, const std::vector<std::string>& command) {
+// `output` is where a precompiled header goes. False when Clang could not make sense of the command.
+bool execute(const std::vector<std::string>& command, FrontendAction& action, ErrorLog& errors,
+             const llvm::IntrusiveRefCntPtr<RecordingFileSystem>& fileSystem, const std::string& output = "") {
   std::vector<const char*> arguments{command.front().c_str(), "-fsyntax-only",       "-Wno-everything",
                                      "-ferror-limit=0",       "-fno-spell-checking", "--no-default-config"};
   for (const std::string& argument : llvm::drop_begin(command)) arguments.push_back(argument.c_str());
-
-  ErrorLog errors;
   CreateInvocationOptions options;
   options.Diags = CompilerInstance::createDiagnostics(new DiagnosticOptions, &errors, /*ShouldOwnClient=*/false);
   options.RecoverOnError = true;
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, options);
+  if (!invocation) return false;
+  invocation->getFrontendOpts().SkipFunctionBodies = true;
+  invocation->getFrontendOpts().OutputFile = output;
+  invocation->getDiagnosticOpts().ShowCarets = false;
+  invocation->getLangOpts().RecoveryAST = true;
+  invocation->getLangOpts().RecoveryASTType = true;
+  invocation->getLangOpts().PCHInstantiateTemplates = true;
+  // It was made a moment ago, with the same flags.
+  invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  // Never freed: the process ends straight after this.
+  auto* compiler = new CompilerInstance;
+  compiler->setInvocation(std::move(invocation));
+  compiler->createDiagnostics(&errors, /*ShouldOwnClient=*/false);
+  // After a fatal error, Clang would enter no more headers and instantiate no more templates.
+  compiler->getDiagnostics().setFatalsAsError(true);
+  compiler->createFileManager(fileSystem);
+  compiler->ExecuteAction(action);
+  llvm::BuryPointer(compiler);
+  return true;
+}
 
+}  // namespace
+
+std::optional<cxx_driver::UnitReport> summariseUnit(const std::string& root, const std::vector<std::string>& command) {
+  ErrorLog errors;
   const auto fileSystem = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
   Action action(root, errors);
-  if (invocation) {
-    invocation->getFrontendOpts().SkipFunctionBodies = true;
-    invocation->getDiagnosticOpts().ShowCarets = false;
-    invocation->getLangOpts().RecoveryAST = true;
-    invocation->getLangOpts().RecoveryASTType = true;
-    // Never freed: the process ends straight after this.
-    auto* compiler = new CompilerInstance;
-    compiler->setInvocation(std::move(invocation));
-    compiler->createDiagnostics(&errors, /*ShouldOwnClient=*/false);
-    // After a fatal error, Clang would enter no more headers and instantiate no more templates.
-    compiler->getDiagnostics().setFatalsAsError(true);
-    compiler->createFileManager(fileSystem);
-    compiler->ExecuteAction(action);
-    llvm::BuryPointer(compiler);
-  }
-  if (!action.files) {
+  if (!execute(command, action, errors, fileSystem) || !action.files) {
     llvm::errs() << errors.firstMessage() << '\n';
     return std::nullopt;
   }
   return cxx_driver::UnitReport{fileSystem->inputs(root), std::move(*action.files)};
+}
+
+std::optional<cxx_driver::UnitReport> precompile(const std::string& root, const std::vector<std::string>& command,
+                                                 const std::string& output) {
+  ErrorLog errors;
+  const auto fileSystem = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
+  PrecompileAction action;
+  if (!execute(command, action, errors, fileSystem, output) || !errors.firstMessage().empty() ||
+      !llvm::sys::fs::exists(output))
+    return std::nullopt;
+  return cxx_driver::UnitReport{fileSystem->inputs(root), {}};
 }
 
 }  // namespace stallcheck::cxx

@@ -155,7 +155,8 @@ std::optional<Lowering::Ref> Lowering::queueMacro(const DoStmt* expansion) {
   const auto* link = findIn<MemberExpr>(expansion, isListLink);
   if (head == nullptr) return std::nullopt;
   if (action == "INIT") return assign(expression(head), emptyList(span), span);
-  if (link == nullptr || !action.starts_with("INSERT")) return node(Kind::Block, span);
+  if (link == nullptr || !action.starts_with("INSERT"))
+    return node(Kind::Call, span, {named(Kind::Global, "linked_list::change", span, {expression(head)})});
   const Ref insert = named(Kind::Global, "linked_list::insert", span, {expression(head)});
   return node(Kind::Call, span, {insert, expression(nodeOf(link))});
 }

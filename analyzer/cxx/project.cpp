@@ -14,25 +14,12 @@ namespace {
 using namespace clang;
 
 // A copy of a known library inside the project is still that library: its models apply, and its code is not linted.
-bool isLibraryNamespace(StringRef name) {
-  return isAmong(name, {"std", "boost", "asio", "nlohmann", "rapidjson", "drogon", "trantor", "grpc", "uWS", "fmt",
-                        "spdlog", "absl", "pqxx"});
-}
-
-bool isLibraryPath(StringRef path) {
-  const std::string slashed = "/" + path.str();
-  for (const char* folder : {"/_deps/", "/node_modules/", "/vcpkg_installed/", "/event2/", "/include/uv/"}) {
-    if (StringRef(slashed).contains(folder)) return true;
-  }
-  return isAmong(llvm::sys::path::filename(path), {"uv.h", "ev.h", "cJSON.h", "jansson.h", "sqlite3.h", "hiredis.h"});
-}
-
 bool isInLibraryNamespace(const Decl* declaration) {
   const NamespaceDecl* outermost = dyn_cast<NamespaceDecl>(declaration);
   for (const DeclContext* scope = declaration->getDeclContext(); scope != nullptr; scope = scope->getParent()) {
     if (const auto* space = dyn_cast<NamespaceDecl>(scope)) outermost = space;
   }
-  return outermost != nullptr && isLibraryNamespace(plainName(outermost));
+  return outermost != nullptr && isListed(plainName(outermost), "cxx.library-namespaces");
 }
 
 // BSD's <sys/tree.h> has the project define `NAME_RB_INSERT` and its kin with a macro.
@@ -65,7 +52,8 @@ const Decl* distinguishingDeclaration(const NamedDecl* declaration) {
 }
 
 Shape shapeOfClass(StringRef name) {
-  if (isAmong(name, {"QString", "QByteArray", "QStringView", "beast::string_view"})) return Shape::Text;
+  if (isAmong(name, {"QString", "QByteArray", "QStringView", "beast::string_view", "seastar::sstring"}))
+    return Shape::Text;
   if (isAmong(name, {"QList", "QVector", "QQueue", "QStack"})) return Shape::Sequence;
   if (isAmong(name, {"QMap", "QHash", "QSet"})) return Shape::Keyed;
   if (isAmong(name, {"QPointer", "QSharedPointer", "QScopedPointer"})) return Shape::Wrapper;
@@ -103,7 +91,7 @@ ProjectFile* Project::open(FileID id) {
   llvm::SmallString<256> real;
   if (llvm::sys::fs::real_path(entry->getName(), real)) return nullptr;
   StringRef path = real;
-  if (!path.consume_front(root_) || isLibraryPath(path)) return nullptr;
+  if (!path.consume_front(root_) || isListed("/" + path.str(), "cxx.library-paths")) return nullptr;
 
   const auto [slot, isNew] = files_.try_emplace(path.str());
   ProjectFile& file = slot->second;

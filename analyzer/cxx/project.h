@@ -8,6 +8,7 @@
 
 #include "cxx/clang_ast.h"
 #include "cxx_driver/unit_report.h"
+#include "habits/habits.h"
 #include "ir/builder.h"
 
 namespace stallcheck::cxx {
@@ -81,6 +82,9 @@ const clang::ValueDecl* declarationOf(const clang::Expr* value);
 const clang::Expr* objectOf(const clang::Expr* value);
 // Null unless `argument` is a type.
 clang::QualType typeArgument(const clang::TemplateArgument* argument);
+
+// Whether the name is in this list of rules/habits/.
+inline bool isListed(llvm::StringRef name, std::string_view list) { return habits::list(list).contains(name); }
 
 inline bool isAmong(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
   return llvm::is_contained(names, name);

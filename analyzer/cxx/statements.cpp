@@ -279,6 +279,7 @@ const Expr* Lowering::traversedCollection(const LoopParts& parts) {
   const Expr* source = consumedSource(parts.declared != nullptr ? parts.declared->getInit() : parts.test);
   if (isRepeatable(source) && project_.shapeOf(source->getType()) != Shape::Number) return source;
 
+  if (const Expr* container = iteratedContainer(parts); isRepeatable(container)) return container;
   const auto [cursor, limit] = leadingTest(parts.test);
   if (const CallExpr* end = limit != nullptr ? callTo(limit, {"end", "cend", "rend", "crend", "constEnd"}) : nullptr) {
     const auto* method = dyn_cast<CXXMemberCallExpr>(end);

@@ -2,6 +2,7 @@
 // apart, the name gets a `#variant`, and the model says what that variant does. rules/habits/cxx.toml has the names.
 #include <csignal>
 
+#include <sys/socket.h>
 #include "cxx/lowering.h"
 #include "habits/habits.h"
 
@@ -10,8 +11,6 @@ namespace stallcheck::cxx {
 using namespace clang;
 
 namespace {
-
-bool isListed(StringRef name, std::string_view list) { return habits::list(list).contains(name); }
 
 bool namesWorkers(const Expr* context) {
   const auto* executor = dyn_cast<CXXMemberCallExpr>(bare(context));
@@ -100,6 +99,36 @@ const char* Lowering::methodVariant(StringRef fullName, QualType object, const C
   return isListed(fullName, "cxx.device-reads") && isListed(project_.libraryClass(object), "cxx.socket-classes")
              ? "#socket"
              : "";
+}
+
+// A stream socket that this function made without SOCK_NONBLOCK, and gave to nothing that could set that since.
+bool Lowering::isFreshBlockingSocket(const Expr* descriptor, const CallSite& site) {
+  const auto isMadeBy = [&](const Expr* value) {
+    const auto* call = dyn_cast_or_null<CallExpr>(bare(value));
+    if (call == nullptr || call->getNumArgs() != 3 ||
+        !isListed(plainName(call->getDirectCallee()), "cxx.socket-makers"))
+      return false;
+    const auto constantAt = [&](unsigned position) {
+      return call->getArg(position)->isValueDependent() ? std::nullopt
+                                                        : call->getArg(position)->getIntegerConstantExpr(context_);
+    };
+    const std::optional<llvm::APSInt> family = constantAt(0);
+    const std::optional<llvm::APSInt> type = constantAt(1);
+    if (family && *family == AF_UNIX) return false;
+    // The type that `getaddrinfo` gives has no flags.
+    return type ? (type->getExtValue() & ~SOCK_CLOEXEC) == SOCK_STREAM : isa<MemberExpr>(bare(call->getArg(1)));
+  };
+  const auto* variable = dyn_cast_or_null<VarDecl>(variableIn(descriptor));
+  const auto makesIt = [&](const BinaryOperator* each) {
+    return each->getOpcode() == BO_Assign && isSame(each->getLHS(), descriptor) && isMadeBy(each->getRHS());
+  };
+  if ((variable == nullptr || !isMadeBy(variable->getInit())) && findIn<BinaryOperator>(body_, makesIt) == nullptr)
+    return false;
+  return findIn<CallExpr>(body_, [&](const CallExpr* call) {
+           return spanOf(call).begin < site.span.begin && call != site.whole &&
+                  !isListed(plainName(call->getDirectCallee()), "cxx.socket-preparers") &&
+                  llvm::any_of(call->arguments(), [&](const Expr* argument) { return isSame(argument, descriptor); });
+         }) == nullptr;
 }
 
 // Whether a stream outlives the present function, which then need not be the one that opened it.

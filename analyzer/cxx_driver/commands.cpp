@@ -16,7 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kDatabaseName = "compile_commands.json";
-constexpr size_t kMaxGuessedFolders = 256;
 
 bool isFile(const fs::path& path) {
   std::error_code error;
@@ -49,23 +48,6 @@ std::vector<std::string> flagLines(std::string_view text) {
   return flags;
 }
 
-// Only folders named `include` serve <angled> names, so that a project's time.h does not hide the system's.
-std::vector<std::string> guessIncludes(const std::vector<std::string>& files) {
-  std::set<std::string> angled;
-  std::set<std::string> quoted{"."};
-  for (const std::string& file : files) {
-    if (!isHeader(file)) continue;
-    for (fs::path folder = fs::path(file).parent_path(); !folder.empty(); folder = folder.parent_path()) {
-      std::set<std::string>& folders = folder.filename() == "include" ? angled : quoted;
-      if (folders.size() < kMaxGuessedFolders) folders.insert(folder.string());
-    }
-  }
-  std::vector<std::string> flags;
-  for (const std::string& folder : angled) flags.insert(flags.end(), {"-I", folder});
-  for (const std::string& folder : quoted) flags.insert(flags.end(), {"-iquote", folder});
-  return flags;
-}
-
 // The compiler comes first, perhaps after a launcher such as ccache.
 bool namesCxxCompiler(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
@@ -85,22 +67,33 @@ std::optional<fs::path> databaseFor(const Request& request) {
   return chosen.empty() ? findDatabase(request.root) : fs::absolute(isFile(chosen) ? chosen : chosen / kDatabaseName);
 }
 
-Commands::Commands(const Request& request, std::vector<Problem>& problems)
-    : request_(request), guessedIncludes_(guessIncludes(request.files)) {
+process::Command UnitCommand::forHelper(std::vector<std::string> helper) const {
+  helper.insert(helper.end(), arguments.begin(), arguments.end());
+  // That variable makes Clang's driver edit its own command line.
+  return {
+      .arguments = std::move(helper), .directory = directory, .environment = {{"CCC_OVERRIDE_OPTIONS", std::nullopt}}};
+}
+
+Commands::Commands(const Request& request, std::vector<Problem>& problems) : request_(request), includes_(request) {
   const auto isC = [](const std::string& file) { return file.ends_with(".c"); };
   const auto isCxx = [&](const std::string& file) { return isSource(file) && !isC(file); };
   onlyC_ = std::ranges::any_of(request.files, isC) && std::ranges::none_of(request.files, isCxx);
 
-  const std::optional<fs::path> path = databaseFor(request);
+  loadDatabase(problems);
+  if (database_.empty()) guessedIncludes_ = includes_.guessFlags();
+}
+
+void Commands::loadDatabase(std::vector<Problem>& problems) {
+  const std::optional<fs::path> path = databaseFor(request_);
   if (!path) return;
-  const std::string name = nameUnder(request.root, path->lexically_normal()).value_or(path->string());
+  const std::string name = nameUnder(request_.root, path->lexically_normal()).value_or(path->string());
   try {
     readDatabase(*path);
     if (database_.empty()) {
       problems.push_back({name, 1, "it lists no source of this project, so flags were guessed; generate it again"});
     }
   } catch (const std::exception& error) {
-    if (!request.buildFolder.empty()) throw UserError(fmt::format("-p: cannot read {}: {}", name, error.what()));
+    if (!request_.buildFolder.empty()) throw UserError(fmt::format("-p: cannot read {}: {}", name, error.what()));
     database_.clear();
     problems.push_back({name, 1, fmt::format("not a compilation database, so flags were guessed: {}", error.what())});
   }

@@ -9,6 +9,8 @@
 
 #include "cxx_driver/driver.h"
 #include "cxx_driver/flags.h"
+#include "cxx_driver/includes.h"
+#include "process/process.h"
 
 namespace stallcheck::cxx_driver {
 
@@ -16,6 +18,9 @@ struct UnitCommand {
   std::string file;  // from the root
   std::filesystem::path directory;
   std::vector<std::string> arguments;
+
+  // `stallcheck-cxx` with its own arguments, and then these.
+  [[nodiscard]] process::Command forHelper(std::vector<std::string> helper) const;
 };
 
 class Commands {
@@ -27,6 +32,8 @@ class Commands {
   [[nodiscard]] std::vector<std::string> units() const;
   // For any file. One that the database lacks borrows the flags of its nearest neighbour there.
   [[nodiscard]] UnitCommand commandFor(const std::string& file) const;
+  [[nodiscard]] const Includes& includes() const { return includes_; }
+  [[nodiscard]] bool hasDatabase() const { return !database_.empty(); }
 
  private:
   struct Entry {
@@ -35,12 +42,14 @@ class Commands {
     Dialect dialect = Dialect::C;
   };
 
+  void loadDatabase(std::vector<Problem>& problems);
   void readDatabase(const std::filesystem::path& path);
   [[nodiscard]] Dialect dialectOf(const std::string& file) const;
   [[nodiscard]] const Entry& nearestEntry(const std::string& file) const;
 
   const Request& request_;
   std::map<std::string, Entry> database_;
+  Includes includes_;
   std::vector<std::string> guessedIncludes_;
   bool onlyC_ = false;
 };

@@ -7,8 +7,10 @@
 #include <map>
 #include <set>
 
+#include <atomic>
 #include "cxx_driver/commands.h"
 #include "cxx_driver/merge.h"
+#include "cxx_driver/preambles.h"
 #include "cxx_driver/unit_store.h"
 #include "ir/serialize.h"
 #include "process/process.h"
@@ -42,13 +44,26 @@ std::string versionOf(const fs::path& helper) {
 }
 
 Problem missingHelper(const std::vector<std::string>& files) {
-  return {*std::ranges::min_element(files), 1,
+  return {"", 1,
           fmt::format("{} C and C++ file{} not checked, because `stallcheck-cxx` is not installed; install Clang 19 "
                       "(on Debian: clang-19 libclang-19-dev libclang-cpp19-dev llvm-19-dev) and build stallcheck again",
                       files.size(), files.size() == 1 ? " was" : "s were")};
 }
 
 std::string_view firstLine(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+bool lacksHeader(const ir::Problem& problem) { return problem.message.find("file not found") != std::string::npos; }
+
+// Apart from a missing header, which no preamble brings about.
+bool hasErrors(const UnitReport& report) {
+  return std::ranges::any_of(report.files, [](const UnitReport::File& file) {
+    const std::optional<ir::Module> module = ir::deserialize(file.module);
+    return !module || !std::ranges::all_of(module->problems, lacksHeader);
+  });
+}
+
+// Tables of commands are often kept in such files, which the search does not list.
+bool isIncludedPart(std::string_view file) { return file.ends_with(".def") || file.ends_with(".inc"); }
 
 class Run {
  public:
@@ -66,6 +81,7 @@ class Run {
     }
     summariseUnits(loneHeaders);
     mergeVersions();
+    adviseOnMissingHeaders();
     return std::move(result_);
   }
 
@@ -76,43 +92,82 @@ class Run {
     std::string failure;
   };
 
-  Outcome summariseUnit(const std::string& file) {
+  Outcome parse(const std::string& file, const Preambles::Preamble* preamble) {
     const UnitCommand command = commands_.commandFor(file);
-    if (std::optional<UnitStore::Files> files = store_.load(command)) return {std::move(*files), true};
-
-    process::Command child{.arguments = {helper_, request_.root, request_.root / file}, .directory = command.directory};
-    child.arguments.insert(child.arguments.end(), command.arguments.begin(), command.arguments.end());
-    // It makes Clang's driver edit its own command line.
-    child.environment["CCC_OVERRIDE_OPTIONS"] = std::nullopt;
+    process::Command child = command.forHelper({helper_, request_.root, request_.root / file});
+    if (preamble != nullptr)
+      child.arguments.insert(child.arguments.end(), {"-Xclang", "-include-pch", "-Xclang", preamble->path});
     const process::Result ended = process::run(child);
+    std::optional<UnitReport> report = ended.succeeded() ? decode(ended.out) : std::nullopt;
+    // Headers that the unit itself does not include must be the cause of no error.
+    if (preamble != nullptr && (!report || hasErrors(*report))) return parse(file, nullptr);
     if (!ended.succeeded()) {
       return {.failure = ended.describe() + (ended.err.empty() ? "" : fmt::format(" ({})", firstLine(ended.err)))};
     }
-    std::optional<UnitReport> report = decode(ended.out);
     if (!report) return {.failure = "gave an answer that this version cannot read"};
+    if (preamble != nullptr) {
+      report->inputs.insert(report->inputs.end(), preamble->inputs.begin(), preamble->inputs.end());
+      const std::string scratch = fs::path(preamble->path).parent_path();
+      std::erase_if(report->inputs, [&](const UnitReport::Input& input) { return input.path.starts_with(scratch); });
+    }
     return {store_.store(command, std::move(*report))};
   }
 
   void summariseUnits(const std::vector<std::string>& units) {
     std::vector<Outcome> outcomes(units.size());
-    parallelFor(units.size(), request_.jobs,
-                [&](size_t unit, unsigned) { outcomes[unit] = summariseUnit(units[unit]); });
+    parallelFor(units.size(), request_.jobs, [&](size_t unit, unsigned) {
+      if (std::optional<UnitStore::Files> files = store_.load(commands_.commandFor(units[unit])))
+        outcomes[unit] = {std::move(*files), true};
+    });
+    std::vector<std::string> stale;
+    for (size_t unit = 0; unit < units.size(); ++unit) {
+      if (!outcomes[unit].cached) stale.push_back(units[unit]);
+    }
+    Preambles preambles(request_, commands_, helper_, stale);
+    std::atomic<size_t> done = 0;
+    parallelFor(units.size(), request_.jobs, [&](size_t unit, unsigned) {
+      if (outcomes[unit].cached) return;
+      outcomes[unit] = parse(units[unit], preambles.of(units[unit]));
+      if (request_.onProgress) request_.onProgress(++done, stale.size());
+    });
     for (size_t unit = 0; unit < units.size(); ++unit) {
       const Outcome& outcome = outcomes[unit];
       ++(outcome.cached ? result_.cachedUnits : result_.parsedUnits);
       if (!outcome.failure.empty()) {
         result_.problems.push_back({units[unit], 1, fmt::format("not checked: {} {}", kHelperName, outcome.failure)});
       }
+      filesOfUnits_.emplace_back();
       for (const UnitReport::File& file : outcome.files) {
+        filesOfUnits_.back().push_back(file.path);
         std::vector<std::string>& digests = versions_[file.path];
         if (std::ranges::count(digests, file.module) == 0) digests.push_back(file.module);
       }
     }
   }
 
+  // A problem of the whole run is listed before those of files.
+  void adviseOnMissingHeaders() {
+    std::set<std::string_view> lacking;
+    for (const ir::Unit& unit : result_.units) {
+      if (std::ranges::any_of(unit.module->problems, lacksHeader)) lacking.insert(unit.path);
+    }
+    const size_t harmed = std::ranges::count_if(filesOfUnits_, [&](const std::vector<std::string>& files) {
+      return std::ranges::any_of(files, [&](const std::string& file) { return lacking.contains(file); });
+    });
+    if (commands_.hasDatabase() || harmed < 2 || harmed * 2 < filesOfUnits_.size()) return;
+    result_.problems.push_back(
+        {"", 1,
+         fmt::format(
+             "{} of {} C and C++ sources lack a header, so much of their code may not have been checked; write a "
+             "compile database with `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or "
+             "`bear -- make`",
+             harmed, filesOfUnits_.size())});
+  }
+
   void mergeVersions() {
-    for (const std::string& file : std::set(request_.files.begin(), request_.files.end())) {
-      if (versions_.contains(file)) result_.units.push_back({.path = file});
+    const std::set<std::string> wanted(request_.files.begin(), request_.files.end());
+    for (const auto& [file, digests] : versions_) {
+      if (wanted.contains(file) || isIncludedPart(file)) result_.units.push_back({.path = file});
     }
     parallelFor(result_.units.size(), request_.jobs, [&](size_t index, unsigned) {
       ir::Unit& unit = result_.units[index];
@@ -137,6 +192,7 @@ class Run {
   Result result_;
   Commands commands_;
   UnitStore store_;
+  std::vector<std::vector<std::string>> filesOfUnits_;
   std::map<std::string, std::vector<std::string>> versions_;  // each file's modules by digest, in the units' order
 };
 

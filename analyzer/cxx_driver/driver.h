@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "finding/finding.h"
 #include "ir/unit.h"
 
@@ -29,7 +30,8 @@ struct Request {
   std::vector<std::string> named;
   std::filesystem::path buildFolder;  // -p; empty to look in the usual places
   unsigned jobs = 1;
-  cache::Cache* cache = nullptr;  // null for none
+  cache::Cache* cache = nullptr;                            // null for none
+  std::function<void(size_t done, size_t all)> onProgress;  // in units; may be empty
 };
 
 struct Result {

@@ -1,7 +1,7 @@
 #include "cxx_driver/merge.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <tuple>
 
 #include "ir/builder.h"
@@ -89,11 +89,21 @@ ir::Module merge(std::span<const ir::Module> versions) {
   ir::Module& merged = builder.module();
   merged.language = ir::Language::Cxx;
 
-  std::set<std::pair<std::string_view, std::string_view>> defined;
+  // Units that set a table's macros differently give it different rows. The fullest version has the handlers.
+  std::map<std::pair<std::string_view, std::string_view>, uint32_t> mostNodes;
+  for (const ir::Module& version : versions) {
+    for (uint32_t at = kTopLevelBlock + 1; at < version.nodes.size(); at = version.nodes[at].after) {
+      uint32_t& most = mostNodes[identityOf(version, at)];
+      most = std::max(most, version.nodes[at].after - at);
+    }
+  }
   for (const ir::Module& version : versions) {
     Copier copier(version, builder);
     for (uint32_t at = kTopLevelBlock + 1; at < version.nodes.size(); at = version.nodes[at].after) {
-      if (defined.insert(identityOf(version, at)).second) builder.append(block, copier.copy(at));
+      const auto most = mostNodes.find(identityOf(version, at));
+      if (most == mostNodes.end() || most->second != version.nodes[at].after - at) continue;
+      mostNodes.erase(most);
+      builder.append(block, copier.copy(at));
     }
     for (const ir::Comment& comment : version.comments) {
       if (std::ranges::count(merged.comments, comment.span, &ir::Comment::span) == 0)

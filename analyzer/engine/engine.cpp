@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include <set>
 #include "engine/part_analysis.h"
 #include "rules/rules.h"
 #include "support/embedded.h"
@@ -40,7 +41,7 @@ struct Engine::State {
   std::vector<Part> parts;
   size_t nodes = 0;
   Outcome whole;
-  // The part that `why` was last asked about, or the only one.
+  // The part that `why` was last asked about, or the largest.
   const Part* keptPart = nullptr;
   std::unique_ptr<PartAnalysis> kept;
 };
@@ -90,8 +91,18 @@ Outcome Engine::State::analyse(const Part& part) {
   Outcome outcome = analysis->runRules();
   outcome.lateImports = std::move(late);
   if (options.outcomes.store) options.outcomes.store(key, encode(outcome));
-  if (parts.size() == 1) std::tie(keptPart, kept) = std::pair(&part, std::move(analysis));
+  // The largest part is the slowest to link again, and the likeliest to be asked about.
+  if (&part == parts.data()) std::tie(keptPart, kept) = std::pair(&part, std::move(analysis));
   return outcome;
+}
+
+template <typename Item, typename Projection>
+static void dropRepeats(std::vector<Item>& items, const Projection& entryOf) {
+  std::set<std::tuple<uint32_t, uint32_t, std::string>> seen;
+  std::erase_if(items, [&](const Item& item) {
+    const EntryPoint& entry = std::invoke(entryOf, item);
+    return !seen.emplace(entry.location.file, entry.location.span.begin, entry.name).second;
+  });
 }
 
 void Engine::State::gather(std::vector<Outcome> outcomes) {
@@ -105,7 +116,12 @@ void Engine::State::gather(std::vector<Outcome> outcomes) {
     whole.unresolvedCalls += outcome.unresolvedCalls;
     std::ranges::move(outcome.reach, std::back_inserter(whole.reach));
   }
-  std::ranges::sort(whole.reach, {}, [](const FileReach& file) { return file.place.file; });
+  // Executables share files.
+  std::ranges::stable_sort(whole.reach, {},
+                           [](const FileReach& file) { return std::pair(file.place.file, ~file.reached); });
+  whole.reach.erase(std::ranges::unique(whole.reach, {}, &FileReach::place).begin(), whole.reach.end());
+  dropRepeats(whole.entryPoints, std::identity());
+  dropRepeats(whole.routeCosts, &RouteCost::entry);
   for (size_t model = 0; model < options.models.size(); ++model) {
     if (std::ranges::none_of(outcomes, [&](const Outcome& outcome) { return outcome.usedModels.at(model); })) {
       const std::string& path = options.models[model].name;
@@ -156,7 +172,7 @@ Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolv
     parallelFor(outcomes.size(), state.options.jobs, analyse);
   }
   state.gather(std::move(outcomes));
-  if (state.options.onStageEnd && !state.kept) state.options.onStageEnd("packages");
+  if (state.options.onStageEnd && (state.parts.size() > 1 || !state.kept)) state.options.onStageEnd("packages");
 }
 
 Engine::~Engine() = default;

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "engine/executables.h"
 #include "link/file_roles.h"
 
 namespace stallcheck {
@@ -74,12 +75,8 @@ std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::Impo
   std::map<std::string_view, uint32_t> packages;  // a file of each, by folder
   std::map<std::string_view, uint32_t> testsOfPackages;
   std::map<std::string_view, uint32_t> loadersByName;
-  uint32_t firstCxx = ir::kNone;
   for (uint32_t file = 0; file < units.size(); ++file) {
-    if (units[file].module->language == ir::Language::Cxx) {
-      groups.join(file, firstCxx = std::min(firstCxx, file));
-      continue;
-    }
+    if (units[file].module->language == ir::Language::Cxx) continue;
     const std::string_view folder = units[file].packageFolder;
     groups.join(file, (isTest[file] ? testsOfPackages : packages).try_emplace(folder, file).first->second);
     if (loadsByName[file] && !isTest[file]) loadersByName.try_emplace(folder, file);
@@ -95,15 +92,21 @@ std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::Impo
     }
   }
 
-  std::vector<Part> parts;
-  std::map<uint32_t, size_t> partOfGroup;
+  std::vector<std::vector<uint32_t>> programs = findExecutables(units);
+  std::map<uint32_t, size_t> programOfGroup;
   for (uint32_t file = 0; file < units.size(); ++file) {
-    const auto [entry, added] = partOfGroup.try_emplace(groups.find(file), parts.size());
-    Part& part = added ? parts.emplace_back() : parts[entry->second];
-    part.files.push_back(file);
-    part.units.push_back(units[file]);
-    part.imports.push_back(std::move(imports[file]));
-    part.nodes += units[file].module->nodes.size();
+    if (units[file].module->language == ir::Language::Cxx) continue;
+    const auto [entry, added] = programOfGroup.try_emplace(groups.find(file), programs.size());
+    (added ? programs.emplace_back() : programs[entry->second]).push_back(file);
+  }
+  std::vector<Part> parts;
+  for (std::vector<uint32_t>& files : programs) {
+    Part& part = parts.emplace_back(Part{.files = std::move(files)});
+    for (const uint32_t file : part.files) {
+      part.units.push_back(units[file]);
+      part.imports.push_back(std::exchange(imports[file], {}));
+      part.nodes += units[file].module->nodes.size();
+    }
   }
   for (Part& part : parts) {
     for (auto& ofUnit : part.imports) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/cxx_flags.h"
 #include "link/entries.h"
 #include "link/handovers.h"
 
@@ -71,9 +72,9 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
   isEntry_.resize(program_.functions().size());
   hasLoopEntry_.resize(program_.functions().size());
   for (const Entry& entry : entries_) {
-    if (entry.function != kNone && entry.proof != Entry::Proof::Shape && entry.proof != Entry::Proof::Delayed &&
-        entry.proof != Entry::Proof::Handover)
-      isEntry_[entry.function] = true;
+    const bool isCertain = entry.proof == Entry::Proof::Registered || entry.proof == Entry::Proof::Repeats ||
+                           entry.proof == Entry::Proof::Decorator;
+    if (entry.function != kNone && isCertain) isEntry_[entry.function] = true;
     if (entry.loop != kNone) hasLoopEntry_[program_[entry.loop].function] = true;
   }
   bindDeferred();
@@ -197,6 +198,13 @@ bool CallGraph::forwardsToOthers(NodeId callee) const {
          values_.functions(callee).size() > 1;
 }
 
+bool CallGraph::fitsSignature(const Edge& edge) const {
+  if (!edge.passesArguments || (program_[edge.site].flags & ir::kThroughPointer) == 0) return true;
+  const size_t count = program_.positionOf(program_.children(edge.site).last());
+  return program_.parameter(edge.callee, count) == kNone &&
+         (count == 0 || program_.parameter(edge.callee, count - 1) != kNone);
+}
+
 // One generic helper may have made every `Wrapped<Service>`, so the type's argument tells which service this is.
 // Empty when the receiver has no such type, or its argument lacks the method.
 std::vector<ObjectId> CallGraph::methodsOfGenericType(NodeId callee) const {
@@ -228,7 +236,7 @@ void CallGraph::addEdges(Edge edge, NodeId source) {
   for (const ObjectId object : values_.objects(source)) {
     if (!declared.empty() && std::ranges::count(declared, object) == 0) continue;
     edge.callee = values_.heap[object].function;
-    if (edge.callee != kNone && edge.callee != wrapper) edges_.push_back(edge);
+    if (edge.callee != kNone && edge.callee != wrapper && fitsSignature(edge)) edges_.push_back(edge);
   }
 }
 

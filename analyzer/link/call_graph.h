@@ -40,11 +40,12 @@ struct ApiUse {
 struct Entry {
   enum class Proof : uint8_t {
     Registered,
-    Shape,      // the rest count only when nothing registered reaches the function
-    Repeats,    // it re-arms itself, or is an endless loop that waits
-    Delayed,    // a timer that start-up sets, and that fires once the server listens
-    Handover,   // guessed: start-up hands it to a library that no model describes
-    Decorator,  // guessed by the name of a decorator that no model describes
+    Shape,       // the rest count only when nothing registered reaches the function
+    Repeats,     // it re-arms itself, or is an endless loop that waits
+    Delayed,     // a timer that start-up sets, and that fires once the server listens
+    Dispatched,  // a hand-written loop reaches it through a table or a pointer
+    Handover,    // guessed: start-up hands it to a library that no model describes
+    Decorator,   // guessed by the name of a decorator that no model describes
   };
   std::string kind;
   std::string name;
@@ -104,6 +105,7 @@ class CallGraph {
   void addEdges(Edge edge, NodeId source);
   [[nodiscard]] bool forwardsToOthers(NodeId callee) const;
   [[nodiscard]] std::vector<ObjectId> methodsOfGenericType(NodeId callee) const;
+  [[nodiscard]] bool fitsSignature(const Edge& edge) const;
   void addGetterEdges(const Linked& linked);
   void findWriters();
   void reindex();

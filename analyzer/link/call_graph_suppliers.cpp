@@ -99,6 +99,7 @@ void CallGraph::bindDeferred() {
     edges.clear();
     for (const Deferred& deferred : deferred_) bindToSuppliers(deferred, edges);
   }
+  std::erase_if(edges, [&](const Edge& edge) { return !fitsSignature(edge); });
   std::ranges::move(edges, std::back_inserter(edges_));
   deferred_.clear();
 }

@@ -76,6 +76,7 @@ Constraints::Constraints(Values& values, const Imports& imports, Linked& linked)
     heap_.enterFile(file_);
     visit(program_.function(program_.topLevel(file_)).node);
   }
+  applyOwnModels();
   solve();
   useHierarchy();
 }

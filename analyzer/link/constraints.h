@@ -102,6 +102,7 @@ class Constraints {
 
   // constraints_models.cpp
   void invokeLibrary(const Call& call, models::PathId path, bool byName);
+  void applyOwnModels();
   void invokeForeign(const Call& call);
 
   Values& values_;

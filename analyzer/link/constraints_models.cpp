@@ -55,6 +55,17 @@ void Constraints::bindCallback(const Call* call, const models::Callback& callbac
   }
 }
 
+// A project's model may describe its own C or C++ functions, whose Symbols are named without their namespaces.
+void Constraints::applyOwnModels() {
+  for (const auto& [path, model] : library_.ownFunctions()) {
+    for (VariableId symbol{0}; symbol < program_.variableCount(); ++symbol) {
+      if (program_.variable(symbol).function != kNone || variableSlots_[symbol] == kNone) continue;
+      const std::string name(program_.text(program_.variable(symbol).name));
+      if (path == name || path.ends_with("::" + name)) heap_.add(variableSlots_[symbol], heap_.libraryValue(model));
+    }
+  }
+}
+
 // A function that goes into an unknown library call may come out wrapped, as from `asyncHandler(fn)`.
 void Constraints::invokeForeign(const Call& call) {
   const NodeId user = program_[call.node].parent;

@@ -1,6 +1,7 @@
 #include "link/conventions.h"
 
 #include <algorithm>
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::link {
 namespace {
@@ -56,6 +57,16 @@ std::vector<std::pair<Name, FunctionId>> exportedFunctions(const Values& values,
   const Program& program = values.program;
   const Heap& heap = values.heap;
   std::vector<std::pair<Name, FunctionId>> found;
+  if (program.units()[file].module->language == ir::Language::Cxx) {
+    for (const NodeId statement : program.children(program.function(program.topLevel(file)).body)) {
+      const NodeId value = Assign(program, statement).value;
+      const Function* function =
+          nested && program.is(value, Kind::Function) ? &program.function(program[value].defined()) : nullptr;
+      if (function != nullptr && (function->flags & (ir::kInternal | ir::kProgramStart | ir::kConstructor)) == 0)
+        found.emplace_back(function->name, program[value].defined());
+    }
+    return found;
+  }
   std::vector<ObjectId> holders;
   tsl::robin_set<ObjectId> seen;
   const auto take = [&](Name name, Slot slot, bool descend) {

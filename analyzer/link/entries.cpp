@@ -37,6 +37,7 @@ class Finder {
       entries_.push_back({entry.handler->entry, names_.unregistered(entry), entry.library, site, entry.function, kNone,
                           entry.handler, entry.byShape ? Entry::Proof::Shape : Entry::Proof::Registered});
     }
+    std::ranges::move(findDispatchedEntries(values_, graph_, entries_), std::back_inserter(entries_));
     addOverrides();
     addRearmingTimers();
     addWaitingLoops();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "habits/habits.h"
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::link {
 namespace {
@@ -42,7 +43,7 @@ class Finder {
       if (renders) offerHelpers(argument);
       if (graph_.apiAt(site_) != nullptr) {
         offerInspection(argument);
-      } else {
+      } else if ((program_[argument].flags & ir::kPlainData) == 0 || program_.languageOf(site_) != ir::Language::Cxx) {
         offer(argument, kNone, 0);
       }
     }

@@ -102,6 +102,7 @@ Operand parseOperand(std::string_view text, std::string_view& type) {
 Library::Library() { any_ = define("<any>"); }
 
 void Library::loadShipped() {
+  if (const PathId functions = root("cxx"); functions != kNoPath) ownFunctions_ = paths_[functions].members;
   for (const EmbeddedFile& file : shippedModels()) load(file.path, file.text);
 }
 

@@ -30,6 +30,8 @@ class Library {
   // Throws UserError, naming the file and line.
   void load(std::string_view file, std::string_view text);
   void loadShipped();
+  // The paths below `cxx:` that were described before the shipped models were loaded, by their names.
+  [[nodiscard]] const std::map<std::string, PathId, std::less<>>& ownFunctions() const { return ownFunctions_; }
 
   [[nodiscard]] const Path& operator[](PathId path) const { return paths_[path]; }
   [[nodiscard]] size_t size() const { return paths_.size(); }
@@ -57,6 +59,7 @@ class Library {
 
   std::deque<Path> paths_;
   std::deque<Api> apis_;
+  std::map<std::string, PathId, std::less<>> ownFunctions_;
   std::deque<Convention> exports_;
   std::deque<Convention> shapes_;
   std::deque<Setting> settings_;

@@ -23,7 +23,7 @@ constexpr std::array kScriptEndings{".js"sv,  ".ts"sv,  ".cjs"sv, ".mjs"sv,  ".j
 constexpr std::array kComponentEndings{".vue"sv, ".svelte"sv};
 constexpr std::array kSkippedEndings{".d.ts"sv,    ".d.cts"sv,   ".d.mts"sv,  ".min.js"sv,
                                      ".min.cjs"sv, ".min.mjs"sv, ".pnp.cjs"sv};
-constexpr std::array kSkippedFolders{"node_modules"sv, ".git"sv, ".hg"sv, ".svn"sv, ".yarn"sv};
+constexpr std::array kSkippedFolders{"node_modules"sv, ".git"sv, ".hg"sv, ".svn"sv, ".yarn"sv, "CMakeFiles"sv};
 
 bool endsWithAny(std::string_view name, std::span<const std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });

@@ -168,7 +168,8 @@ const Program& Loader::loadCxx(const Tree& tree) {
                               .files = {part.files.begin(), part.files.end()},
                               .buildFolder = options_.buildFolder,
                               .jobs = options_.jobs,
-                              .cache = cache_.enabled() ? &cache_ : nullptr};
+                              .cache = cache_.enabled() ? &cache_ : nullptr,
+                              .onProgress = options_.onProgress};
   std::ranges::set_intersection(part.files, tree.named, std::back_inserter(request.named));
   cxx_driver::Result result = summariseCxx(std::move(request), part.overlays);
 

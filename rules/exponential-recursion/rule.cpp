@@ -126,6 +126,61 @@ void examineOrders(Check& check, const Edge& edge) {
   check.report(std::move(report));
 }
 
+// The parameter that an argument is the rest of, as in `pattern + 1` or `pattern.slice(1)`; or kNone.
+NodeId advancedParameter(const Program& program, NodeId argument) {
+  argument = program.unwrap(argument);
+  if (program.is(argument, Kind::Block))
+    return program.parameterRead(program.unwrap(program.children(argument).last()));
+  if (program.is(argument, Kind::Binary) && program[argument].op == Op::Add)
+    return program.parameterRead(Binary(program, argument).left);
+  return program.is(argument, Kind::Call) ? program.parameterRead(Call(program, argument).receiver) : kNone;
+}
+
+// A matcher of wildcards tries the rest of its pattern at each position, and so does each later wildcard.
+void examineBacktracking(Check& check, const Edge& edge) {
+  const Program& program = check.program;
+  if (program[edge.site].function != edge.callee || !program.is(program.consumer(edge.site), Kind::If) ||
+      !check.matters(edge.site) || remembers(check, edge.callee))
+    return;
+  NodeId loop = edge.site;
+  while (!program.is(loop, Kind::Loop) && !program.is(loop, Kind::Function)) loop = program[loop].parent;
+  if (!program.is(loop, Kind::Loop)) return;
+  NodeId pattern = kNone;
+  bool movesText = false;
+  for (size_t position = 0; program.parameter(edge.callee, position) != kNone; ++position) {
+    const NodeId parameter = program.parameter(edge.callee, position);
+    const NodeId argument = program.unwrap(check.graph.argument(edge, position));
+    if (pattern == kNone && advancedParameter(program, argument) == parameter) {
+      pattern = argument;
+      continue;
+    }
+    movesText |= argument != kNone && program.anyOwn(argument, [&](NodeId part) {
+      return program.is(part, Kind::Variable) && stepOf(program, loop, part) != kNone;
+    });
+    // A flag that is handed down and set on failure ends the search.
+    const auto setsIt = [&](NodeId definition) {
+      return program.is(definition, Kind::Assign) && program[definition].op == Op::None;
+    };
+    if (std::ranges::any_of(program.definitions(program[parameter].variable()), setsIt)) return;
+  }
+  if (pattern == kNone || !movesText) return;
+  const Size size = check.sizes.of(pattern, Measure::Bytes);
+  const Cost cost{"2^n", std::round(std::log2(check.budgetMs / check.unitMs(edge.site, "call"))), "characters"};
+  if (!size.mayReach(*cost.budgetReachedAt)) return;
+  Report report{.node = edge.site,
+                .severity = severityOf(size),
+                .message = fmt::format("`{}` tries the rest of its pattern at each position, and the pattern is {}; {}",
+                                       program.text(program.function(edge.callee).name),
+                                       check.origin(size, Measure::Bytes), check.reaches(cost)),
+                .help = "go back only to the last wildcard, or give up once a later wildcard has failed",
+                .weightMs = kUnbounded,
+                .cost = cost,
+                .chain = check.sizes.chain(size),
+                .isCycle = true};
+  check.explain(report, size, Measure::Bytes);
+  check.report(std::move(report));
+}
+
 void examine(Check& check, FunctionId function) {
   const Program& program = check.program;
   std::vector<Recursion> calls;
@@ -181,8 +236,9 @@ void exponentialRecursion(Check& check) {
   for (FunctionId function{0}; function < check.program.functions().size(); ++function) examine(check, function);
   for (EdgeId id{0}; id < check.graph.size(); ++id) {
     const Edge& edge = check.graph[id];
-    if (edge.passesArguments && check.program.contains(check.program.function(edge.callee).node, edge.site))
-      examineOrders(check, edge);
+    if (!edge.passesArguments || !check.program.contains(check.program.function(edge.callee).node, edge.site)) continue;
+    examineOrders(check, edge);
+    examineBacktracking(check, edge);
   }
 }
 

@@ -124,7 +124,8 @@ bool replacesInPlace(const Check& check, const Work& work) {
 double unitOfPair(Check& check, const Pair& pair) {
   const double ns = check.prices.ofWork(pair.work, pair.inner).ns;
   // On average a growing accumulator or a shrinking queue is half its greatest size.
-  if (pair.accumulates || pair.work.kind == Does::Move) return ns / 2e6;
+  if (pair.accumulates || pair.work.kind == Does::Move || searchesOwnList(check.code, pair.work, pair.repeat))
+    return ns / 2e6;
   return ns / 1e6 * (pair.work.kind == Does::Sort ? std::log2(std::clamp(pair.inner.judged(), 2.0, 1e4)) : 1);
 }
 

@@ -172,3 +172,52 @@ int main(void) { uv_timer_start(0, tick, 1, 1); }
   });
   assert.deepEqual(sources.findings(), found("a.c"));
 });
+
+test("the commands of a table and the handlers that a loop dispatches are entry points", () => {
+  const { stdout } = run(["entries", "--no-cache", "--format", "json", "--root", "."], { cwd: new URL("cases/command-table", import.meta.url) });
+  const names = JSON.parse(stdout).entries.map(({ name }) => name);
+  assert.deepEqual(names.sort(), ["command get", "command save", "epoll_wait loop", "handler on_readable"]);
+});
+
+test("a model describes a function of the project", () => {
+  const sources = project({ "a.c": loop("static void flush_all(void) {}", "flush_all();") });
+  assert.deepEqual(sources.findings(), []);
+  sources.write({
+    "stallcheck.toml": 'models = ["own.toml"]\n',
+    "own.toml": 'library = "own"\n[[api]]\npath = "cxx:flush_all"\nblocks = { kind = "file" }\n',
+  });
+  assert.deepEqual(sources.findings(), found("a.c"));
+});
+
+test("--entry names a C file whose functions serve", () => {
+  const sources = project({ "a.c": "#include <unistd.h>\nvoid on_request(void)\n{\n  sleep(1);\n}\n" });
+  assert.deepEqual(sources.findings("--level", "warning"), []);
+  assert.deepEqual(sources.findings("--entry", "a.c"), found("a.c"));
+});
+
+test("when most sources lack a header, the first problem says how to make a database", () => {
+  const lacking = '#include "absent.h"\n';
+  const { problems } = project({ "a.c": lacking, "b.c": lacking, "c.c": sleeper }).json("check");
+  assert.equal(problems[0].file, ".");
+  assert.match(problems[0].message, /2 of 3 C and C\+\+ sources lack a header.*CMAKE_EXPORT_COMPILE_COMMANDS/);
+});
+
+test("a missing stallcheck-cxx fails --strict for any PATH", () => {
+  const sources = project({ "stallcheck.toml": "", "a.c": "", "b.c": sleeper });
+  const { status } = run(["check", "--strict", "b.c"], { cwd: sources.root, env: { STALLCHECK_CXX: sources.path("none") } });
+  assert.notEqual(status, 0);
+});
+
+test("units that share a precompiled preamble give the findings that they give alone", () => {
+  const unit = (name) => `#include <thread>\n#include <vector>\nvoid ${name}() {\n  std::this_thread::sleep_for(std::chrono::seconds(1));\n}\n`;
+  const names = ["a", "b", "c", "d"];
+  const sources = project({
+    ...Object.fromEntries(names.map((name) => [`${name}.cpp`, unit(name)])),
+    "main.cpp": loop("void a(), b(), c(), d();", "a(); b(); c(); d();"),
+  });
+  const { findings, problems, parsed } = checkThrough(sources, 'echo "$*" >> "$(dirname "$0")/arguments"');
+  assert.deepEqual(problems, []);
+  assert.deepEqual(findings.map(brief), names.flatMap((name) => found(`${name}.cpp`)));
+  assert.equal(sources.tools.read("arguments").match(/-include-pch/g).length, 4);
+  assert.equal(parsed.filter((name) => name.endsWith(".cpp")).length, 5);
+});

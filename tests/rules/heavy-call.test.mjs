@@ -20,7 +20,7 @@ checkCases(
        markdown.render(req.body.text); // why "up to 500 bytes"`,
       markdown,
     ),
-    "input of unknown size is a note": route(`markdown.render(req.post.text); // note heavy-call "unknown size"`, markdown),
+    "input of unknown size is a note": route(`micromark(req.post.text); // note heavy-call "unknown size"`, `import { micromark } from "micromark";`),
     "a small call for each row": route(
       `for (const post of await db.post.findMany()) markdown.renderInline(post.title); // warning heavy-call "for each item"
        for (const post of await db.post.findMany()) await db.post.update({ data: markdown.renderInline(post.title) }); // why "it yields"`,

@@ -139,7 +139,7 @@ const cases = {
     }`),
   "steps that pass the budget only together give one finding": route(`
     const { a, b } = req.body;
-    if (a.length > 7000 || b.length > 7000) return;
+    if (a.length > 3400 || b.length > 3400) return;
     a.filter((x) => b.some((y) => y.m === x.m)); // error nested-loop "with the other steps"
     a.filter((x) => b.some((y) => y.n === x.n));
     a.filter((x) => b.some((y) => y.o === x.o));`),

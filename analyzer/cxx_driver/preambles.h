@@ -1,0 +1,42 @@
+// Most of a C++ unit's time goes to the same libraries' headers as in the other units, so those are compiled once.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "cxx_driver/commands.h"
+#include "cxx_driver/unit_report.h"
+#include "process/scratch.h"
+
+namespace stallcheck::cxx_driver {
+
+class Preambles {
+ public:
+  struct Preamble {
+    std::string path;  // of the precompiled header; empty when it did not compile
+    std::vector<UnitReport::Input> inputs;
+  };
+
+  // `units` are those that have to be parsed.
+  Preambles(const Request& request, const Commands& commands, std::filesystem::path helper,
+            const std::vector<std::string>& units);
+
+  // Null for a unit that shares too little. The first call for a preamble compiles it. Several threads may call at
+  // once.
+  const Preamble* of(const std::string& unit);
+
+ private:
+  struct Shared {
+    UnitCommand command;
+    std::filesystem::path header;
+    std::once_flag compiled;
+    Preamble preamble;
+  };
+
+  const Request& request_;
+  std::filesystem::path helper_;
+  std::optional<process::Scratch> scratch_;
+  std::map<std::string, std::shared_ptr<Shared>> byUnit_;
+};
+
+}  // namespace stallcheck::cxx_driver
