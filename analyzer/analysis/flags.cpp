@@ -57,7 +57,8 @@ Flags::Flags(const Code& code, std::span<const Fact> facts) : code_(code), progr
 // The `mode` of `mode == FAST` or `mode & WAIT`, and the `options.pause` that a variable was unpacked from.
 NodeId Flags::flagIn(NodeId test) const {
   const Op op = program_.is(test, Kind::Binary) ? program_[test].op : Op::None;
-  constexpr std::array kTests{Op::Equal, Op::NotEqual, Op::BitAnd, Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual};
+  constexpr std::array kTests{Op::Equal,     Op::NotEqual, Op::BitAnd,      Op::Less,
+                              Op::LessEqual, Op::Greater,  Op::GreaterEqual};
   if (std::ranges::count(kTests, op) != 0) {
     const NodeId constant = Binary(program_, test).right;
     if (program_.is(constant, Kind::Number) || program_.is(constant, Kind::String)) test = Binary(program_, test).left;
