@@ -179,6 +179,8 @@ Bound Interpreter::typed(NodeId type, const Query& query, const std::function<Bo
   Bound bound = value(inner);
   if (shape != Shape::Unknown) {
     bound = bound.map([shape](Size& size) {
+      // What is declared as text is no list that a name suggested, whichever caller had one.
+      if (shape == Shape::Text && size.shape == Shape::List && size.origin == Origin::Presumed) size = {};
       if (size.shape != Shape::Keyed) size.shape = shape;
     });
   }

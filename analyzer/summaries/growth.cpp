@@ -156,8 +156,11 @@ Bound Interpreter::addedTo(NodeId allocation, ObjectId object, const Query& quer
       additions.push_back(addition);
   }
   // Those beside the allocation first: the others may come from a helper that many collections pass through.
-  std::ranges::sort(additions, {},
-                    [&](NodeId node) { return std::pair(program_.fileOf(node) != program_.fileOf(allocation), node); });
+  // Which of those are kept must not depend on the names of their files.
+  std::ranges::sort(additions, {}, [&](NodeId node) {
+    const ir::Span span = program_.span(node);
+    return std::tuple(program_.fileOf(node) != program_.fileOf(allocation), span.begin, span.end, node);
+  });
   additions.resize(std::min(additions.size(), kMaxAdditions));
   Bound bound = Size::nothing();
   for (const NodeId addition : additions) {

@@ -25,6 +25,12 @@ checkCases(
        ${unknown(`await store.findAddress("home")`)}`,
       `import { store } from "elsewhere";`,
     ),
+    "a guessed list is not what is declared as text": route(
+      `const keys = await store.findKeys("pad:*"); asList(keys); asText(keys);`,
+      `import { store } from "elsewhere";
+       function asList(keys: string[]) {\n${grows("keys", "taken to be a query")}\n}
+       function asText(keys: string) {\n${unknown("keys")}\n}`,
+    ),
     "a part that is put in at the end of a statement may be its limit": route(
       `${unknown("(await pool.query(`SELECT * FROM items ORDER BY id DESC ${paging(req)}`)).rows")}
        ${rows("(await pool.query(`SELECT * FROM items WHERE day > ${since(req)}`)).rows")}`,
