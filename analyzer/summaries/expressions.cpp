@@ -51,7 +51,7 @@ Bound Interpreter::measure(NodeId node, const Query& query) {
   if (--stepsLeft_ < 0 || --totalStepsLeft_ < 0 || depth_ == kMaxDepth) return Size{.isCut = true};
   ++depth_;
   const bool isCalled = !query.steps.empty() && query.steps.top() == Steps::kResult;
-  const Bound bound = widened(isCalled ? resultOfValue(node, query) : evaluate(node, query));
+  Bound bound = widened(isCalled ? resultOfValue(node, query) : evaluate(node, query));
   --depth_;
   if (!bound.isKnown() || bound.size().origin != Origin::Unknown || bound.size().lostAt != kNone) return bound;
   return bound.map([node](Size& size) { size.lostAt = node; });
