@@ -1,6 +1,6 @@
 function(stallcheck_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
-  # An optimising GCC 12 sees overlaps and overflows that cannot happen in the libraries' inlined string code.
+  # An optimising GCC 12 sees overlaps that cannot happen in the libraries' inlined string code.
   target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-Wno-restrict>)
 endfunction()
 
