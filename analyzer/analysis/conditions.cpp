@@ -132,14 +132,11 @@ std::vector<Fact> findFacts(const Code& code) {
     const Op op = program[node].op;
     if (op != Op::And && op != Op::Or && op != Op::Nullish) continue;
     // Only the nearest test of a long chain, which would otherwise give a fact for each pair.
-    const bool chains = program.is(Binary(program, node).left, Kind::Binary) &&
-                        program[Binary(program, node).left].op == op &&
-                        program.is(Binary(program, Binary(program, node).left).left, Kind::Binary) &&
-                        program[Binary(program, Binary(program, node).left).left].op == op;
-    split(program,
-          {chains ? Binary(program, Binary(program, node).left).right : Binary(program, node).left, op == Op::And,
-           Binary(program, node).right, program[node].after},
-          facts);
+    const auto isLink = [&](NodeId part) { return program.is(part, Kind::Binary) && program[part].op == op; };
+    const Binary sides(program, node);
+    const Binary earlier(program, sides.left);
+    const NodeId test = isLink(sides.left) && isLink(earlier.left) ? earlier.right : sides.left;
+    split(program, {test, op == Op::And, sides.right, program[node].after}, facts);
   }
   for (const link::ApiUse& use : code.graph.uses()) {
     const NodeId test =

@@ -1,7 +1,6 @@
 #include "analysis/flags.h"
 
 #include <algorithm>
-#include <array>
 
 namespace stallcheck::analysis {
 namespace {
@@ -49,17 +48,17 @@ NodeId defaultOf(const Program& program, NodeId parameter) {
 }
 
 Flags::Flags(const Code& code, std::span<const Fact> facts) : code_(code), program_(code.program) {
-  std::ranges::copy_if(facts, std::back_inserter(flags_),
-                       [&](const Fact& fact) { return parameterTested(fact.test) != kNone; });
-  std::ranges::stable_sort(flags_, {}, [&](const Fact& flag) { return program_[parameterTested(flag.test)].function; });
+  link::Index<Fact>::Pairs flags;
+  for (const Fact& fact : facts) {
+    if (const NodeId parameter = parameterTested(fact.test); parameter != kNone)
+      flags.emplace_back(program_[parameter].function, fact);
+  }
+  flags_ = link::Index<Fact>(program_.functions().size(), flags);
 }
 
 // The `mode` of `mode == FAST` or `mode & WAIT`, and the `options.pause` that a variable was unpacked from.
 NodeId Flags::flagIn(NodeId test) const {
-  const Op op = program_.is(test, Kind::Binary) ? program_[test].op : Op::None;
-  constexpr std::array kTests{Op::Equal,     Op::NotEqual, Op::BitAnd,      Op::Less,
-                              Op::LessEqual, Op::Greater,  Op::GreaterEqual};
-  if (std::ranges::count(kTests, op) != 0) {
+  if (program_.is(test, Kind::Binary) && (isComparison(program_[test]) || program_[test].op == Op::BitAnd)) {
     const NodeId constant = Binary(program_, test).right;
     if (program_.is(constant, Kind::Number) || program_.is(constant, Kind::String)) test = Binary(program_, test).left;
   }
@@ -73,11 +72,6 @@ NodeId Flags::parameterTested(NodeId test) const {
   const NodeId parameter = program_.parameterRead(read);
   const bool keepsItsValue = parameter != kNone && program_.definitions(program_[read].variable()).size() == 1;
   return keepsItsValue && (program_[parameter].flags & ir::kRest) == 0 ? parameter : kNone;
-}
-
-std::span<const Fact> Flags::of(FunctionId function) const {
-  return std::ranges::equal_range(flags_, function, {},
-                                  [&](const Fact& flag) { return program_[parameterTested(flag.test)].function; });
 }
 
 std::optional<bool> Flags::inCall(const Edge& edge, NodeId test) const {
@@ -98,27 +92,27 @@ std::optional<bool> Flags::inCall(const Edge& edge, NodeId test) const {
 }
 
 bool Flags::decide(FunctionId function, NodeId at) const {
-  return std::ranges::any_of(of(function), [&](const Fact& flag) { return flag.covers(at); });
+  return std::ranges::any_of(flags_[function], [&](const Fact& flag) { return flag.covers(at); });
 }
 
 bool Flags::ruleOut(EdgeId id, NodeId at) const {
   const Edge& edge = code_.graph[id];
   return std::ranges::any_of(
-      of(edge.callee), [&](const Fact& flag) { return flag.covers(at) && inCall(edge, flag.test) == !flag.holds; });
+      flags_[edge.callee], [&](const Fact& flag) { return flag.covers(at) && inCall(edge, flag.test) == !flag.holds; });
 }
 
 Regions Flags::ruledOutBy(const std::function<bool(const Edge&)>& counts) const {
   std::vector<Regions::Range> ranges;
-  for (const Fact& flag : flags_) {
-    bool isCalled = false;
-    const auto rulesOut = [&](EdgeId id) {
-      const Edge& edge = code_.graph[id];
-      if (!counts(edge)) return true;
-      isCalled = true;
-      return inCall(edge, flag.test) == !flag.holds;
-    };
-    if (std::ranges::all_of(code_.graph.into(program_[parameterTested(flag.test)].function), rulesOut) && isCalled)
-      ranges.emplace_back(flag.from, flag.to);
+  std::vector<EdgeId> calls;
+  for (FunctionId function{0}; function < program_.functions().size(); ++function) {
+    if (flags_[function].empty()) continue;
+    calls.clear();
+    std::ranges::copy_if(code_.graph.into(function), std::back_inserter(calls),
+                         [&](EdgeId id) { return counts(code_.graph[id]); });
+    for (const Fact& flag : flags_[function]) {
+      const auto rulesOut = [&](EdgeId id) { return inCall(code_.graph[id], flag.test) == !flag.holds; };
+      if (!calls.empty() && std::ranges::all_of(calls, rulesOut)) ranges.emplace_back(flag.from, flag.to);
+    }
   }
   return Regions(std::move(ranges));
 }

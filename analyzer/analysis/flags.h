@@ -24,12 +24,11 @@ class Flags {
  private:
   [[nodiscard]] NodeId flagIn(NodeId test) const;
   [[nodiscard]] NodeId parameterTested(NodeId test) const;
-  [[nodiscard]] std::span<const Fact> of(FunctionId function) const;
   [[nodiscard]] std::optional<bool> inCall(const Edge& edge, NodeId test) const;
 
   const Code& code_;
   const Program& program_;
-  std::vector<Fact> flags_;  // sorted by the function that has the parameter
+  link::Index<Fact> flags_;  // by the function that has the parameter
 };
 
 // The expression that a parameter has when a call leaves it out, or kNone.

@@ -19,7 +19,7 @@ constexpr size_t kLeastTenantReferrers = 4;
 constexpr uint32_t kNearbyNodes = 400;
 
 std::string stemOf(std::string_view name) {
-  std::string key = habits::joinWords(name.substr(name.rfind('.') + 1), "");
+  std::string key = columnKey(name);
   // Models are named in the singular and tables in the plural, so both lose their ending.
   if (key.ends_with("ies")) key.replace(key.size() - 3, 3, "y");
   while (key.size() > 2 && (key.ends_with('s') || key.ends_with('e'))) key.pop_back();

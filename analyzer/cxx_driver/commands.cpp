@@ -74,13 +74,13 @@ process::Command UnitCommand::forHelper(std::vector<std::string> helper) const {
       .arguments = std::move(helper), .directory = directory, .environment = {{"CCC_OVERRIDE_OPTIONS", std::nullopt}}};
 }
 
-Commands::Commands(const Request& request, std::vector<Problem>& problems) : request_(request), includes_(request) {
+Commands::Commands(const Request& request, std::vector<Problem>& problems) : request_(request) {
   const auto isC = [](const std::string& file) { return file.ends_with(".c"); };
   const auto isCxx = [&](const std::string& file) { return isSource(file) && !isC(file); };
   onlyC_ = std::ranges::any_of(request.files, isC) && std::ranges::none_of(request.files, isCxx);
 
   loadDatabase(problems);
-  if (database_.empty()) guessedIncludes_ = includes_.guessFlags();
+  if (database_.empty()) guessedIncludes_ = includes().guessFlags();
 }
 
 void Commands::loadDatabase(std::vector<Problem>& problems) {

@@ -32,7 +32,8 @@ class Commands {
   [[nodiscard]] std::vector<std::string> units() const;
   // For any file. One that the database lacks borrows the flags of its nearest neighbour there.
   [[nodiscard]] UnitCommand commandFor(const std::string& file) const;
-  [[nodiscard]] const Includes& includes() const { return includes_; }
+  // The first call reads every file, which a run with a database and a warm cache can do without.
+  const Includes& includes() { return includes_ ? *includes_ : includes_.emplace(request_); }
   [[nodiscard]] bool hasDatabase() const { return !database_.empty(); }
 
  private:
@@ -49,7 +50,7 @@ class Commands {
 
   const Request& request_;
   std::map<std::string, Entry> database_;
-  Includes includes_;
+  std::optional<Includes> includes_;
   std::vector<std::string> guessedIncludes_;
   bool onlyC_ = false;
 };

@@ -147,6 +147,7 @@ class Run {
 
   // A problem of the whole run is listed before those of files.
   void adviseOnMissingHeaders() {
+    if (commands_.hasDatabase()) return;
     std::set<std::string_view> lacking;
     for (const ir::Unit& unit : result_.units) {
       if (std::ranges::any_of(unit.module->problems, lacksHeader)) lacking.insert(unit.path);
@@ -154,7 +155,7 @@ class Run {
     const size_t harmed = std::ranges::count_if(filesOfUnits_, [&](const std::vector<std::string>& files) {
       return std::ranges::any_of(files, [&](const std::string& file) { return lacking.contains(file); });
     });
-    if (commands_.hasDatabase() || harmed < 2 || harmed * 2 < filesOfUnits_.size()) return;
+    if (harmed < 2 || harmed * 2 < filesOfUnits_.size()) return;
     result_.problems.push_back(
         {"", 1,
          fmt::format(

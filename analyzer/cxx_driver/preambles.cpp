@@ -13,7 +13,7 @@ constexpr size_t kLeastUnits = 4;
 
 }  // namespace
 
-Preambles::Preambles(const Request& request, const Commands& commands, std::filesystem::path helper,
+Preambles::Preambles(const Request& request, Commands& commands, std::filesystem::path helper,
                      const std::vector<std::string>& units)
     : request_(request), helper_(std::move(helper)) {
   std::map<std::pair<std::filesystem::path, std::vector<std::string>>, std::vector<std::string>> byFlags;

@@ -18,7 +18,7 @@ class Preambles {
   };
 
   // `units` are those that have to be parsed.
-  Preambles(const Request& request, const Commands& commands, std::filesystem::path helper,
+  Preambles(const Request& request, Commands& commands, std::filesystem::path helper,
             const std::vector<std::string>& units);
 
   // Null for a unit that shares too little. The first call for a preamble compiles it. Several threads may call at

@@ -104,8 +104,7 @@ Bound Interpreter::object(NodeId node, const Query& query) {
   for (const NodeId member : program_.children(node)) first = defines(member) ? member : first;
   uint32_t count = 0;
   for (const NodeId member : program_.children(node)) {
-    const NodeId value =
-        program_.is(member, Kind::Computed) ? Property(program_, member).value : Property(program_, member).value;
+    const NodeId value = Property(program_, member).value;
     ++count;
     if (member < first) continue;
     if (program_.is(member, Kind::Spread)) {
