@@ -1,7 +1,8 @@
 function(stallcheck_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
-  # An optimising GCC 12 sees overlaps that cannot happen in the libraries' inlined string code.
-  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-Wno-restrict>)
+  # An optimising GCC 12 sees overlaps and overflows that cannot happen in the libraries' inlined string code.
+  set(muted -Wno-restrict -Wno-stringop-overflow -Wno-stringop-truncation)
+  target_compile_options(${target} PRIVATE "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:${muted}>")
 endfunction()
 
 # The library headers that nearly every file reads are compiled once.

@@ -9,6 +9,7 @@ namespace stallcheck::rules {
 namespace {
 
 constexpr double kLongestStallMs = 1e9;
+constexpr double kClearMargin = 10;
 
 std::string whyLowered(const Report& report, Phase phase, Severity severity) {
   if (severity < report.severity || (severity == Severity::Note && phase != Phase::Serving)) {
@@ -134,8 +135,9 @@ Finding* Check::report(Report report) {
   if (report.entry != kNone)
     route = {.entry = report.entry, .touchesFocus = contexts.inFocus(graph.entries()[report.entry].site)};
 
-  // Two guesses, of the path and of the size, are no ground for a warning.
-  if (const Severity most = report.sizeEvidence == "expected" ? Severity::Note : Severity::Warning;
+  // Two guesses, of the path and of the size, are no ground for a warning, unless a small part of that size would do.
+  const bool isBeyondDoubt = report.cost && report.cost->growth == "n" && report.stallMs >= kClearMargin * budgetMs;
+  if (const Severity most = report.sizeEvidence == "expected" && !isBeyondDoubt ? Severity::Note : Severity::Warning;
       route.guessed && severity > most) {
     severity = most;
     report.lowered = "a call on its path is a guess";

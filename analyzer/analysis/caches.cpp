@@ -30,7 +30,36 @@ std::vector<NodeId> testsOf(const Code& code, NodeId node) {
   return tests;
 }
 
+// It reads no parameter, also by way of variables and of fields that are set once.
+bool isFixed(const Code& code, NodeId value, int depth) {
+  const Program& program = code.program;
+  return depth > 0 && !program.anyOwn(value, [&](NodeId node) {
+    if (program.is(node, Kind::Await) || (program.isCall(node) && !code.graph.at(node).empty())) return true;
+    const bool isField = program.is(node, Kind::Member) && program.is(Member(program, node).object, Kind::This);
+    if (!isField && (!program.is(node, Kind::Variable) ||
+                     program.function(program.variable(program[node].variable()).function).parent == kNone))
+      return false;
+    const NodeId source = code.values.resolve(node);
+    return source == node || !isFixed(code, source, depth - 1);
+  });
+}
+
 }  // namespace
+
+bool createsFixedPath(const Code& code, NodeId call) {
+  constexpr int kMaxDepth = 4;
+  const Program& program = code.program;
+  const NodeId path =
+      program.languageOf(call) == ir::Language::JavaScript ? CallSite(program, call).argument(0) : kNone;
+  NodeId branch = program[call].parent;
+  if (program.is(branch, Kind::Block)) branch = program[branch].parent;
+  if (path == kNone || !program.is(branch, Kind::If) || !program.contains(If(program, branch).then, call)) return false;
+  const NodeId test = If(program, branch).condition;
+  const NodeId check = program[test].op == Op::Not ? Unary(program, test).operand : kNone;
+  const models::Api* api = code.graph.apiAt(check);
+  return api != nullptr && api->blocks && api->blocks->kind == models::Blocks::Kind::Metadata &&
+         program.samePlace(CallSite(program, check).argument(0), path) && isFixed(code, path, kMaxDepth);
+}
 
 NodeId missedKeyAt(const Code& code, NodeId node) {
   const Program& program = code.program;

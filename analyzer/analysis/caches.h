@@ -8,4 +8,7 @@ namespace stallcheck::analysis {
 // kNone.
 NodeId missedKeyAt(const Code& code, NodeId node);
 
+// Whether a call runs only when a check has found its path missing, and that path is the same for every request.
+bool createsFixedPath(const Code& code, NodeId call);
+
 }  // namespace stallcheck::analysis

@@ -15,12 +15,14 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const Flags& f
       focus_(focus),
       roles_(findRoles(code)),
       exposures_(code, facts, roles_, exposure),
+      servers_(code),
       once_(findOnceRegions(code, facts)),
       exiting_(findExitRegions(code)),
       inWorker_(findWorkerRegions(code, facts)) {
   spreadPhases(code);
   ruledOut_ = flags.ruledOutBy([&](const Edge& edge) { return serves(edge) && entriesOf(edge.callee).empty(); });
-  if (!ruledOut_.empty()) spreadPhases(code);
+  const bool hasSeveral = servers_.follow(entries_, [&](const Edge& edge) { return serves(edge); });
+  if (!ruledOut_.empty() || hasSeveral) spreadPhases(code);
   exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
   growTrees(exposure.quietKinds);
   if (!focus_.empty()) growFocusTree();
@@ -57,7 +59,8 @@ void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, 
   if (edge.reach >= When::Thread) return;
   if (inWorker_.contains(edge.origin)) {
     phase = Phase::Thread;
-  } else if (phase <= Phase::Once && (isInBrowserOnly(edge) || ruledOut_.contains(edge.origin))) {
+  } else if (phase <= Phase::Once &&
+             (isInBrowserOnly(edge) || ruledOut_.contains(edge.origin) || servers_.isCrossing(edge))) {
     return;
   } else if (phase <= Phase::Once && exiting_.contains(edge.origin)) {
     phase = Phase::Shutdown;
@@ -82,7 +85,7 @@ bool Contexts::isGuessed(const Edge& edge) const {
 
 bool Contexts::serves(const Edge& edge) const {
   return edge.reach < When::Thread && !edge.once && !isInBrowserOnly(edge) && serves(edge.origin) &&
-         !once_.contains(edge.site) &&
+         !servers_.isCrossing(edge) && !once_.contains(edge.site) &&
          std::ranges::none_of(edge.pins, [&](EdgeId pin) { return once_.contains(graph_[pin].site); });
 }
 
@@ -113,6 +116,22 @@ bool Contexts::isTimerOfServer(const Entry& entry) const {
   const Phase phase = phaseOf(entry.site);
   return roleOf(entry.site) == Role::Server && phase != Phase::Shutdown &&
          (phase != Phase::Thread || program_.languageOf(entry.site) == ir::Language::Cxx);
+}
+
+bool Contexts::followsStartUp(NodeId node) const {
+  tsl::robin_set<FunctionId> seen{program_[node].function};
+  for (std::vector pending{program_[node].function}; !pending.empty();) {
+    const FunctionId function = pending.back();
+    pending.pop_back();
+    if (startsUp(function)) return true;
+    for (const EdgeId id : graph_.into(function)) {
+      const Edge& edge = graph_[id];
+      if (edge.reach < When::Thread && !edge.guessed && roleOf(edge.origin) == Role::Server &&
+          seen.insert(program_[edge.origin].function).second)
+        pending.push_back(program_[edge.origin].function);
+    }
+  }
+  return false;
 }
 
 void Contexts::chooseEntries() {
@@ -157,8 +176,11 @@ void Contexts::chooseEntries() {
   activateIf(Entry::Proof::Handover, [&](const Entry& entry) {
     const Phase phase = phaseOf(entry.site);
     const auto isServer = [&](uint32_t process) { return servers.contains(process); };
-    return isNew(entry) && (phase == Phase::StartUp || phase == Phase::Once) &&
-           (entry.kind == "queue" || std::ranges::any_of(files_.processes(program_.fileOf(entry.site)), isServer));
+    // Start-up often goes on inside a callback of a library that no model describes.
+    const bool isSetUp =
+        phase == Phase::StartUp || phase == Phase::Once || (phase == Phase::Unknown && followsStartUp(entry.site));
+    return isNew(entry) && isSetUp &&
+           (entry.kind != "callback" || std::ranges::any_of(files_.processes(program_.fileOf(entry.site)), isServer));
   });
   std::ranges::sort(entries_);
 
@@ -294,6 +316,17 @@ uint32_t Contexts::distance(const Edge& edge) const {
 }
 
 Route Contexts::routeTo(NodeId node, CallChain chain) const {
+  Route route = pathTo(node, chain, std::nullopt);
+  if (route.entry == kNone) return route;
+  // The shortest way to a shared helper may start in another server than the one that goes on to this node.
+  Servers::Set needed = servers_.around(node);
+  for (const EdgeId edge : chain) needed &= servers_.around(graph_[edge].site);
+  if ((needed & servers_.around(graph_.entries()[route.entry].site)) != 0) return route;
+  Route own = pathTo(node, std::move(chain), needed);
+  return own.entry == kNone ? route : own;
+}
+
+Route Contexts::pathTo(NodeId node, CallChain chain, std::optional<Servers::Set> within) const {
   Route route{.touchesFocus = inFocus(node)};
   while (route.entry == kNone) {
     const FunctionId function = program_[node].function;
@@ -310,6 +343,9 @@ Route Contexts::routeTo(NodeId node, CallChain chain) const {
       chain.erase(pinned);
     } else if (route.entry = loopEntryAround(node); route.entry != kNone) {
       break;
+    } else if (within) {
+      const auto [entry, edge] = servers_.stepInto(function, *within);
+      step = entry != kNone ? Reached{entry, 0} : edge != kNone ? Reached{edge, 1} : Reached();
     } else {
       step =
           !route.touchesFocus && throughFocus_[function].depth != kNone ? throughFocus_[function] : shortest_[function];

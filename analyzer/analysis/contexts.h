@@ -9,6 +9,7 @@
 #include "analysis/file_roles.h"
 #include "analysis/flags.h"
 #include "analysis/once.h"
+#include "analysis/servers.h"
 
 namespace stallcheck::analysis {
 
@@ -37,6 +38,7 @@ class Contexts {
   [[nodiscard]] bool runsOnce(NodeId node) const { return once_.contains(node); }
   [[nodiscard]] Role roleOf(NodeId node) const { return roles_[program_.fileOf(node)]; }
   [[nodiscard]] const Exposures& exposures() const { return exposures_; }
+  [[nodiscard]] const Servers& servers() const { return servers_; }
   // Whether a serving caller takes this edge again and again, on the loop.
   [[nodiscard]] bool serves(const Edge& edge) const;
   [[nodiscard]] bool inFocus(NodeId node) const { return focus_.empty() || focus_[program_.fileOf(node)]; }
@@ -65,6 +67,7 @@ class Contexts {
   [[nodiscard]] bool isInBrowserOnly(const Edge& edge) const;
   [[nodiscard]] bool isGuessed(const Edge& edge) const;
   void activate(EntryId entry);
+  [[nodiscard]] bool followsStartUp(NodeId node) const;
   void chooseEntries();
   [[nodiscard]] bool isTimerOfServer(const Entry& entry) const;
   [[nodiscard]] EntryId loopEntryAround(NodeId node) const;
@@ -73,6 +76,7 @@ class Contexts {
   void grow(Tree& tree, std::vector<FunctionId> queue, Along along) const;
   void growFromEntries(std::span<const EntryId> entries, Along along);
   void growFocusTree();
+  [[nodiscard]] Route pathTo(NodeId node, CallChain chain, std::optional<Servers::Set> within) const;
   [[nodiscard]] bool touchesFocus(const Edge& edge) const;
 
   const Program& program_;
@@ -81,6 +85,7 @@ class Contexts {
   const std::vector<bool>& focus_;
   std::vector<Role> roles_;
   Exposures exposures_;
+  Servers servers_;
   Regions once_;
   Regions exiting_;
   Regions inWorker_;

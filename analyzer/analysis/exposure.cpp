@@ -13,6 +13,7 @@ namespace {
 
 constexpr Audience kDevelopment{Exposure::Development, "under a condition that production does not meet"};
 constexpr Audience kOperators{Exposure::Operator, "behind a check for the installation's operator"};
+constexpr Audience kSignalled{Exposure::Operator, "when the process is sent a signal"};
 
 // The longest pattern is the most exact.
 const ExposurePattern* patternFor(const Entry& entry, std::span<const ExposurePattern> patterns) {
@@ -55,6 +56,7 @@ Exposures::Exposures(const Code& code, std::span<const Fact> facts, std::span<co
     : program_(code.program),
       graph_(code.graph),
       development_(findDevelopmentRegions(code, facts)),
+      onSignal_(findSignalRegions(code, facts)),
       developmentFiles_(options.isDevelopmentTool ? std::vector<std::string_view>(roles.size())
                                                   : findDevelopmentFiles(code)),
       checkedFrom_(program_.functions().size(), kNone),
@@ -94,6 +96,7 @@ Audience Exposures::narrowed(Audience audience, NodeId node) const {
   // A shared library's timer also runs what a tool gives it.
   const std::string_view ofFile = developmentFiles_[program_.fileOf(node)];
   if (audience.exposure == Exposure::Internal && !ofFile.empty()) return {Exposure::Development, ofFile};
+  if (onSignal_.contains(node) && audience.rank() > kSignalled.rank()) return kSignalled;
   return node >= checkedFrom_[program_[node].function] && audience.rank() > kOperators.rank() ? kOperators : audience;
 }
 
@@ -109,7 +112,10 @@ void Exposures::spread(std::span<const EntryId> entries, const std::function<boo
     for (const EdgeId id : graph_.outOf(program_[code].function)) {
       const Edge& edge = graph_[id];
       const bool isWithin = program_.is(code, Kind::Block) || program_.contains(code, edge.origin);
-      if (isWithin && serves(edge)) reach(edge.callee, narrowed(audience, edge.origin));
+      // A function that only development makes is not there to be called in production.
+      const bool isAbsent =
+          development_.contains(program_.function(edge.callee).node) && !development_.contains(edge.origin);
+      if (isWithin && serves(edge)) reach(edge.callee, isAbsent ? kDevelopment : narrowed(audience, edge.origin));
     }
   };
   for (const EntryId index : entries) {

@@ -55,6 +55,7 @@ class Exposures {
   const Program& program_;
   const link::CallGraph& graph_;
   Regions development_;                             // code under a condition that production does not meet
+  Regions onSignal_;                                // code under a test of a flag that a signal sets
   std::vector<std::string_view> developmentFiles_;  // by file: the reason, or ""
   std::vector<OfEntry> entries_;
   std::vector<NodeId> checkedFrom_;  // by function: where only operators go on, or kNone

@@ -26,6 +26,9 @@ struct OperatorCheck {
 // By entry: the check that lets in only those who run the installation.
 std::vector<OperatorCheck> findOperatorChecks(const Code& code);
 
+// Code that runs only after a signal has set a flag, as a reload does.
+Regions findSignalRegions(const Code& code, std::span<const Fact> facts);
+
 // Whether its schedule or interval gives only a few runs a day.
 bool isRareJob(const Code& code, const Entry& entry);
 

@@ -5,6 +5,7 @@
 
 #include "analysis/exposure_signs.h"
 #include "habits/habits.h"
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::analysis {
 namespace {
@@ -198,6 +199,19 @@ class OperatorChecks {
 };
 
 }  // namespace
+
+Regions findSignalRegions(const Code& code, std::span<const Fact> facts) {
+  std::vector<Regions::Range> ranges;
+  for (const Fact& fact : facts) {
+    // A flag that is tested around a whole loop says that the server is still running.
+    const auto isLoop = [&](const Entry& entry) { return fact.covers(entry.loop); };
+    if (fact.holds && fact.exit == kNone && code.program.is(fact.test, Kind::Variable) &&
+        (code.program[fact.test].flags & ir::kSignalFlag) != 0 &&
+        code.program.is(code.program[fact.test].parent, Kind::If) && std::ranges::none_of(code.graph.entries(), isLoop))
+      ranges.emplace_back(fact.from, fact.to);
+  }
+  return Regions(std::move(ranges));
+}
 
 std::vector<OperatorCheck> findOperatorChecks(const Code& code) {
   OperatorChecks checks(code);

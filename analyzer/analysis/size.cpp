@@ -13,6 +13,7 @@ namespace {
 
 // An unknown size outweighs a small known one, and yields to one that is proven to be large.
 constexpr double kWeightOfUnknown = 1000;
+constexpr double kDeclaredKeys = 40;
 
 auto concern(const Size& size) {
   double weight =
@@ -54,6 +55,11 @@ void Size::cap(const Size& limit, NodeId at) {
 
 void Size::mix(NodeId at) {
   if (origin >= Origin::Presumed && mixedAt == kNone) mixedAt = at;
+}
+
+void Size::countKeys() {
+  if (isTyped && shape != Shape::List)
+    *this = {.origin = Origin::Capped, .shape = shape, .max = kDeclaredKeys, .source = source};
 }
 
 void Size::keep(Measure measure) {
@@ -112,6 +118,8 @@ std::string describe(const Program& program, const Size& size, Measure measure) 
       return "at most " + amount;
     case Origin::Outside:
       return "data from outside the process, " + upTo;
+    case Origin::Elapsed:
+      return "every step since an earlier time, which may lie far back";
     case Origin::Connections:
       return isBounded ? "live connections, " + upTo : "all live connections";
     case Origin::Presumed:
@@ -123,7 +131,7 @@ std::string describe(const Program& program, const Size& size, Measure measure) 
     case Origin::State:
       return isBounded ? "state that serving code adds to, " + upTo : "state that serving code adds to with no cap";
     case Origin::File:
-      return isBounded ? "a file that serving code writes, " + upTo : "a file that grows with what clients store";
+      return isBounded ? "a file that clients write or name, " + upTo : "a file that grows with what clients store";
     case Origin::Folder:
       return "a folder that grows with what clients store";
     case Origin::Inflated:

@@ -34,6 +34,7 @@ enum class Origin : uint8_t {
   Unknown,
   // From here on, `max` can really be reached.
   Presumed,  // a list from a data layer that no model describes
+  Elapsed,   // the steps from an earlier time until now
   Outside,   // another service's answer, or a child's output
   Rows,
   Connections,
@@ -65,6 +66,7 @@ struct Size {
   bool isCount = false;          // a number that was sent as one, and not the length of anything
   bool isEscaped = false;        // it holds no pattern syntax
   bool isByBytes = false;        // `max` counts the shortest items that fit in a limit on bytes
+  bool isTyped = false;          // if it is an object, it has only the keys that a schema declares
   bool isCut = false;            // unknown because the analysis met a limit of its own
 
   static Size nothing() { return {.origin = Origin::Nothing, .max = 0}; }
@@ -89,6 +91,8 @@ struct Size {
   void cap(const Size& limit, NodeId at);
   Size& scale(double factor);
   void mix(NodeId at);
+  // Takes it for an object, whose keys are counted.
+  void countKeys();
   // What a client once sent and the server keeps is stored data, and so is judged at an expected size.
   void keep(Measure measure);
 };

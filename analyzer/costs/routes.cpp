@@ -27,6 +27,7 @@ std::string_view originName(const Size& size) {
       return "rows";
     case Origin::Outside:
       return "outside";
+    case Origin::Elapsed:
     case Origin::Connections:
     case Origin::State:
       return "state";

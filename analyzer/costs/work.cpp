@@ -73,10 +73,11 @@ NodeId Work::subject(const Program& program) const {
 }
 
 Bound Work::bound(Sizes& sizes, const Program& program, Measure measure) const {
-  if (model != nullptr) return sizes.symbolic().operands(Call(program, node), model->over, {measure});
   if (isAnswer) return sizes.symbolic().measure(node, {measure, {}, true});
-  return program.is(node, Kind::Spread) ? sizes.symbolic().measure(Unary(program, node).operand, {measure})
-                                        : sizes.symbolic().turns(node);
+  if (model == nullptr && !program.is(node, Kind::Spread)) return sizes.symbolic().turns(node);
+  const Bound whole = model != nullptr ? sizes.symbolic().operands(Call(program, node), model->over, {measure})
+                                       : sizes.symbolic().measure(Unary(program, node).operand, {measure});
+  return cost == "copy-key" ? whole.keys() : whole;
 }
 
 NodeId subjectOfLoop(const Code& code, NodeId loop) {

@@ -71,9 +71,8 @@ Lowering::Ref Lowering::callOf(Ref callee, const CallSite& site, Kind kind) {
   const bool isLibrary = builder()[callee].kind == Kind::Global;
   const Ref made = node(kind, site.span, {callee});
   for (const Expr* argument : site.arguments) {
-    const bool isData = isLibrary && argument->getType()->isPointerType() &&
-                        !argument->getType()->isFunctionPointerType() && !context_.getLangOpts().CPlusPlus &&
-                        !bare(argument)->getType()->isFunctionType();
+    const bool isData = argument->getType()->isScalarType() && !argument->getType()->isFunctionPointerType() &&
+                        !context_.getLangOpts().CPlusPlus && !bare(argument)->getType()->isFunctionType();
     builder().append(made,
                      flagged(isLibrary ? libraryArgument(argument) : callable(argument), isData ? ir::kPlainData : 0));
   }

@@ -1,4 +1,5 @@
 #include "cxx/lowering.h"
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::cxx {
 
@@ -188,7 +189,10 @@ Lowering::Ref Lowering::reference(const ValueDecl* declared, ir::Span span) {
   if (isa<BindingDecl>(declared) || (variable != nullptr && variable->hasLocalStorage())) {
     return builder().add(Kind::Variable, span, variableOf(declared));
   }
-  return project_.owns(declared) ? symbol(declared, span) : named(Kind::Global, project_.libraryName(declared), span);
+  if (!project_.owns(declared)) return named(Kind::Global, project_.libraryName(declared), span);
+  const auto* alias = declared->getType()->getAs<TypedefType>();
+  return flagged(symbol(declared, span),
+                 alias != nullptr && plainName(alias->getDecl()) == "sig_atomic_t" ? ir::kSignalFlag : 0);
 }
 
 Lowering::Ref Lowering::member(const MemberExpr* use) {

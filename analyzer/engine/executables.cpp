@@ -18,6 +18,7 @@ bool hasMain(const ir::Module& module) {
 struct Definition {
   uint32_t file;
   bool isOnlyOne;  // a virtual method's slot has many
+  bool isFunction;
 };
 
 }  // namespace
@@ -35,7 +36,8 @@ std::vector<std::vector<uint32_t>> findExecutables(std::span<const ir::Unit> uni
       const ir::Node& target = module.nodes[at + 1];
       const bool isOnlyOne = (module.nodes[at].flags & ir::kDeclaration) != 0;
       if (target.kind == ir::Kind::Symbol && (isOnlyOne || module.nodes[target.after].kind == ir::Kind::Symbol))
-        definitions[module.text(target.value)].push_back({file, isOnlyOne});
+        definitions[module.text(target.value)].push_back(
+            {file, isOnlyOne, module.nodes[target.after].kind == ir::Kind::Function});
     }
   }
   if (mains.size() < 2)
@@ -48,6 +50,21 @@ std::vector<std::vector<uint32_t>> findExecutables(std::span<const ir::Unit> uni
       const std::string& path = units[each.file].path;
       return std::pair(files.contains(each.file), std::ranges::mismatch(path, units[main].path).in1 - path.begin());
     };
+    const auto isOtherMain = [&](const Definition& each) {
+      return each.file != main && std::ranges::binary_search(mains, each.file);
+    };
+    // A file that needs what only another program's `main` file defines would not link.
+    const auto isForeign = [&](const Definition& each) {
+      const ir::Module& module = *units[each.file].module;
+      for (uint32_t text = 0; text < module.stringEnds.size() && each.file != main; ++text) {
+        const auto found = definitions.find(module.text(text));
+        if (found != definitions.end() && found->second[0].isFunction &&
+            std::ranges::all_of(found->second, isOtherMain))
+          return true;
+      }
+      return isOtherMain(each);
+    };
+    std::unordered_map<uint32_t, bool> foreignFiles;
     for (std::vector<uint32_t> pending{main}; !pending.empty();) {
       const ir::Module& module = *units[pending.back()].module;
       pending.pop_back();
@@ -56,7 +73,9 @@ std::vector<std::vector<uint32_t>> findExecutables(std::span<const ir::Unit> uni
         if (found == definitions.end()) continue;
         std::vector<Definition> choices = found->second;
         std::erase_if(choices, [&](const Definition& each) {
-          return each.file != main && std::ranges::binary_search(mains, each.file);
+          const auto [known, isNew] = foreignFiles.try_emplace(each.file);
+          if (isNew) known->second = isForeign(each);
+          return known->second;
         });
         if (!choices.empty() && choices[0].isOnlyOne) choices = {*std::ranges::max_element(choices, {}, rank)};
         for (const Definition& each : choices) {

@@ -78,6 +78,7 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
     if (entry.loop != kNone) hasLoopEntry_[program_[entry.loop].function] = true;
   }
   bindDeferred();
+  bindStackCallbacks();
   for (Edge& edge : edges_) edge.once |= runsOnce_[edge.callee];
   reindex();
 }

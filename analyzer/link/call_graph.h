@@ -112,6 +112,7 @@ class CallGraph {
 
   // call_graph_suppliers.cpp
   void bindDeferred();
+  void bindStackCallbacks();
   void bindToSuppliers(const Deferred& deferred, std::vector<Edge>& edges);
   void findSuppliers(const Edge& edge, NodeId source, std::vector<EdgeId>& pins, When reach, std::vector<Edge>& edges);
   [[nodiscard]] std::optional<When> distanceFrom(FunctionId owner, FunctionId function, int depth = 0) const;

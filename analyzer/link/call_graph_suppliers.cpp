@@ -12,6 +12,17 @@ constexpr int kStepsPerCall = 20'000;
 constexpr int kMaxInnerCalls = 3;
 constexpr int kMaxRounds = 4;
 
+// A local that is never pointed at anything is a struct itself.
+bool isOnStack(const Program& program, NodeId node) {
+  if (!program.is(node, Kind::Variable) || program.variable(program[node].variable()).function == kNone) return false;
+  const std::span<const NodeId> definitions = program.definitions(program[node].variable());
+  return std::ranges::all_of(definitions, [&](NodeId definition) {
+    if (!program.is(definition, Kind::Assign)) return false;
+    const NodeId value = program.unwrap(Assign(program, definition).value);
+    return program.is(value, Kind::Null) || program.is(value, Kind::Block) || program.is(value, Kind::Object);
+  });
+}
+
 }  // namespace
 
 // How far `function` runs from the call of `owner`, which lies around it. Nothing when it can run without that call.
@@ -88,6 +99,46 @@ void CallGraph::bindToSuppliers(const Deferred& deferred, std::vector<Edge>& edg
     edges.emplace_back(deferred.edge).callee = function;
     if (isKept && !escapes_[function]) escaping_.push_back(function);
   }
+}
+
+// In C, `walk(&options)` calls the `options.visit` of this caller, and not what others have put in their own structs.
+void CallGraph::bindStackCallbacks() {
+  const auto isField = [&](NodeId node) {
+    return program_.is(node, Kind::Variable) && program_.firstChild(node) != kNone;
+  };
+  std::vector<Edge> bound;
+  for (EdgeId id{0}; id < edges_.size(); ++id) {
+    const Edge& edge = edges_[id];
+    const NodeId field =
+        program_.is(edge.site, Kind::Call) ? program_.unwrap(CallSite(program_, edge.site).callee) : kNone;
+    const NodeId holder = isField(field) ? program_.parameterRead(program_.unwrap(program_.firstChild(field))) : kNone;
+    if (holder == kNone || !edge.pins.empty() || hasLoopEntry_[program_[holder].function]) continue;
+    const size_t first = bound.size();
+    bool isStoredElsewhere = false;
+    for (const NodeId store : program_.definitions(program_[field].variable())) {
+      if (!program_.is(store, Kind::Assign) ||
+          !std::ranges::binary_search(values_.functions(Assign(program_, store).value), edge.callee))
+        continue;
+      const NodeId local = program_.unwrap(program_.firstChild(Assign(program_, store).target));
+      const size_t before = bound.size();
+      for (const EdgeId call :
+           isOnStack(program_, local) ? into(program_[holder].function) : std::span<const EdgeId>()) {
+        if (!program_.samePlace(argument(edges_[call], program_.positionOf(holder)), local)) continue;
+        bound.push_back(edge);
+        bound.back().origin = edges_[call].site;
+        bound.back().pins = {call};
+      }
+      isStoredElsewhere |= bound.size() == before;
+    }
+    if (isStoredElsewhere || bound.size() == first) {
+      bound.erase(bound.begin() + static_cast<ptrdiff_t>(first), bound.end());
+      continue;
+    }
+    // Other edges name this one by its id, so it keeps its place.
+    edges_[id] = std::move(bound.back());
+    bound.pop_back();
+  }
+  std::ranges::move(bound, std::back_inserter(edges_));
 }
 
 // A closure that a scheduler keeps does not run for the helper that made it, so each round may free more callbacks.

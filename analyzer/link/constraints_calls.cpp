@@ -213,9 +213,13 @@ void Constraints::bindArguments(Siblings arguments, bool spreads, FunctionId fun
   }
 }
 
-// The Parameter that a named helper returns as it came, or kNone. Each call then gets its own argument back.
+// The Parameter that a named helper returns as it came or in a proxy, or kNone. Each call then gets its own argument.
 NodeId Constraints::returnedParameter(NodeId value) const {
   value = program_.unwrap(value);
+  // A `get` trap may answer from elsewhere, which only the proxy's own slot shows.
+  if (program_.is(value, Kind::New) && program_.lastName(value) == "Proxy" &&
+      values_.property(CallSite(program_, value).argument(1), "get") == kNone)
+    value = program_.unwrap(CallSite(program_, value).argument(0));
   const NodeId parameter = program_.parameterRead(value);
   const bool isPlain =
       parameter != kNone && program_[parameter].function == program_[value].function &&

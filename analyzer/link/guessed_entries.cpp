@@ -51,12 +51,41 @@ class Finder {
     }
   }
 
+  void addAll(const Handover& handover, const std::string& name, std::string_view kind) {
+    for (const FunctionId function : values_.functions(handover.source)) {
+      add(handover.site, function, name);
+      entries_.back().kind = kind;
+    }
+  }
+
+  // An HTTP client has such methods too, so only the name of a router makes it certain.
+  void addRoute(const Handover& handover, const std::string& name) {
+    const size_t first = entries_.size();
+    addAll(handover, name, "http");
+    if (!habits::list("router-words").containsWordOf(program_.lastName(CallSite(program_, handover.site).object)))
+      return;
+    for (Entry& entry : std::span(entries_).subspan(first)) entry.proof = Entry::Proof::Registered;
+  }
+
+  // `new Runner(mailQueue, { run })`
+  [[nodiscard]] bool namesQueue(NodeId site) const {
+    const habits::Words& words = habits::list("queue-words");
+    return words.containsWordOf(program_.lastName(site)) ||
+           words.containsWordOf(program_.lastName(CallSite(program_, site).argument(0)));
+  }
+
   void addHandover(const Handover& handover) {
     const std::string_view callee = program_.lastName(handover.site);
     const std::string_view name = program_.text(handover.name);
     if (lifecycle_.containsWordOf(name) || habits::list("lifecycle-methods").contains(name)) return;
     if (handover.isHook) return add(handover.site, handover.method, methodName(program_, handover.method));
     const std::string topic = values_.text(CallSite(program_, handover.site).argument(0)).value_or("");
+    if (handover.source != kNone && name.empty() && topic.starts_with('/') &&
+        program_.is(CallSite(program_, handover.site).callee, Kind::Member) &&
+        habits::list("http-verbs").contains(callee))
+      return addRoute(handover, tidy(upper(callee) + " " + topic));
+    if (handover.source != kNone && habits::list("job-options").contains(name) && namesQueue(handover.site))
+      return addAll(handover, std::string(callee) + " " + std::string(name), "queue");
     const std::vector<std::string> words = habits::wordsOf(name.empty() ? callee : name);
     const bool subscribes = subscribing_.containsWordOf(name.empty() ? callee : name) ||
                             (words.size() > 1 && habits::list("listener-prefixes").contains(words[0]));
@@ -65,8 +94,7 @@ class Finder {
         habits::list("command-definers").contains(callee))
       return;
     const std::string_view detail = name.empty() ? topic : name;
-    for (const FunctionId function : values_.functions(handover.source))
-      add(handover.site, function, std::string(callee) + (detail.empty() ? "" : " ") + std::string(detail));
+    addAll(handover, std::string(callee) + (detail.empty() ? "" : " ") + std::string(detail), "callback");
   }
 
   // A server forks such a file in order to block there.

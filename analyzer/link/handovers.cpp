@@ -43,7 +43,7 @@ class Finder {
       if (renders) offerHelpers(argument);
       if (graph_.apiAt(site_) != nullptr) {
         offerInspection(argument);
-      } else if ((program_[argument].flags & ir::kPlainData) == 0 || program_.languageOf(site_) != ir::Language::Cxx) {
+      } else if (program_.languageOf(site_) != ir::Language::Cxx || (program_[argument].flags & ir::kPlainData) == 0) {
         offer(argument, kNone, 0);
       }
     }

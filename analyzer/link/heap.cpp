@@ -2,11 +2,14 @@
 #include "link/heap.h"
 
 #include <algorithm>
+#include "link/views.h"
 
 namespace stallcheck::link {
 namespace {
 
 constexpr size_t kMaxAncestors = 1024;
+// A mixin or a decorator's class extends whatever it is given. With more bases than this it would join them all.
+constexpr size_t kMaxSuperclasses = 3;
 
 // In `router[verb](path, handler)`, any verb registers the handler.
 models::PathId anyVerb(const models::Library& library, models::PathId router) {
@@ -141,6 +144,16 @@ void Heap::inherit(ObjectId child, ObjectId base) {
   if (child != base && !isOpaque(child) && !isOpaque(base)) add(basesOf(child), base);
 }
 
+bool Heap::isSharedMixin(ObjectId instance) const {
+  const NodeId type = objects_[instance].site;
+  if (!program_.is(type, Kind::Class) || program_.parameterRead(program_.unwrap(Class(program_, type).base)) == kNone)
+    return false;
+  size_t superclasses = 0;
+  for (const ObjectId base : bases(instance))
+    superclasses += objects_[base].kind == Object::Kind::Instance && !objects_[base].isInterface ? 1 : 0;
+  return superclasses > kMaxSuperclasses;
+}
+
 void Heap::takeBase(ObjectId child, ObjectId base) {
   if (objects_[base].behaves && !objects_[child].isInterface) promoted_.push_back(child);
   for (const uint32_t index : fieldLists_[objects_[child].fields]) {
@@ -151,6 +164,7 @@ void Heap::takeBase(ObjectId child, ObjectId base) {
   if (objects_[child].anyField != kNone) copy(anyField(base), objects_[child].anyField);
   // A copy of an instance's fields is no instance of its class, and a subclass in a test is none that the server meets.
   const bool isInstance = objects_[child].kind == Object::Kind::Instance;
+  if (isInstance && isSharedMixin(child)) return;
   const bool isSubtype = isInstance || (objects_[base].kind != Object::Kind::Instance && objects_[base].behaves &&
                                         objects_[base].kind != Object::Kind::Library);
   if (isSubtype && (!isApart(objects_[child].site) || isApart(objects_[base].site))) copy(self(child), self(base));

@@ -211,6 +211,7 @@ class Heap {
   // heap.cpp
   Slot slotOf(ObjectId owner);
   Slot basesOf(ObjectId object);
+  [[nodiscard]] bool isSharedMixin(ObjectId instance) const;
   void takeBase(ObjectId child, ObjectId base);
   void loadAny(const Watch& watch, ObjectId object);
   uint32_t fieldIndex(ObjectId object, Name name, bool own);

@@ -58,6 +58,7 @@ struct Makes {
   bool smallest = false;
   bool selects = false;
   bool pairs = false;
+  bool keys = false;  // it has one item for each key of an object
 };
 
 struct Flow {
@@ -77,6 +78,7 @@ struct Data {
   std::string part;
   Operands from;
   bool oneLine = false;  // it cannot hold a line break
+  bool typed = false;    // its objects have only the keys that a schema declares
 };
 
 struct Work {

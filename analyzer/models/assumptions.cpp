@@ -18,8 +18,8 @@ const Assumptions& Assumptions::shipped() {
                        figure("rows-from-seeds"), figure("rows-from-unseen"), figure("groups"),
                        figure("state"),           figure("native-state"),     figure("registry"),
                        figure("connections"),     figure("outside-bytes"),    figure("outside-items"),
-                       figure("unlimited-bytes"), figure("operator-bytes"),   figure("operator-items"),
-                       figure("rare-runs-a-day")};
+                       figure("unlimited-bytes"), figure("folder-files"),     figure("asset-bytes"),
+                       figure("operator-bytes"),  figure("operator-items"),   figure("rare-runs-a-day")};
   }();
   return assumptions;
 }

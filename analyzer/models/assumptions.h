@@ -8,6 +8,7 @@ struct Assumptions {
 
   double rowsFromJobs, rowsFromBulk, rowsFromHandlers, rowsFromSeeds, rowsFromUnseen, groups;
   double state, nativeState, registry, connections, outsideBytes, outsideItems, unlimitedBytes;
+  double folderFiles, assetBytes;
   double operatorBytes, operatorItems, rareRunsADay;
 };
 

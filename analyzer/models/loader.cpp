@@ -172,8 +172,8 @@ class Loader {
 
   void readValues(const Table& table, Api& api) {
     api.returns = operands(table, "returns");
-    if (const auto makes = table.table(
-            "makes", {"type", "count", "length", "measures", "items", "copies", "smallest", "selects", "pairs"})) {
+    if (const auto makes = table.table("makes", {"type", "count", "length", "measures", "items", "copies", "smallest",
+                                                 "selects", "pairs", "keys"})) {
       api.makes = {shapeOf(*makes),
                    operands(*makes, "count"),
                    operands(*makes, "length"),
@@ -182,7 +182,8 @@ class Loader {
                    operands(*makes, "copies"),
                    makes->flag("smallest"),
                    makes->flag("selects"),
-                   makes->flag("pairs")};
+                   makes->flag("pairs"),
+                   makes->flag("keys")};
     }
     if (const toml::node* max = table.find("max"); max != nullptr && max->is_number()) {
       api.fixedMax = table.number("max");
@@ -201,7 +202,8 @@ class Loader {
     if (const auto sets = table.table("sets", {"object", "name", "value"})) {
       api.sets = {operands(*sets, "object"), operands(*sets, "value"), operands(*sets, "name")};
     }
-    if (const auto data = table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from", "line"})) {
+    if (const auto data =
+            table.table("data", {"origin", "type", "at", "bytes", "limit", "part", "from", "line", "typed"})) {
       const std::string at = data->text("at");
       api.data = {data->choice<Data::Origin>(
                       "origin", {"client", "rows", "file", "folder", "inflated", "config", "remote", "connections"}),
@@ -211,7 +213,8 @@ class Loader {
                   data->text("limit"),
                   data->text("part"),
                   operands(*data, "from"),
-                  data->flag("line")};
+                  data->flag("line"),
+                  data->flag("typed")};
     }
     api.clause = table.choice<Clause>("clause", {"", "select", "group", "aggregate", "pipeline"});
   }

@@ -45,6 +45,10 @@ Bound Bound::shaped(Shape shape) const {
   return map([shape](Size& size) { size.shape = shape; });
 }
 
+Bound Bound::keys() const {
+  return map([](Size& size) { size.countKeys(); });
+}
+
 void Bound::join(const Bound& other) {
   const auto isBottom = [](const Bound& one) {
     return !one.open_ && one.size_.origin == Origin::Nothing && one.size_.shape == Shape::Unknown;

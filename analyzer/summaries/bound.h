@@ -62,6 +62,7 @@ class Bound {
   [[nodiscard]] Bound scaled(double factor) const;
   [[nodiscard]] Bound capped(const Bound& limit, NodeId at) const;
   [[nodiscard]] Bound shaped(Shape shape) const;
+  [[nodiscard]] Bound keys() const;
   void join(const Bound& other);
 
   // Replaces the symbols that `substitution` answers for, all at once.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/query_text.h"
+#include "ir/signature.h"
 #include "summaries/interpreter.h"
 
 namespace stallcheck::summaries {
@@ -11,6 +12,17 @@ constexpr size_t kMaxTargets = 32;
 constexpr size_t kMaxResultPath = 2;
 // A call with more targets is seldom to all of them, unless they are one method of several classes.
 constexpr size_t kFewTargets = 3;
+
+// The function literal whose result the callee gives back, as `<T>(work: () => T): T` says; or kNone.
+NodeId resultGiver(const Code& code, const Edge& edge) {
+  const Program& program = code.program;
+  for (const NodeId parameter : program.children(program.function(edge.callee).node)) {
+    if (!program.is(parameter, Kind::Parameter) || (program[parameter].flags & ir::kGivesResult) == 0) continue;
+    const NodeId given = code.graph.argument(edge, program.positionOf(parameter));
+    if (program.is(given, Kind::Function)) return given;
+  }
+  return kNone;
+}
 
 }  // namespace
 
@@ -90,6 +102,10 @@ Bound Interpreter::call(NodeId node, const Query& query) {
   // What a callback gives depends on who passed it.
   if (!constructs && program_.parameterRead(program_.unwrap(call.callee)) != kNone && !query.steps.full())
     return measure(call.callee, query.then(query.steps.push(Steps::kResult)));
+  for (const EdgeId id : targets == 1 && !constructs && !query.steps.full() ? edges : std::span<const EdgeId>()) {
+    if (const NodeId work = resultGiver(code_, code_.graph[id]); work != kNone)
+      return measure(work, query.then(query.steps.push(Steps::kResult)));
+  }
   if (targets == 0) return constructs ? Bound() : unmodelled(call, query);
   if (targets > kMaxTargets || query.steps.size() > kMaxResultPath + (targets <= kFewTargets ? 1 : 0))
     return Size{.isCut = true};

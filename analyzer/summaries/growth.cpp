@@ -11,13 +11,16 @@ constexpr size_t kMaxAdditions = 16;
 constexpr size_t kMaxMembers = 64;
 constexpr int kMaxCallsToLoop = 4;
 constexpr size_t kNearCalls = 2;
+constexpr size_t kFewCallers = 3;
 
 double perItem(Measure measure) { return measure == Measure::Bytes ? kBytesPerRecord : 1; }
 
-// The size of one item for each turn. A count that came from a client's bytes goes back to as many.
+// The size of one item for each turn. A count that came from bytes or characters goes back to as many.
 Bound oneEach(const Bound& turns, Measure measure) {
   if (measure != Measure::Bytes) return turns;
-  return turns.map([](Size& size) { size.scale(size.isByBytes ? kBytesPerClientItem : kBytesPerRecord); });
+  return turns.map([](Size& size) {
+    if (size.shape != Shape::Text) size.scale(size.isByBytes ? kBytesPerClientItem : kBytesPerRecord);
+  });
 }
 
 // Whether a value is built from the place that it is assigned to, as in `all = [...all, one]`.
@@ -58,6 +61,12 @@ bool startsGroup(const Code& code, NodeId allocation) {
   if (!isStoredByKey || program[user].op != Op::None) return isStoredByKey;
   const NodeId around = program[user].parent;
   return program.is(program.is(around, Kind::Block) ? program[around].parent : around, Kind::If);
+}
+
+NodeId keyOf(const Code& code, NodeId addition) {
+  const Program& program = code.program;
+  return program.is(addition, Kind::Assign) ? Subscript(program, Assign(program, addition).target).key
+                                            : Call(program, addition).plain(code.graph.apiAt(addition)->adds->key);
 }
 
 // The function that declares the table which a bucket is kept in, or else the one that adds to the bucket.
@@ -166,7 +175,14 @@ Bound Interpreter::addedTo(NodeId allocation, ObjectId object, const Query& quer
     Bound more = query.steps.empty() ? growth(allocation, object, addition, query)
                                      : addedItems(addition, query.then(query.steps.pop()));
     const link::Function& owner = program_.functionAt(allocation);
-    if (!program_.contains(owner.node, addition) || owner.parent == kNone) more = seenFrom(kNone, more, addition);
+    // What many callers keep under their own keys, as in a cache, is not what any one of them reads back.
+    const bool isShared = !query.steps.empty() && !more.isKnown() &&
+                          program_.parameterRead(program_.unwrap(keyOf(code_, addition))) != kNone &&
+                          callersOf(program_[addition].function).size() > kFewCallers;
+    if (!program_.contains(owner.node, addition) || owner.parent == kNone) {
+      more = seenFrom(kNone, more, addition);
+      if (isShared) more = more.map([addition](Size& size) { size.mix(addition); });
+    }
     bound.join(more.map([allocation, isWhole = query.steps.empty(), what = query.measure,
                          lasts = outlivesRequests(allocation, addition)](Size& size) {
       if (lasts) size.keep(what);
@@ -226,8 +242,7 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
   const bool isAssign = program_.is(addition, Kind::Assign);
   const models::Flow* adds = isAssign ? nullptr : &*code_.graph.apiAt(addition)->adds;
   const NodeId target = isAssign ? Assign(program_, addition).object : Call(program_, addition).plain(adds->to);
-  const NodeId key =
-      isAssign ? Subscript(program_, Assign(program_, addition).target).key : Call(program_, addition).plain(adds->key);
+  const NodeId key = keyOf(code_, addition);
   const NodeId keyValue = code_.values.resolve(key);
   const bool wrapsRound =
       keyValue != kNone && (program_[keyValue].op == Op::Remainder || program_[keyValue].op == Op::BitAnd);
@@ -268,6 +283,7 @@ Bound Interpreter::growth(NodeId allocation, ObjectId object, NodeId addition, c
   return bound.map([isOnePerObject, isGroup, isSharedHelper, addition](Size& size) {
     if (isOnePerObject && !size.isClients()) size = {};
     size.shape = Shape::Unknown;
+    size.isTyped = false;
     size.isPart = isGroup;
     // A client can put every item under one key; stored data spreads over many.
     if (isGroup && size.grows()) size.expected = size.judged() / assumed().groups;
@@ -345,7 +361,7 @@ Bound Interpreter::accumulatedFrom(NodeId assign, NodeId value, const Query& que
     const Bound times = repetitions(assign, definitions[0] == assign ? program_.function(owner).body : definitions[0]);
     Bound bound = oneEach(times, query.measure).map([](Size& size) {
       size.shape = Shape::Unknown;
-      size.isPart = false;
+      size.isPart = size.isTyped = false;
     });
     NodeId page =
         program_.is(value, Kind::Call) || program_.is(value, Kind::Array) ? program_.children(value).last() : kNone;

@@ -181,13 +181,16 @@ Bound Interpreter::madeCount(const Call& call, const models::Makes& makes, const
   if (makes.count.empty()) return {};
   const bool countsItems = query.measure == Measure::Items;
   const bool startsEmpty = call.arguments.empty() && makes.type != Shape::Text;
-  Bound bound = operands(call, makes.count, makes.type == Shape::Text && countsItems ? Query{Measure::Bytes} : query)
-                    .map([startsEmpty, countsItems, type = makes.type, node = call.node](Size& size) {
-                      if (size.origin == Origin::Nothing && startsEmpty) size = Size::constant(0, type, node);
-                      // Text splits into words that a client can make short, and otherwise into lines or records.
-                      if (size.shape == Shape::Text && type == Shape::List && countsItems)
-                        size.scale(1 / (size.grows() ? kBytesPerRecord : kBytesPerClientItem));
-                    });
+  Bound bound =
+      operands(call, makes.count, makes.type == Shape::Text && countsItems ? Query{Measure::Bytes} : query)
+          .map([startsEmpty, countsItems, type = makes.type, ofKeys = makes.keys, node = call.node](Size& size) {
+            if (ofKeys && countsItems) size.countKeys();
+            size.isTyped = false;
+            if (size.origin == Origin::Nothing && startsEmpty) size = Size::constant(0, type, node);
+            // Text splits into words that a client can make short, and otherwise into lines or records.
+            if (size.shape == Shape::Text && type == Shape::List && countsItems)
+              size.scale(1 / (size.grows() ? kBytesPerRecord : kBytesPerClientItem));
+          });
   // A list holds pattern syntax only if the items that a callback makes for it do.
   if (query.measure != Measure::Bytes || makes.items.empty() ||
       !startsWith(makes.items[0], models::Access::Kind::Call) || (bound.isKnown() && !bound.size().isClients()))

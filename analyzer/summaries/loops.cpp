@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/progress.h"
+#include "analysis/query_text.h"
 #include "summaries/interpreter.h"
 
 namespace stallcheck::summaries {
@@ -27,6 +28,28 @@ bool advancesDate(const Program& program, NodeId loop, NodeId date) {
     const std::string_view method = program.textOf(CallSite(program, node).callee);
     return method.starts_with("set") &&
            (method.ends_with("Date") || method.ends_with("Hours") || method.ends_with("Minutes"));
+  });
+}
+
+// `while (due < Date.now()) due = nextAfter(due)`
+bool catchesUp(const Code& code, NodeId loop, NodeId time, NodeId limit) {
+  const Program& program = code.program;
+  if (program.is(time, Kind::Call)) time = Call(program, time).receiver;
+  const NodeId step = time == kNone ? kNone : stepOf(program, loop, time);
+  const auto readsClock = [&](NodeId node) { return code.graph.hasTrait(node, Trait::Clock); };
+  const auto readsTime = [&](NodeId node) { return program.samePlace(node, time); };
+  return step != kNone && program[step].op == Op::None && readsClock(code.values.resolve(limit)) &&
+         program.anyOwn(Assign(program, step).value, readsTime) && !program.anyOwn(step, readsClock);
+}
+
+// `item = pop(queue); if (!item) break;` ends the loop with the queue, whatever its count says.
+bool endsWithQueue(const Code& code, NodeId loop) {
+  const Program& program = code.program;
+  return std::ranges::any_of(exitTests(program, loop), [&](NodeId test) {
+    const NodeId item = program[test].op == Op::Not || program[test].op == Op::Equal ? program.firstChild(test) : kNone;
+    const NodeId step = item == kNone ? kNone : stepOf(program, loop, item);
+    return step != kNone && program.isCall(program.unwrap(Assign(program, step).value)) &&
+           hasWord(program.lastName(Assign(program, step).value), "taker-words");
   });
 }
 
@@ -78,6 +101,7 @@ Bound Interpreter::turns(NodeId loop) {
   return memo_.ask(Memo::Topic::Turns, loop, {}, [&]() -> Bound {
     if (program_.is(loop, Kind::ForEach)) {
       Bound items = measure(ForEach(program_, loop).collection, {Measure::Items});
+      if ((program_[loop].flags & ir::kKeys) != 0) return items.keys();
       if ((program_[loop].flags & ir::kAwaits) == 0) return items;
       std::vector<const Guard*> counted;
       analysis_.guards.at(ForEach(program_, loop).variable, {}, Measure::Bytes, counted);
@@ -92,7 +116,9 @@ Bound Interpreter::turns(NodeId loop) {
       // With another way out, a fixed count is only a safety limit.
       const bool mayLeave =
           program_[Loop(program_, loop).condition].op == Op::And || exitTests(program_, loop).size() > 1;
-      return turnsWhile(loop, Loop(program_, loop).condition).map([mayLeave](Size& size) {
+      const bool drains = endsWithQueue(code_, loop);
+      return turnsWhile(loop, Loop(program_, loop).condition).map([mayLeave, drains](Size& size) {
+        if (drains && size.isCount) size = {};
         if (size.origin == Origin::Constant && (mayLeave || std::isinf(size.max)))
           size.origin = std::isinf(size.max) ? Origin::Unknown : Origin::Capped;
       });
@@ -160,6 +186,8 @@ Bound Interpreter::turnsWhile(NodeId loop, NodeId condition) {
       (test.op == Op::NotEqual && stepOf(program_, loop, low) == kNone))
     std::swap(low, high);
   if (test.op == Op::Equal) return {};
+  if (catchesUp(code_, loop, low, high))
+    return Size{.origin = Origin::Elapsed, .expected = assumed().registry, .source = condition};
   if (advancesDate(program_, loop, low)) return measure(high, {Measure::Value}).scaled(1 / kMillisecondsPerDay);
   if (stepOf(program_, loop, low) != kNone || measured(code_, low) != kNone) {
     const NodeId step = stepOf(program_, loop, low);

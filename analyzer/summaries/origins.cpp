@@ -15,6 +15,8 @@ using Source = models::Data::Origin;
 // Deflate packs at best about this many bytes into one.
 constexpr double kInflation = 1000;
 constexpr double kSmallDefaultBytes = 1 << 20;
+// The least that frameworks allow by default.
+constexpr double kUsualBodyBytes = 102400;
 
 // Takes the model's `at` off the steps. Nothing when they lead elsewhere.
 std::optional<Steps> stepsInto(const Program& program, const models::Data& model, Steps steps) {
@@ -117,7 +119,8 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
   Size size{.origin = Origin::Client,
             .max = model.bytes.value_or(kUnbounded),
             .source = node,
-            .entry = analysis_.contexts.routeTo(place).entry};
+            .entry = analysis_.contexts.routeTo(place).entry,
+            .isTyped = model.typed};
   if (const BodyLimit* limit = model.limit.empty() ? nullptr : analysis_.bodyLimits.find(model.limit, size.entry)) {
     size.max = limit->isKnown ? limit->bytes : model.bytes.value_or(kUnbounded);
     size.bound = limit->site;
@@ -179,9 +182,17 @@ Bound Interpreter::afterMiddleware(Bound bound, std::span<const FunctionId> midd
   return bound;
 }
 
-// An awaited request to an address, by a client that no model describes.
+// What no model describes: a handler's `request.json()`, a headless browser's document, or a request to an address.
 std::optional<Bound> Interpreter::presumedAnswer(const Call& call, const Query& query) {
   const NodeId address = call.arguments.at(0);
+  if (query.awaited && address == kNone && program_.lastName(call.node) == "json" &&
+      habits::list("request-names").contains(program_.lastName(call.receiver)) &&
+      program_.parameterRead(program_.rootOf(call.receiver)) != kNone &&
+      !analysis_.contexts.entriesOf(program_[call.node].function).empty())
+    return data({.origin = Source::Client, .bytes = kUsualBodyBytes}, call.node, query);
+  if (query.awaited && address == kNone && habits::list("page-methods").contains(program_.lastName(call.node)) &&
+      hasWord(program_.lastName(call.receiver), "page-words"))
+    return data({.origin = Source::Remote, .type = Shape::Text}, call.node, query);
   if (!query.awaited || query.steps.empty() || query.measure == Measure::Selection || address == kNone ||
       !habits::list("request-methods").contains(program_.lastName(call.node)) ||
       !habits::list("answer-fields").contains(program_.text(query.steps.field())))
@@ -204,10 +215,10 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
     if (path == kNone) return Size{.source = node};
     const StoredFiles::Match match = analysis_.storedFiles.match(path, isFolder);
     Size size{.origin = isFolder ? Origin::Folder : Origin::File,
-              .expected = assumed().state * (isFolder ? 1 : kBytesPerRecord),
+              .expected = isFolder ? assumed().folderFiles : assumed().state * kBytesPerRecord,
               .source = node};
     // A file that a request only names is one upload or asset, and not a log that grows.
-    if (match.writes.empty()) size.expected = isFolder ? assumed().outsideItems : assumed().outsideBytes;
+    if (match.writes.empty() && !isFolder) size.expected = assumed().outsideBytes;
     if (match.namedByRequest || (isFolder && !match.writes.empty())) return size;
     Size largest = Size::nothing();
     for (const StoredFiles::Write* write : match.writes) {
@@ -216,7 +227,13 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
       content.keep(Measure::Bytes);
       if (content.origin >= Origin::Presumed) largest.join(content);
     }
-    if (largest.origin == Origin::Nothing) return Size{.source = node};
+    if (largest.origin == Origin::Nothing) {
+      // A client that names the file can pick the largest of the project's own.
+      const Size name = inAnyCaller(measure(path, {Measure::Bytes}), node);
+      if (isFolder || !name.isClients() || name.mixedAt != kNone) return Size{.source = node};
+      size.max = size.expected = assumed().assetBytes;
+      return size;
+    }
     size.max = largest.max;
     size.expected = std::min(size.expected, largest.expected);
     return size;

@@ -19,12 +19,15 @@ Size Sizes::turns(NodeId loop, const CallChain& chain) { return resolve(symbolic
 
 Size Sizes::resolve(Bound bound, NodeId at, const CallChain& chain) {
   Interpreter& interpreter = symbolic();
+  Servers::Set running = servers_.around(at);
   for (const EdgeId edge : chain) {
     if (at != kNone && flags_.ruleOut(edge, at)) return Size::constant(0, Shape::Unknown, graph_[edge].site);
     bound = interpreter.instantiate(bound, edge);
     at = graph_[edge].site;
+    running &= servers_.around(at);
   }
   const Size size = interpreter.inAnyCaller(bound, at);
+  if ((running & servers_.around(size.source)) == 0) return {.shape = size.shape};
   return size.origin == Origin::Nothing ? Size{.shape = size.shape} : size;
 }
 

@@ -8,7 +8,10 @@ namespace stallcheck::summaries {
 class Sizes {
  public:
   explicit Sizes(const Analysis& analysis)
-      : interpreter_(analysis), graph_(analysis.code.graph), flags_(analysis.flags) {}
+      : interpreter_(analysis),
+        graph_(analysis.code.graph),
+        flags_(analysis.flags),
+        servers_(analysis.contexts.servers()) {}
 
   Size of(NodeId node, Measure measure, const CallChain& chain = {});
   Size of(const Call& call, const models::Operands& operands, Measure measure, const CallChain& chain = {});
@@ -27,6 +30,7 @@ class Sizes {
   Interpreter interpreter_;
   const link::CallGraph& graph_;
   const Flags& flags_;
+  const Servers& servers_;
 };
 
 }  // namespace stallcheck::summaries

@@ -13,6 +13,7 @@ constexpr double kCostlyShare = 0.05;
 constexpr double kUsualBytes = 1 << 20;
 // What one item's own data is priced at.
 constexpr double kItemBytes = 100;
+constexpr double kFewItems = 200;
 
 std::string remedy(const Work& work) {
   return work.model->instead.empty() ? "limit the size of the input, or make the call in a worker pool"
@@ -63,30 +64,63 @@ void weighItems(Check& check, Report& report, const Size& items, double eachMs) 
     report.lower(fmt::format("it takes about {} at the assumed size, which is near the budget", durationText(ms)));
 }
 
-void examineRepeats(Check& check, const Work& work) {
+// The costly calls that one loop repeats, and whose time adds up there.
+struct Repeated {
+  const Work* costliest = nullptr;
+  Repeat repeat;
+  double costliestMs = 0;
+  std::map<NodeId, double> msBySite;  // of the loop's own calls, each of which may go to one of several functions
+};
+// By the place that is reported, and the loop.
+using RepeatedCalls = std::map<std::pair<NodeId, NodeId>, Repeated>;
+
+// A helper that others call too is not at fault for a loop in another file, so the loop is reported then.
+NodeId placeOf(const Check& check, const Work& work, const Repeat& repeat) {
+  const bool isElsewhere = check.program.fileOf(repeat.loop) != check.program.fileOf(work.node);
+  return isElsewhere || check.sizes.turns(repeat.loop).origin == Origin::Elapsed ? repeat.loop : work.node;
+}
+
+void gatherRepeats(Check& check, const Work& work, RepeatedCalls& calls) {
   const double each =
       check.prices.ofWork(work, Size()).msAt(check.prices.measureOf(work) == Measure::Bytes ? kItemBytes : 1);
   if (each * 1e6 < kHeavyTurnNs) return;
   for (const Repeat& repeat : findRepeats(check.code, check.contexts, check.yields, work.node, Across::OneStretch)) {
-    const Size turns = check.sizes.turns(repeat.loop);
-    const Measure measure = turns.isCount ? Measure::Value : Measure::Items;
-    const Cost cost{"n", rounded(check.budgetMs / each), std::string(unitOf(turns))};
-    const bool isSlow = each >= check.budgetMs / 10'000;
-    if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow)) continue;
-    Report report{.node = work.node,
-                  .message = fmt::format("`{}` takes about {} for each item of {}: {}; {}", nameOf(check, work),
-                                         nanosecondsText(each * 1e6),
-                                         check.name(subjectOfLoop(check.code, repeat.loop), "a loop"),
-                                         check.origin(turns, measure), check.reaches(cost)),
-                  .help = "cap or paginate the items, or work in slices that yield to the loop; or " + remedy(work),
-                  .cost = cost,
-                  .chain = check.sizes.chain(turns, repeat.chain),
-                  .labels = {{repeat.loop, "repeated by this loop"}}};
-    weighItems(check, report, turns, each);
-    if (isDistant(check.code, repeat) && isConditional(check.code, repeat))
-      report.lower("tests on the way may spare most turns");
-    check.report(std::move(report));
+    Repeated& sum = calls[{placeOf(check, work, repeat), repeat.loop}];
+    const auto isOwn = [&](EdgeId edge) { return check.graph[edge].passesArguments; };
+    const auto outermost = std::ranges::find_if(repeat.chain.rbegin(), repeat.chain.rend(), isOwn);
+    double& ms = sum.msBySite[outermost == repeat.chain.rend() ? work.node : check.graph[*outermost].site];
+    ms = std::max(ms, each);
+    if (each > sum.costliestMs) std::tie(sum.costliest, sum.repeat, sum.costliestMs) = std::tuple(&work, repeat, each);
   }
+}
+
+void judgeRepeats(Check& check, NodeId place, const Repeated& calls) {
+  const Work& work = *calls.costliest;
+  const Repeat& repeat = calls.repeat;
+  double each = 0;
+  for (const auto& [site, ms] : calls.msBySite) each += ms;
+  const Size turns = check.sizes.turns(repeat.loop);
+  const Measure measure = turns.isCount ? Measure::Value : Measure::Items;
+  const Cost cost{"n", rounded(check.budgetMs / each), std::string(unitOf(turns))};
+  const bool isSlow = each >= check.budgetMs / 10'000;
+  if (!turns.mayReach(*cost.budgetReachedAt) || (!turns.isProven() && !isSlow)) return;
+  const bool isAtLoop = place == repeat.loop;
+  Report report{
+      .node = place,
+      .message = fmt::format("`{}` {} about {} for each item of {}: {}; {}", nameOf(check, work),
+                             each > calls.costliestMs ? "and other calls take" : "takes", nanosecondsText(each * 1e6),
+                             check.name(subjectOfLoop(check.code, repeat.loop), "a loop"), check.origin(turns, measure),
+                             check.reaches(cost)),
+      .help = "cap or paginate the items, or work in slices that yield to the loop; or " + remedy(work),
+      .cost = cost,
+      .chain = check.sizes.chain(turns, isAtLoop ? CallChain() : repeat.chain),
+      .labels = {{isAtLoop ? work.node : repeat.loop, isAtLoop ? "the costly call" : "repeated by this loop"}}};
+  if (isAtLoop) report.cause = work.node;
+  weighItems(check, report, turns, each);
+  // A call this slow passes the budget even if few turns make it.
+  if (*cost.budgetReachedAt > kFewItems && isDistant(check.code, repeat) && isConditional(check.code, repeat))
+    report.lower("tests on the way may spare most turns");
+  check.report(std::move(report));
 }
 
 void examineLoop(Check& check, const Work& work) {
@@ -119,15 +153,17 @@ void examineLoop(Check& check, const Work& work) {
 }  // namespace
 
 void heavyCall(Check& check) {
+  RepeatedCalls repeated;
   for (const Work& work : check.works) {
     if (!check.matters(work.node)) continue;
     if (work.kind == models::Work::Kind::Heavy) {
       examineInput(check, work);
-      examineRepeats(check, work);
+      gatherRepeats(check, work, repeated);
     } else if (work.kind == models::Work::Kind::Pass || work.kind == models::Work::Kind::Scan) {
       examineLoop(check, work);
     }
   }
+  for (const auto& [places, calls] : repeated) judgeRepeats(check, places.first, calls);
 }
 
 }  // namespace stallcheck::rules

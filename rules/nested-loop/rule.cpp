@@ -110,6 +110,9 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
   if (pair.work.kind == Does::Copy && !pair.accumulates && (inner.isClients() || inner.origin == Origin::Outside) &&
       inner.shape == Shape::Unknown)
     return "anything can be copied, so this may be no collection";
+  if (pair.work.cost == "copy-key" && !pair.accumulates &&
+      (inner.origin == Origin::File || inner.origin == Origin::Outside))
+    return "an object from a file or an answer is more often one record than a table";
   return "";
 }
 

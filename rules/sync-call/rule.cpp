@@ -107,6 +107,8 @@ void syncCall(Check& check) {
     const NodeId key = model.kind <= Blocks::Kind::File && !isRepeated ? missedKeyAt(check.code, use.node) : kNone;
     if (key != kNone && !check.sizes.of(key, Measure::Bytes).isClients())
       report.lower("it runs only when a cache lacks the entry");
+    if (model.kind <= Blocks::Kind::File && !isRepeated && createsFixedPath(check.code, use.node))
+      report.lower("it runs only while that folder or file is missing");
     if (Finding* finding = check.report(std::move(report)))
       finding->cheap = model.kind == Blocks::Kind::Metadata && !isRepeated;
   }

@@ -221,3 +221,13 @@ test("units that share a precompiled preamble give the findings that they give a
   assert.equal(sources.tools.read("arguments").match(/-include-pch/g).length, 4);
   assert.equal(parsed.filter((name) => name.endsWith(".cpp")).length, 5);
 });
+
+test("with no database, pkg-config gives the folder of an installed package's header", () => {
+  const installed = project({ "include/nap/nap.h": "#include <unistd.h>\n#define NAP() sleep(1)\n" });
+  installed.write({ "nap.pc": `Name: nap\nDescription: naps\nVersion: 1\nCflags: -I${installed.path("include/nap")}\n` });
+  const sources = project({ "server.c": loop("#include <nap.h>", "NAP();") });
+  const check = (env) => JSON.parse(run(["check", "--no-cache", "--format", "json"], { cwd: sources.root, env }).stdout);
+  assert.match(check({}).problems.at(-1).message, /nap\.h/);
+  const { findings, problems } = check({ PKG_CONFIG_LIBDIR: installed.root });
+  assert.deepEqual([findings.map(({ line }) => line), problems], [[4], []]);
+});

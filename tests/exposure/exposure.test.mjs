@@ -206,3 +206,10 @@ test("PATH changes the path that is shown, and never the severity", () => {
   const [{ severity, entry }] = app.json("check", "dev.js").findings;
   assert.deepEqual([severity, entry.name], ["error", "GET /try"]);
 });
+
+checkCases({
+  "a function that only development makes": `${express}
+    const steps = [() => ${block}]; // warning sync-call
+    if (process.env.NODE_ENV === "development") steps.push(() => ${block}); // note sync-call
+    app.get("/", () => steps.forEach((step) => step()));`,
+});

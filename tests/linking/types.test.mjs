@@ -69,6 +69,21 @@ checkCases({
       "server.ts": route(`bus.emit("paid");`, `import { bus } from "./bus"; bus.on("paid", () => ${block}); // warning sync-call`),
       "worker.ts": `import { bus } from "./bus"; bus.on("paid", () => ${block}); // note sync-call`,
     },
+  "a decorator that extends every class it is given joins none of them": route(
+    `shop.buy();`,
+    `const timed = (base) => class extends base {};
+     @timed class Orders { save() { ${hit}\n} }
+     ${["Seeds", "Caches", "Logs", "Keys"].map((name) => `@timed class ${name} { save() { ${block}; } }`).join("\n")}
+     class Shop { constructor(private orders: Orders) {} buy() { this.orders.save(); } }
+     const shop = new Shop(new Orders());`,
+  ),
+  "a helper that wraps its argument in a proxy gives each caller its own": route(
+    `hooked(pay)();`,
+    `const hooked = (original) => new Proxy(original, { apply: (target, self, rest) => Reflect.apply(target, self, rest) });
+     function pay() { ${hit}\n}
+     function migrate() { ${block}; }
+     hooked(migrate)();`,
+  ),
   },
   "an event with a computed name is a guess": route(
     `bus.emit(req.body.type);`,

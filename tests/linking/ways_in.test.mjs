@@ -66,6 +66,27 @@ checkCases({
       "models/user.js": `exports.load = () => ${hit}`,
       "models/seed.js": `exports.load = () => ${block};`,
     },
+  "the routes of a router that no model describes": {
+    files: `import { Router, client } from "some-framework";
+      const router = new Router();
+      router.post("/orders", async (context) => {
+        const { ids } = await context.request.json();
+        ids.filter((id, at) => ids.indexOf(id) === at); // error nested-loop "the client's data"
+      });
+      client.get("key", () => ${block});`,
+    entries: ["POST /orders"],
+  },
+  "the job of a queue that no model describes, and a command's": `import { Runner, Program } from "some-library";
+    import { mailQueue } from "./queues";
+    new Runner(mailQueue, { run: () => ${block} }); // warning sync-call via "Runner run"
+    new Program("setup", { run: () => ${block} });`,
+  "a listener that start-up adds inside a library's callback": `${server}
+    import { series, connect } from "some-library";
+    series(() => {
+      connect().on("delivery", () => ${block}); // warning sync-call
+      ${block};
+    });
+    function neverCalled() { connect().on("pickup", () => ${block}); }`,
   },
   "a helper that loads a folder of jobs": {
     files: {

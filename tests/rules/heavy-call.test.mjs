@@ -32,6 +32,31 @@ checkCases(
        sales.map((sale) => sale.id); // why "one pass reaches"`,
       describe,
     ),
+    "a loop in another file than the costly helper is the place, and its calls add up": {
+      files: {
+        "text.ts": `${markdown} export const inline = (text) => markdown.renderInline(text);`,
+        "server.ts": route(
+          `for (const post of await db.post.findMany()) // warning heavy-call "and other calls"
+             res.write(inline(post.title) + inline(post.lead));`,
+          `import { inline } from "./text";`,
+        ),
+      },
+    },
+    "a schedule that replays each step since a stored time": route(
+      `let due = req.job.lastRun;
+       while (due.getTime() < Date.now()) due = after(due); // warning heavy-call "since an earlier time"`,
+      `import parser from "cron-parser";
+       const after = (currentDate) => parser.parseExpression("* * * * *", { currentDate }).next().toDate();`,
+    ),
+    "a headless browser's page": route(
+      `markdown.render(await req.browser.page.content()); // warning heavy-call "from outside"`,
+      markdown,
+    ),
+    "one of the project's files that the client picks": route(
+      `minify(await readFile(__dirname + req.query.name, "utf8")); // warning heavy-call "up to 100 kB"
+       minify(await readFile(__dirname + "/loader.js", "utf8")); // note heavy-call "unknown size"`,
+      `import { minify } from "uglify-js"; import { readFile } from "node:fs/promises";`,
+    ),
   },
   "heavy-call",
 );

@@ -95,6 +95,14 @@ const cases = {
   "no caller": `${express}
     import { execSync } from "child_process";
     export const revision = () => execSync("git rev-parse HEAD"); // note sync-call "no caller is known"`,
+  "a fixed folder is made once, and a client's each time": route(
+    `const own = path.join(root, req.query.name);
+     if (!fs.existsSync(root)) // warning sync-call
+       fs.mkdirSync(root); // note sync-call
+     if (!fs.existsSync(own)) // warning sync-call
+       fs.mkdirSync(own); // warning sync-call`,
+    `import fs from "node:fs"; import path from "node:path"; const root = path.join(__dirname, "uploads");`,
+  ),
 };
 
 checkCases(cases, "sync-call");
