@@ -110,6 +110,9 @@ class Check {
   std::optional<Stalls> stalls_;
 };
 
+// A stall at a size that is only assumed, or that needs the shortest items, must pass the budget this many times.
+inline constexpr double kMargin = 3;
+
 // Error when a client decides it, warning when there is proof of the size, and else note.
 Severity severityOf(const Size& size);
 

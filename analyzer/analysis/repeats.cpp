@@ -123,6 +123,18 @@ bool isConditional(const Code& code, const Repeat& repeat) {
   });
 }
 
+bool isUnderTest(const Code& code, const Repeat& repeat, NodeId node) {
+  const Program& program = code.program;
+  for (; node != repeat.loop && !program.is(node, Kind::Function); node = program[node].parent) {
+    const If branch(program, program[node].parent);
+    // A test of a plain value only skips what is missing.
+    if (program.is(program[node].parent, Kind::If) && node != branch.condition &&
+        (program.is(branch.condition, Kind::Binary) || program.isCall(branch.condition)))
+      return true;
+  }
+  return false;
+}
+
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node) {
   const Program& program = code.program;
   if (node == kNone) return false;

@@ -27,6 +27,9 @@ bool isDistant(const Code& code, const Repeat& repeat);
 // Whether a test decides, on each turn, if one of the calls between is made.
 bool isConditional(const Code& code, const Repeat& repeat);
 
+// Whether `node` stands in a branch, within the loop or within the function that the loop calls.
+bool isUnderTest(const Code& code, const Repeat& repeat, NodeId node);
+
 // Whether `node` runs as part of each turn, that is in the loop's own code or in a function on the chain.
 bool runsEachTurn(const Code& code, const Repeat& repeat, NodeId node);
 

@@ -230,7 +230,9 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
     if (largest.origin == Origin::Nothing) {
       // A client that names the file can pick the largest of the project's own.
       const Size name = inAnyCaller(measure(path, {Measure::Bytes}), node);
-      if (isFolder || !name.isClients() || name.mixedAt != kNone) return Size{.source = node};
+      const bool isRequests =
+          name.isClients() && name.entry != kNone && code_.graph.entries()[name.entry].kind != "queue";
+      if (isFolder || !isRequests || name.mixedAt != kNone) return Size{.source = node};
       size.max = size.expected = assumed().assetBytes;
       return size;
     }

@@ -184,7 +184,19 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
   }
 }
 
-void judgeInjection(Check& check, NodeId site, NodeId source) {
+// Whether its function puts the pattern in a field, as in a query's filter, which the database then matches.
+bool isStoredInField(const Check& check, NodeId pattern) {
+  const Program& program = check.program;
+  return program.languageOf(pattern) == ir::Language::JavaScript &&
+         program.anyOwn(program.functionAt(pattern).body, [&](NodeId node) {
+           const bool isField =
+               program.is(node, Kind::Property) || program.is(node, Kind::Computed) ||
+               (program.is(node, Kind::Assign) && program.is(Assign(program, node).target, Kind::Member));
+           return isField && check.values.resolve(program.children(node).last()) == pattern;
+         });
+}
+
+void judgeInjection(Check& check, NodeId site, NodeId source, bool isMatched) {
   // A pattern that is compiled and dropped is only being checked for its syntax.
   const bool isDropped = check.program.is(check.program[site].parent, Kind::Block) &&
                          !check.graph.apiAt(site)->matches &&
@@ -200,6 +212,8 @@ void judgeInjection(Check& check, NodeId site, NodeId source) {
                 std::nullopt,
                 check.sizes.chain(text)};
   check.explain(report, text, Measure::Bytes);
+  if (!isMatched && isStoredInField(check, site))
+    report.lower("it is only handed on, and is not seen to run in this process");
   check.report(std::move(report));
 }
 
@@ -223,6 +237,7 @@ void catastrophicRegex(Check& check) {
   const Program& program = check.program;
   std::multimap<NodeId, Match> matches;
   std::vector<Pattern> patterns;
+  std::vector<std::pair<NodeId, NodeId>> built;  // the call, and the text that it compiles
   for (const NodeId node : program.all(Kind::Regex)) {
     patterns.push_back(
         {node, std::string(program.textOf(node)), check.values.text(program.firstChild(node)).value_or("")});
@@ -244,8 +259,9 @@ void catastrophicRegex(Check& check) {
     int parts = 0;
     pattern.text = textWithGaps(check, source, pattern.isComplete, parts);
     if (use.api->matches) matches.emplace(use.node, Match{use.node, use.api});
-    if (!pattern.isComplete) judgeInjection(check, use.node, source);
+    if (!pattern.isComplete) built.emplace_back(use.node, source);
   }
+  for (const auto& [site, source] : built) judgeInjection(check, site, source, matches.contains(site));
   for (const Pattern& pattern : patterns) {
     const auto [first, end] = matches.equal_range(pattern.node);
     if (first == end) judge(check, pattern, nullptr);

@@ -5,8 +5,6 @@
 namespace stallcheck::rules {
 namespace {
 
-// An expected size is a guess, and a linear stall is only as wrong as the guess, so it must pass the budget clearly.
-constexpr double kMargin = 3;
 // A call that takes this share of the budget on any input holds up every request of a busy route.
 constexpr double kCostlyShare = 0.05;
 // A library that passes the budget on less than this is worth a note even when its input is not known.
@@ -117,6 +115,8 @@ void judgeRepeats(Check& check, NodeId place, const Repeated& calls) {
       .labels = {{isAtLoop ? work.node : repeat.loop, isAtLoop ? "the costly call" : "repeated by this loop"}}};
   if (isAtLoop) report.cause = work.node;
   weighItems(check, report, turns, each);
+  if (turns.expected < turns.max && !isAtLoop && isUnderTest(check.code, repeat, work.node))
+    report.lower("a test on each turn may spare most of them");
   // A call this slow passes the budget even if few turns make it.
   if (*cost.budgetReachedAt > kFewItems && isDistant(check.code, repeat) && isConditional(check.code, repeat))
     report.lower("tests on the way may spare most turns");

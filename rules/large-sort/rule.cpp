@@ -57,6 +57,8 @@ void largeSort(Check& check) {
     const double records = items * kBytesPerClientItem / kBytesPerRecord;
     if (size.isByBytes && readsFields(check, work) && records * std::log2(records) * unit < check.budgetMs)
       report.lower("its items are records, and too few of those fit in a request");
+    if (size.isByBytes && report.stallMs < kMargin * check.budgetMs)
+      report.lower("only a request full of the shortest items passes the budget, and not by much");
     if (report.stallMs >= check.budgetMs || (size.max >= *cost.budgetReachedAt && size.origin != Origin::Outside))
       check.report(std::move(report));
   }

@@ -3,6 +3,7 @@
 
 #include "analysis/per_item.h"
 #include "rules/nested-loop/growing.h"
+#include "rules/nested-loop/repeated_json.h"
 
 namespace stallcheck::rules {
 namespace {
@@ -68,6 +69,11 @@ bool looksUp(const Check& check, const Work& work) {
   return false;
 }
 
+// An index, or one sort before the loop, would remove this work whatever its size.
+bool isAvoidable(const Check& check, const Pair& pair) {
+  return pair.work.kind == Does::Sort || looksUp(check, pair.work) || pair.accumulates;
+}
+
 std::string remedy(const Check& check, const Pair& pair) {
   const std::string what = check.name(pair.work.subject(check.program), "the collection");
   if (pair.accumulates)
@@ -90,6 +96,10 @@ std::string_view whyApart(const Check& check, const Pair& pair) {
   const Size& outer = pair.outer;
   if (inner.origin == Origin::Presumed && outer.origin == Origin::Presumed && inner.source != outer.source)
     return "both lists are only taken to be queries";
+  const auto isAssumed = [](const Size& size) { return size.grows() && size.expected < size.max; };
+  if ((isAssumed(inner) || isAssumed(outer)) && inner.source != outer.source && !isAvoidable(check, pair) &&
+      (pair.work.kind == Does::Copy || pair.work.kind == Does::Pass))
+    return "it rests on an assumed size, and every pair seems to be needed";
   const bool areRegistries = inner.origin == Origin::State && outer.origin == Origin::State;
   const bool isFar = isDistant(check.code, pair.repeat);
   if (((isFar || areRegistries) && isConditional(check.code, pair.repeat)) ||
@@ -139,10 +149,9 @@ void judge(Check& check, const Pair& pair) {
   const double unit = unitOfPair(check, pair);
   const double pairs = check.budgetMs / unit;
   const bool isProven = inner.isProven() && outer.isProven();
-  // An index, or one sort before the loop, would remove this work whatever its size.
-  const bool isAvoidable = (pair.work.kind == Does::Sort || looksUp(check, pair.work) || pair.accumulates) &&
-                           pair.repeat.chain.size() <= kNearCalls + 1 && check.contexts.serves(pair.work.node);
-  if (!isProven && !isAvoidable && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
+  const bool isEasyToMend =
+      isAvoidable(check, pair) && pair.repeat.chain.size() <= kNearCalls + 1 && check.contexts.serves(pair.work.node);
+  if (!isProven && !isEasyToMend && !inner.reaches(std::sqrt(pairs)) && !outer.reaches(std::sqrt(pairs))) return;
 
   const Size& known = inner.isProven() ? inner : outer;
   const double smaller = std::min(inner.max, outer.max);
@@ -286,6 +295,7 @@ void nestedLoop(Check& check) {
     const bool holdsLast = reported != kNone && !check.program.is(work.node, Kind::Loop) &&
                            check.program.contains(head, reported) &&
                            check.program[reported].function == check.program[work.node].function;
+    if (work.kind == Does::Json && check.matters(work.node)) examineRepeatedJson(check, work);
     if (work.kind == Does::Json || work.kind == Does::Heavy || holdsLast || !check.matters(work.node)) continue;
     examine(check, work);
     examineProduct(check, work);

@@ -61,6 +61,9 @@ void poolSaturation(Check& check) {
       report.severity = std::min(report.severity, Severity::Warning);
       if (isHeavy ? isDistant(check.code, repeat) : repeat.chain.size() > kNearCalls)
         report.lower("the loop is so many calls away that most turns may not get here");
+      if (count.expected < count.max &&
+          (isConditional(check.code, repeat) || isUnderTest(check.code, repeat, use.node)))
+        report.lower("a test on each turn may spare most of them");
       if (!isHeavy && count.origin == Origin::Folder)
         report.lower("a folder's files are short jobs that the disk would bound anyway");
       check.report(std::move(report));

@@ -6,12 +6,14 @@ namespace {
 
 constexpr size_t kMaxCycle = 6;
 constexpr int kStepsPerCycle = 3000;
+constexpr const char* kYield =
+    "wait on something that reaches the event loop: `setImmediate`, a timer, or the event itself";
 
 void reportStarvation(Check& check, NodeId node, std::string message, CallChain chain = {}) {
   check.report({.node = node,
                 .severity = Severity::Error,
                 .message = std::move(message),
-                .help = "wait on something that reaches the event loop: `setImmediate`, a timer, or the event itself",
+                .help = kYield,
                 .weightMs = kUnbounded,
                 .chain = std::move(chain),
                 .whenUnknown = Severity::Warning,
@@ -154,6 +156,37 @@ class Cycles {
   int steps_ = 0;
 };
 
+// A callback that asks again when it dislikes its answer, where a helper gets each answer by `nextTick` alone.
+void examineRetry(Check& check, const Edge& retry) {
+  const Program& program = check.program;
+  const FunctionId callback = program[retry.site].function;
+  const std::span<const EdgeId> answers = check.graph.into(callback);
+  const auto isByTick = [&](EdgeId id) {
+    const Edge& edge = check.graph[id];
+    return edge.reach == When::Microtask && !edge.pins.empty() && !check.yields.before(edge.site);
+  };
+  if (answers.empty() || !std::ranges::all_of(answers, isByTick) || check.yields.before(retry.site)) return;
+  for (const NodeId argument : Call(program, retry.site).arguments) {
+    const NodeId parameter = program.parameterRead(argument);
+    if (parameter == kNone || program[parameter].function != retry.callee) return;
+  }
+  const auto readsMoreThanAnswer = [&](NodeId part) {
+    const NodeId parameter = program.parameterRead(part);
+    return program.is(part, Kind::This) ||
+           (program.is(part, Kind::Variable) && (parameter == kNone || program[parameter].function != callback));
+  };
+  for (const NodeId test : testsBefore(check.code, retry.site)) {
+    if (program.anyOwn(test, readsMoreThanAnswer)) return;
+  }
+  check.report({.node = retry.site,
+                .severity = Severity::Warning,
+                .message = "this asks again at once, and each answer comes before the event loop can poll, so no I/O "
+                           "or timer can change it",
+                .help = kYield,
+                .weightMs = kUnbounded,
+                .isCycle = true});
+}
+
 }  // namespace
 
 void recursiveTick(Check& check) {
@@ -176,6 +209,8 @@ void recursiveTick(Check& check) {
                              awaits(program.function(edge.callee).body);
     if (edge.when == When::Microtask || (recursAsync && !check.yields.within(program.function(edge.callee).body)))
       cycles.examine(id);
+    if (edge.passesArguments && !edge.guessed && edge.callee == program.functionAt(edge.site).parent)
+      examineRetry(check, edge);
   }
 }
 

@@ -37,6 +37,11 @@ const cases = {
         };
         export const isHost = (text) => HOST.test(text);`,
     },
+  "a client's pattern that only a database matches": route(
+    `await posts.find({ title: new RegExp(req.query.word) }); // note catastrophic-regex
+     const own = { pattern: new RegExp(req.query.word) }; // error catastrophic-regex
+     own.pattern.test(req.path);`,
+  ),
   },
   "a table of patterns": route(
     `res.json(BOTS.some((bot) => bot.test(req.headers["user-agent"])));`,

@@ -57,6 +57,10 @@ checkCases(
        minify(await readFile(__dirname + "/loader.js", "utf8")); // note heavy-call "unknown size"`,
       `import { minify } from "uglify-js"; import { readFile } from "node:fs/promises";`,
     ),
+    "a call that few of an assumed number of rows need": route(
+      `for (const post of await db.post.findMany()) if (post.state === "new") markdown.renderInline(post.title); // note heavy-call`,
+      markdown,
+    ),
   },
   "heavy-call",
 );

@@ -51,6 +51,8 @@ const cases = {
   "the rows under one key are a part of the table": route(`
     (await db.session.findMany({ where: { userId: req.user.id } })).sort(); // note large-sort "picks a part"
     (await db.session.findMany({ where: { open: true }, select: { userId: true } })).sort(); // warning large-sort`),
+  "a body that barely holds enough of the shortest items": `import express from "express";
+    express().use(express.json({ limit: "1mb" })).post("/", (req) => req.body.codes.sort()); // note large-sort`,
 };
 
 checkCases(cases, "large-sort");

@@ -43,6 +43,17 @@ const cases = {
           return { id: order.id, refund: refundOf(order.id, refunds) };
         }`,
     },
+  "one value that is serialised for each socket": route(
+    `const prices = await db.price.findMany(), text = JSON.stringify(prices);
+     for (const client of sockets.clients) client.send(JSON.stringify(prices)); // warning nested-loop "serialised anew"
+     for (const client of sockets.clients) client.send(text);
+     for (const price of prices) res.write(JSON.stringify(price));`,
+    `import { WebSocketServer } from "ws"; const sockets = new WebSocketServer({ port: 1 });`,
+  ),
+  "every pair of two lists whose sizes are assumed": route(
+    `const groups = await db.group.findMany(), files = await db.file.findMany();
+     groups.map((group) => files.map((file) => ({ group, file }))); // note nested-loop`,
+  ),
   },
   "a scan of a class's own state": `${express}
     class Rooms {

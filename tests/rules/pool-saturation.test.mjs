@@ -67,6 +67,12 @@ const cases = {
     `for (const batch of chunk(req.body.users, 2)) await Promise.all(batch.map((user) => bcrypt.hash(user.password, 12)));`,
     `import bcrypt from "bcrypt"; import chunk from "lodash/chunk.js";`,
   ),
+  "a job that few of an assumed number of rows need": route(
+    `const users = await db.user.findMany();
+     users.map((user) => { if (user.state === "new") bcrypt.hash(user.code, 10); }); // note pool-saturation
+     users.map((user) => bcrypt.hash(user.code, 10)); // warning pool-saturation`,
+    `import bcrypt from "bcrypt";`,
+  ),
 };
 
 checkCases(cases, "pool-saturation");

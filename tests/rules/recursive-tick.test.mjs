@@ -32,6 +32,17 @@ const cases = {
         import { acquire } from "./lock";
         export const retry = (done) => process.nextTick(() => acquire(done)); // error recursive-tick`,
     },
+  "a retry whose every answer comes by nextTick": route(
+    `borrow(() => {}); borrowLater(() => {});`,
+    `const free = [];
+     function ask(answer) { process.nextTick(() => answer(free.pop())); }
+     function askLater(answer) { setImmediate(() => answer(free.pop())); }
+     function borrow(done) {
+       ask((item) => { if (item) return done(item);
+         borrow(done); }); // warning recursive-tick "asks again"
+     }
+     function borrowLater(done) { askLater((item) => (item ? done(item) : borrowLater(done))); }`,
+  ),
   },
   "a method that schedules itself": route(
     `outbox.flush();`,

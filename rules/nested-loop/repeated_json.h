@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rules/check.h"
+
+namespace stallcheck::rules {
+
+// One value that is serialised, parsed or cloned anew on each turn of a loop, as in a broadcast.
+void examineRepeatedJson(Check& check, const Work& work);
+
+}  // namespace stallcheck::rules
