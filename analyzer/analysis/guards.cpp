@@ -204,9 +204,13 @@ void Guards::addCallerGuards(const Guard& guard) {
 }
 
 void Guards::findCaps() {
+  const auto rank = [&](NodeId limit) { return std::pair(code_.values.number(limit), program_.span(limit).begin); };
   const auto record = [&](NodeId collection, NodeId limit) {
     for (const ObjectId object : code_.values.objects(collection)) {
-      if (code_.values.heap[object].additions != kNone) caps_.try_emplace(object, limit);
+      if (code_.values.heap[object].additions == kNone) continue;
+      // Of several limits, the same one must count whichever file comes first.
+      NodeId& known = caps_.try_emplace(object, limit).first.value();
+      if (rank(limit) > rank(known)) known = limit;
     }
   };
   for (const NodeId node : program_.all(Kind::Binary)) {
@@ -233,7 +237,7 @@ void Guards::findCaps() {
     if (api != nullptr && !api->max.empty() &&
         program_.samePlace(Assign(program_, node).target, Call(program_, value).receiver)) {
       if (const NodeId limit = Call(program_, value).plain(api->max); limit != kNone)
-        record(Assign(program_, node).target, limit);
+        record(Call(program_, value).receiver, limit);
     }
   }
   for (const link::ApiUse& use : code_.graph.uses()) {

@@ -4,6 +4,8 @@
 #include <ranges>
 
 #include "analysis/per_item.h"
+#include "analysis/progress.h"
+#include "ir/cxx_flags.h"
 
 namespace stallcheck::costs {
 namespace {
@@ -13,6 +15,9 @@ using Does = models::Work::Kind;
 constexpr int kMaxDepth = 3000;
 constexpr size_t kMaxFactors = 4;
 constexpr size_t kMaxTargets = 16;
+constexpr size_t kMaxPointerTargets = 3;
+// In C, nearly all code can reach nearly all other code by way of its errors and clean-ups.
+constexpr int kMaxTests = 2;
 // A term that costs less on every path is left out, unless a loop could make something of it.
 constexpr double kNegligibleMs = 1e-4;
 
@@ -120,7 +125,10 @@ Timeline Stalls::ofLoop(NodeId loop) {
 }
 
 Timeline Stalls::seenByCaller(const Timeline& callee, EdgeId id) {
+  const NodeId site = code_.graph[id].site;
+  const bool isBehindTest = program_.languageOf(site) == ir::Language::Cxx && !testsBefore(code_, site).empty();
   return callee.map([&](Term term) {
+    if (isBehindTest && ++term.tests > kMaxTests) return Polynomial();
     if (analysis_.flags.ruleOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site))
       return Polynomial();
     for (Factor& factor : term.factors) factor.bound = sizes_.symbolic().instantiate(factor.bound, id);
@@ -157,13 +165,14 @@ Timeline Stalls::ofCall(NodeId node) {
   timeline.append(own);
   const std::span<const EdgeId> all = code_.graph.outOf(program_[node].function);
   std::optional<Timeline> callees;
-  size_t targets = 0;
-  for (const EdgeId id :
-       std::ranges::equal_range(all, node, {}, [&](EdgeId edge) { return code_.graph[edge].origin; })) {
+  const auto targets = std::ranges::equal_range(all, node, {}, [&](EdgeId edge) { return code_.graph[edge].origin; });
+  // The costliest of very many targets says nothing of this call. In C, all of a container's users share its callbacks.
+  const bool isThroughPointer =
+      program_.languageOf(node) == ir::Language::Cxx && (program_[node].flags & ir::kThroughPointer) != 0;
+  if (targets.size() > (isThroughPointer ? kMaxPointerTargets : kMaxTargets)) return timeline;
+  for (const EdgeId id : targets) {
     const Edge& edge = code_.graph[id];
-    if (!analysis_.contexts.serves(edge) || (edge.model != nullptr && !edge.model->entry.empty()) ||
-        ++targets > kMaxTargets)
-      continue;
+    if (!analysis_.contexts.serves(edge) || (edge.model != nullptr && !edge.model->entry.empty())) continue;
     const Timeline callee = ofEdge(id);
     callees ? callees->branch(callee) : void(callees = callee);
   }

@@ -105,7 +105,8 @@ FileName judgeFileName(std::string_view path) {
   if (habits::list("test-double-folders").containsFolderOf(path)) return FileName::Test;
   if (habits::list("test-folders").containsFolderOf(path)) return FileName::InTests;
   if (habits::list("one-off-folders").containsFolderOf(path)) return FileName::OneOff;
-  const bool isScript = habits::list("script-folders").containsFolderOf(path);
+  const bool isScript =
+      habits::list("script-folders").containsFolderOf(path) || habits::list("script-files").contains(stem);
   return isScript && !habits::list("launcher-files").contains(stem) ? FileName::InScripts : FileName::Plain;
 }
 

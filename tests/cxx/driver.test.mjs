@@ -231,3 +231,22 @@ test("with no database, pkg-config gives the folder of an installed package's he
   const { findings, problems } = check({ PKG_CONFIG_LIBDIR: installed.root });
   assert.deepEqual([findings.map(({ line }) => line), problems], [[4], []]);
 });
+
+test("a command's cost holds its own pass, and not what lies behind many tests", () => {
+  const sources = project({
+    "server.c": `#include <stdlib.h>
+      #include <sys/epoll.h>
+      struct key { struct key *next; int hits; } *keys;
+      int state;
+      static void add(void) { struct key *key = malloc(sizeof *key); key->next = keys; keys = key; }
+      static void list(void) { for (struct key *key = keys; key; key = key->next) key->hits++; }
+      static void panic(void) { if (state == 3) list(); }
+      static void fail(void) { if (state == 2) panic(); }
+      static void ping(void) { if (state == 1) fail(); }
+      struct command { const char *name; void (*run)(void); } commands[] = {{"add", add}, {"list", list}, {"ping", ping}};
+      int main(void) { for (;;) commands[epoll_wait(0, 0, 8, -1)].run(); }`,
+  });
+  const { routes } = sources.json("costs");
+  const growthOf = (name) => routes.find(({ entry }) => entry.name === name).growth;
+  assert.deepEqual([growthOf("command list"), growthOf("command ping")], ["n", "1"]);
+});

@@ -75,6 +75,15 @@ checkCases({
       });
       client.get("key", () => ${block});`,
     entries: ["POST /orders"],
+  "a file that is named as a trial, unless the server loads it": {
+    files: {
+      "server.ts": `${server} import "./speed-test";`,
+      "speed-test.ts": `setInterval(() => ${block}, 1000); // warning sync-call`,
+      "test-upload.js": `setInterval(() => {
+        ${block}; // why "not"
+      }, 1000);`,
+    },
+  },
   },
   "the job of a queue that no model describes, and a command's": `import { Runner, Program } from "some-library";
     import { mailQueue } from "./queues";

@@ -62,4 +62,9 @@ checkCases({
      app.get("/cart", async () => { kit.keep(await db.order.findMany()); ${dedupe("kit.last()")}; }); // warning nested-loop`,
     `app.get("/posts", () => ${dedupe("kit.last()")}); // note nested-loop "unknown size"`,
   ),
+  "a field that is cut back to its last items": route(
+    `history.add(); ${small("history.points", 60)}`,
+    `class History { points = []; add() { this.points = this.points.slice(-60); this.points.push(1); } }
+     const history = new History();`,
+  ),
 });
