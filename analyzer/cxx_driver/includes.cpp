@@ -5,6 +5,7 @@
 
 #include <iterator>
 #include <span>
+#include <utility>
 #include "cxx_driver/files.h"
 #include "cxx_driver/flags.h"
 #include "habits/habits.h"
@@ -57,7 +58,7 @@ std::vector<Includes::Line> Includes::linesIn(std::string_view text) {
   std::vector<Line> lines;
   int depth = 0;
   int guardDepth = 0;
-  bool hasMacro = false;
+  std::vector<std::string> macros;
   std::string_view previous;
   for (std::string_view line : habits::split(text, '\n')) {
     const size_t mark = line.find_first_not_of(" \t\xEF\xBB\xBF");
@@ -67,13 +68,15 @@ std::vector<Includes::Line> Includes::linesIn(std::string_view text) {
     if (line.starts_with("endif")) --depth;
     const bool isGuard = line.starts_with("define") && previous.starts_with("ifndef") && depth == 1 && lines.empty();
     guardDepth = isGuard ? 1 : guardDepth;
-    hasMacro |= line.starts_with("define") && !isGuard;
+    if (const size_t name = line.find_first_not_of(" \t", 6);
+        line.starts_with("define") && !isGuard && name != std::string_view::npos)
+      macros.emplace_back(line.substr(name, line.find_first_of(" \t\r(", name) - name));
     previous = line;
     const size_t open = line.starts_with("include") ? line.find_first_of("<\"") : std::string_view::npos;
     const size_t close = open == std::string_view::npos ? open : line.find_first_of(">\"", open + 1);
     if (close != std::string_view::npos)
-      lines.push_back(
-          {std::string(line.substr(open + 1, close - open - 1)), line[open] == '<', depth > guardDepth, hasMacro});
+      lines.push_back({std::string(line.substr(open + 1, close - open - 1)), line[open] == '<', depth > guardDepth,
+                       std::exchange(macros, {})});
   }
   return lines;
 }
@@ -139,8 +142,8 @@ std::vector<std::string> Includes::guessFlags() const {
   return flags;
 }
 
-std::set<std::string> Includes::librariesOf(const std::string& file) const {
-  std::set<std::string> libraries;
+Includes::Libraries Includes::librariesOf(const std::string& file) const {
+  Libraries libraries;
   std::set<std::string> seen{file};
   for (std::vector<std::string> pending{file}; !pending.empty();) {
     const std::string from = std::move(pending.back());
@@ -148,9 +151,9 @@ std::set<std::string> Includes::librariesOf(const std::string& file) const {
     const auto lines = lines_.find(from);
     for (const Line& line : lines == lines_.end() ? std::span<const Line>() : lines->second) {
       const std::string* own = find(line.name, from);
-      if (own == nullptr && line.followsMacro) return {};
+      libraries.macros.insert(line.macros.begin(), line.macros.end());
       if (line.isConditional) continue;
-      if (own == nullptr && line.isAngled) libraries.insert(line.name);
+      if (own == nullptr && line.isAngled) libraries.headers.insert(line.name);
       if (own != nullptr && seen.insert(*own).second) pending.push_back(*own);
     }
   }

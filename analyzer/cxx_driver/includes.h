@@ -16,16 +16,19 @@ class Includes {
 
   // Flags for a project with no database: its own folders, and those of the installed packages that it includes from.
   [[nodiscard]] std::vector<std::string> guessFlags() const;
-  // The libraries' headers that a file includes under no condition, itself or through the project's headers. Empty when
-  // a macro that it defines first may configure them.
-  [[nodiscard]] std::set<std::string> librariesOf(const std::string& file) const;
+  struct Libraries {
+    std::set<std::string> headers;  // included under no condition
+    std::set<std::string> macros;   // defined before an include, so they may configure those
+  };
+  // What a file asks of libraries, itself or through the project's headers.
+  [[nodiscard]] Libraries librariesOf(const std::string& file) const;
 
  private:
   struct Line {
     std::string name;
     bool isAngled;
     bool isConditional;
-    bool followsMacro;
+    std::vector<std::string> macros;  // defined since the include before
   };
 
   static std::vector<Line> linesIn(std::string_view text);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include <cctype>
+#include "cxx_driver/files.h"
 #include "process/process.h"
 
 namespace stallcheck::cxx_driver {
@@ -10,6 +12,22 @@ namespace {
 
 // With fewer, compiling the preamble costs more than it saves.
 constexpr size_t kLeastUnits = 4;
+
+std::set<std::string> mentionedIn(const Preambles::Preamble& preamble, const std::filesystem::path& root,
+                                  const std::set<std::string>& names) {
+  const std::set<std::string, std::less<>> wanted(names.begin(), names.end());
+  const auto isLetter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  std::set<std::string> found;
+  for (const UnitReport::Input& input : names.empty() ? std::span<const UnitReport::Input>() : preamble.inputs) {
+    const std::string text = readFile(root / input.path).value_or("");
+    for (auto start = std::ranges::find_if(text, isLetter); start != text.end();) {
+      const auto end = std::find_if_not(start, text.end(), isLetter);
+      if (wanted.contains(std::string_view(start, end))) found.emplace(start, end);
+      start = std::find_if(end, text.end(), isLetter);
+    }
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -26,7 +44,9 @@ Preambles::Preambles(const Request& request, Commands& commands, std::filesystem
     std::map<std::string, std::set<std::string>> libraries;
     std::map<std::string, size_t> readers;
     for (const std::string& unit : group) {
-      for (const std::string& header : libraries[unit] = commands.includes().librariesOf(unit)) ++readers[header];
+      Includes::Libraries asked = commands.includes().librariesOf(unit);
+      macros_[unit] = std::move(asked.macros);
+      for (const std::string& header : libraries[unit] = std::move(asked.headers)) ++readers[header];
     }
     std::erase_if(readers, [&](const auto& header) { return header.second * 3 < group.size(); });
     if (readers.empty()) continue;
@@ -38,8 +58,9 @@ Preambles::Preambles(const Request& request, Commands& commands, std::filesystem
     for (const auto& [header, count] : readers)
       text << "#if __has_include(<" << header << ">)\n#include <" << header << ">\n#endif\n";
     for (const auto& [unit, headers] : libraries) {
-      if (std::ranges::any_of(headers, [&](const std::string& header) { return readers.contains(header); }))
-        byUnit_[unit] = shared;
+      if (std::ranges::none_of(headers, [&](const std::string& header) { return readers.contains(header); })) continue;
+      byUnit_[unit] = shared;
+      shared->macros.insert(macros_[unit].begin(), macros_[unit].end());
     }
   }
 }
@@ -53,8 +74,11 @@ const Preambles::Preamble* Preambles::of(const std::string& unit) {
         process::run(shared.command.forHelper({helper_, "--precompile", request_.root, shared.header}));
     std::optional<UnitReport> report = ended.succeeded() ? decode(ended.out) : std::nullopt;
     if (report) shared.preamble = {shared.header.string() + ".pch", std::move(report->inputs)};
+    shared.macros = mentionedIn(shared.preamble, request_.root, shared.macros);
   });
-  return shared.preamble.path.empty() ? nullptr : &shared.preamble;
+  const bool configures =
+      std::ranges::any_of(macros_.at(unit), [&](const std::string& name) { return shared.macros.contains(name); });
+  return shared.preamble.path.empty() || configures ? nullptr : &shared.preamble;
 }
 
 }  // namespace stallcheck::cxx_driver

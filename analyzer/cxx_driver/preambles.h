@@ -21,8 +21,8 @@ class Preambles {
   Preambles(const Request& request, Commands& commands, std::filesystem::path helper,
             const std::vector<std::string>& units);
 
-  // Null for a unit that shares too little. The first call for a preamble compiles it. Several threads may call at
-  // once.
+  // Null for a unit that shares too little, or that configures the libraries by a macro. The first call for a preamble
+  // compiles it. Several threads may call at once.
   const Preamble* of(const std::string& unit);
 
  private:
@@ -31,12 +31,14 @@ class Preambles {
     std::filesystem::path header;
     std::once_flag compiled;
     Preamble preamble;
+    std::set<std::string> macros;  // of all its units; once it is compiled, only those that its headers mention
   };
 
   const Request& request_;
   std::filesystem::path helper_;
   std::optional<process::Scratch> scratch_;
   std::map<std::string, std::shared_ptr<Shared>> byUnit_;
+  std::map<std::string, std::set<std::string>> macros_;  // by unit
 };
 
 }  // namespace stallcheck::cxx_driver

@@ -214,12 +214,15 @@ test("units that share a precompiled preamble give the findings that they give a
   const sources = project({
     ...Object.fromEntries(names.map((name) => [`${name}.cpp`, unit(name)])),
     "main.cpp": loop("void a(), b(), c(), d();", "a(); b(); c(); d();"),
+    "own.cpp": "#define SHOP_VERSION 2\n#include <vector>\n",
+    "configured.cpp": "#define _GLIBCXX_DEBUG\n#include <vector>\n",
   });
   const { findings, problems, parsed } = checkThrough(sources, 'echo "$*" >> "$(dirname "$0")/arguments"');
   assert.deepEqual(problems, []);
   assert.deepEqual(findings.map(brief), names.flatMap((name) => found(`${name}.cpp`)));
-  assert.equal(sources.tools.read("arguments").match(/-include-pch/g).length, 4);
-  assert.equal(parsed.filter((name) => name.endsWith(".cpp")).length, 5);
+  const sharers = sources.tools.read("arguments").match(/\w+(?=\.cpp.*-include-pch)/g);
+  assert.deepEqual(sharers.sort(), [...names, "own"]);
+  assert.equal(parsed.filter((name) => name.endsWith(".cpp")).length, 7);
 });
 
 test("with no database, pkg-config gives the folder of an installed package's header", () => {
