@@ -12,6 +12,7 @@ namespace {
 
 // A term that is this small a share of the stall is left out of the formula.
 constexpr double kLeastShare = 0.001;
+constexpr size_t kNearCalls = 2;
 constexpr double kLeastMs = 0.001;
 constexpr size_t kTermsInFormula = 4;
 constexpr double kLargestSize = 1e12;
@@ -179,6 +180,38 @@ Timeline parsing(const Analysis& analysis, Stalls& stalls, const Prices& prices,
   return {};
 }
 
+// A helper that many routes share takes the largest size that any of them gives it, but a client's data that another
+// handler reads is not in this route's request.
+Polynomial withOwnClientData(const Analysis& analysis, Stalls& stalls, const Polynomial& stall,
+                             std::span<const EntryId> route) {
+  const Program& program = analysis.code.program;
+  const std::vector<Entry>& entries = analysis.code.graph.entries();
+  return stall.map([&](Term term) {
+    const auto isOnPath = [&](FunctionId function) {
+      return std::ranges::any_of(route, [&](EntryId entry) { return entries[entry].function == function; }) ||
+             std::ranges::any_of(term.chain, [&](EdgeId edge) { return analysis.code.graph[edge].callee == function; });
+    };
+    bool isChanged = false;
+    for (Factor& factor : term.factors) {
+      const Size& size = factor.size;
+      if (!size.isClients() || size.expected < size.max || size.source == kNone) continue;
+      FunctionId reader = program[size.source].function;
+      while (reader != kNone && analysis.contexts.entriesOf(reader).empty()) reader = program.function(reader).parent;
+      // A whole request that is handed far along, as to a logger, is seldom read to its end there.
+      const bool isFarRequest =
+          std::isinf(size.max) && program.is(size.source, Kind::Parameter) && term.chain.size() > kNearCalls;
+      const bool isOwn = reader != kNone
+                             ? isOnPath(reader)
+                             : size.entry == kNone || isOnPath(program[size.source].function) ||
+                                   std::ranges::count(route, size.entry) > 0 || term.chain.size() <= kNearCalls;
+      if (isOwn && !isFarRequest) continue;
+      factor.bound = Size{.shape = size.shape};
+      isChanged = true;
+    }
+    return isChanged ? stalls.priced(std::move(term)) : Polynomial(std::move(term));
+  });
+}
+
 // The costliest, since a route's findings need not lie in one stretch.
 const Finding* unpricedFinding(const RouteCost& route, std::span<const Finding> findings) {
   const Finding* worst = nullptr;
@@ -201,12 +234,14 @@ std::vector<RouteCost> costsOfRoutes(const Analysis& analysis, Stalls& stalls, c
   const std::vector<EntryId>& entries = analysis.contexts.entries();
   const std::vector<Entry>& all = analysis.code.graph.entries();
   for (size_t at = 0; at < entries.size();) {
+    const size_t start = at;
     const EntryId first = entries[at];
     Timeline timeline = parsing(analysis, stalls, prices, first);
     for (; at < entries.size() && all[entries[at]].site == all[first].site && all[entries[at]].name == all[first].name;
          ++at)
       timeline.append(stalls.ofEntry(all[entries[at]]));
-    const Polynomial stall = timeline.stall();
+    const Polynomial stall =
+        withOwnClientData(analysis, stalls, timeline.stall(), std::span(entries).subspan(start, at - start));
     RouteCost& route = routes.emplace_back(
         RouteCost{.entry = entryPointOf(analysis.code, analysis.contexts, first), .stallMs = stall.ms()});
     RouteWriter writer(analysis.code, entries[at - 1], route);

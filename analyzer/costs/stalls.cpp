@@ -16,8 +16,9 @@ constexpr int kMaxDepth = 3000;
 constexpr size_t kMaxFactors = 4;
 constexpr size_t kMaxTargets = 16;
 constexpr size_t kMaxPointerTargets = 3;
-// In C, nearly all code can reach nearly all other code by way of its errors and clean-ups.
-constexpr int kMaxTests = 2;
+// Work behind more conditional calls than this is seldom a route's. In C, errors and clean-ups lead nearly everywhere.
+constexpr int kMaxTests = 4;
+constexpr int kMaxNativeTests = 2;
 // A term that costs less on every path is left out, unless a loop could make something of it.
 constexpr double kNegligibleMs = 1e-4;
 
@@ -38,6 +39,7 @@ Polynomial Stalls::priced(Term term) {
   term.ms = term.ns / 1e6;
   for (Factor& factor : term.factors) {
     factor.size = sizes_.resolve(factor.bound, kNone);
+    if (factor.size.mixedAt != kNone) factor.size = {.shape = factor.size.shape};
     // A size that is not known counts as one item, so that the term still shows what it depends on.
     const double amount = factor.size.isProven() ? pricedAmount(factor.size, factor.measure) : 1;
     const double product = std::pow(amount, factor.power) * (factor.log ? std::log2(std::max(amount, 2.0)) : 1);
@@ -126,9 +128,10 @@ Timeline Stalls::ofLoop(NodeId loop) {
 
 Timeline Stalls::seenByCaller(const Timeline& callee, EdgeId id) {
   const NodeId site = code_.graph[id].site;
-  const bool isBehindTest = program_.languageOf(site) == ir::Language::Cxx && !testsBefore(code_, site).empty();
+  const bool isBehindTest = !testsBefore(code_, site).empty();
+  const int mostTests = program_.languageOf(site) == ir::Language::Cxx ? kMaxNativeTests : kMaxTests;
   return callee.map([&](Term term) {
-    if (isBehindTest && ++term.tests > kMaxTests) return Polynomial();
+    if (isBehindTest && ++term.tests > mostTests) return Polynomial();
     if (analysis_.flags.ruleOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site))
       return Polynomial();
     for (Factor& factor : term.factors) factor.bound = sizes_.symbolic().instantiate(factor.bound, id);

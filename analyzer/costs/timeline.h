@@ -27,7 +27,7 @@ struct Term {
   CallChain chain;
   bool isPlainPass = false;  // it goes once through its data and does little for each item
   bool isCopy = false;       // what it copies may be short at first, and grow in a loop around it
-  uint8_t tests = 0;         // of the calls in `chain`, those in C or C++ that a condition decides
+  uint8_t tests = 0;         // of the calls in `chain`, those that a condition decides
   double ms = 0;
 };
 

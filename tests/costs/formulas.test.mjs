@@ -11,6 +11,25 @@ checkCases(
     "a helper's cost is in its caller's sizes": server(`
       app.get("/all", async () => join(await db.order.findMany(), await db.refund.findMany())); // cost "orders × refunds"
       app.get("/none", (req, res) => res.end()); // cost "0"`),
+    "a route is not charged for another's request": server(`
+      app.get("/own", (req) => { // cost "ids × log2(ids)"
+        box.ids = req.body.ids; sorted();
+      });
+      app.get("/other", () => { sorted(); }); // cost "0"
+      let box;
+      app.get("/new", () => { box = {}; });
+      function sorted() { const { ids } = box; ids.sort(); }`),
+    "nor for work behind many conditional calls": server(`
+      const last = {};
+      app.get("/near", (req) => { if (req.query.a) third(); }); // cost "sales × log2(sales)"
+      app.get("/deep", (req) => { // cost "0"
+        if (req.query.a) first();
+      });
+      function first() { if (last.a) second(); }
+      function second() { if (last.b) third(); }
+      function third() { if (last.c) fourth(); }
+      function fourth() { if (last.d) fifth(); }
+      function fifth() { const sales = new Array(1e6); sales.sort(); }`),
     "a yield ends a stall, and the longest one counts": server(`
       app.get("/", async () => { // cost "few × log2(few) + many × log2(many)"
         const few = await db.tag.findMany({ take: 9000 }), many = await db.sale.findMany({ take: 8000 });

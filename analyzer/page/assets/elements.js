@@ -37,8 +37,8 @@ const TIME_UNITS = [[3_600_000, "h"], [60_000, "min"], [1000, "s"], [1, "ms"], [
 /** @param {number} ms */
 function duration(ms) {
   if (ms > 24 * TIME_UNITS[0][0]) return "over a day";
-  const [length, unit] = TIME_UNITS.find(([least]) => ms >= least * 0.9995) ?? [1, "ms"];
-  return `${rounded(ms < 1e-6 ? 0 : ms / length)} ${unit}`;
+  const [length, unit] = TIME_UNITS.find(([least]) => ms >= least * 0.9995) ?? (ms > 0 ? [1e-6, "ns"] : [1, "ms"]);
+  return `${rounded(ms / length)} ${unit}`;
 }
 
 /** @type {(count: number, noun: string) => string} */

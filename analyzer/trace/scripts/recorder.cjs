@@ -14,8 +14,8 @@ const { Origins } = require("./origins.cjs");
 const { isProgram, samplesOf, stacksOf } = require("./profile.cjs");
 const { declaredRoutes, describe } = require("./requests.cjs");
 
-const BEATS_PER_BUDGET = 20;
-const SAMPLES_PER_BUDGET = 10;
+const BEATS_PER_BUDGET = 10;
+const SAMPLES_PER_BUDGET = 5;
 const LONGEST_PROFILE_MS = 10_000;
 // A stall this long may never end, so what its report needs is gathered during it.
 const STUCK_MS = 1000;
@@ -40,7 +40,7 @@ const INTERRUPT_KEY = "stallcheck.interrupt";
  */
 
 /** @param {number} ms */
-const sensibleInterval = (ms) => Math.min(10, Math.max(1, ms));
+const sensibleInterval = (ms) => Math.min(20, Math.max(1, ms));
 
 /**
  * Several requests may be served in one gap. Each that passes the budget alone is a part, and so is the rest if it does.

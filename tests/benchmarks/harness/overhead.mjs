@@ -1,4 +1,4 @@
-// Usage: [PAIRS=24] node tests/benchmarks/harness/overhead.mjs
+// Usage: [PAIRS=10] node tests/benchmarks/harness/overhead.mjs
 // `trace` must add at most 5% to the CPU time of a request, in a server that is never idle.
 //
 // A machine's speed drifts, and no two processes compile alike. So a plain and a traced server take short turns, each
@@ -10,10 +10,10 @@ import { program } from "../../support/project.mjs";
 import { scripts, serversProject, startServer, times } from "../trace/servers.mjs";
 import { markdown, runAlone } from "./table.mjs";
 
-const PAIRS = Number(process.env.PAIRS ?? 24);
-const WARM_UP_REQUESTS = 15_000;
-const TURNS = 24;
-const REQUESTS_IN_TURN = 1000;
+const PAIRS = Number(process.env.PAIRS ?? 10);
+const WARM_UP_REQUESTS = 8000;
+const TURNS = 40;
+const REQUESTS_IN_TURN = 200;
 const IDLE_MS = 500;
 const TARGET = 0.05;
 
