@@ -48,6 +48,8 @@ struct EngineOptions {
   std::vector<std::string> rules;  // the rules to run
   std::vector<bool> entryFiles;    // by unit: its exported functions are request handlers; empty for none
   std::vector<bool> focus;         // by unit: it is under PATH; empty for all
+  // For one unit alone: where those of its functions begin that are known to serve, in rising order.
+  std::vector<uint32_t> servingFunctions;
   std::vector<NamedText> models;   // the project's own, in TOML
   std::optional<NamedText> costs;  // overrides of rules/costs.toml
   std::vector<NamedText> prismaSchemas;
@@ -74,7 +76,8 @@ struct FileReach {
   Location place;
   uint32_t functions = 0;
   uint32_t reached = 0;
-  std::vector<Step> unreached;  // the outermost of the rest, with their names
+  std::vector<uint32_t> serving;  // where those that serve begin
+  std::vector<Step> unreached;    // the outermost of the rest, with their names
 };
 
 class Engine {

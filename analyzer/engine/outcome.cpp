@@ -33,7 +33,7 @@ void serialize(auto& archive, Cost& it) { archive(it.growth, it.budgetReachedAt,
 void serialize(auto& archive, Witness::Pump& it) { archive(it.prefix, it.pump); }
 void serialize(auto& archive, Witness& it) { archive(it.pumps, it.suffix); }
 void serialize(auto& archive, EngineProblem& it) { archive(it.location, it.message, it.failsStrict); }
-void serialize(auto& archive, FileReach& it) { archive(it.place, it.functions, it.reached, it.unreached); }
+void serialize(auto& archive, FileReach& it) { archive(it.place, it.functions, it.reached, it.serving, it.unreached); }
 void serialize(auto& archive, NamedText& it) { archive(it.text); }
 void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
 void serialize(auto& archive, Finding& it) {

@@ -7,6 +7,7 @@
 #include "engine/reach.h"
 #include "engine/why.h"
 #include "regex/verdict.h"
+#include "support/cancellation.h"
 #include "support/parallel.h"
 
 namespace stallcheck {
@@ -52,9 +53,11 @@ regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::st
 
 struct PartAnalysis::State {
   void link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
+  void addServingFunctions();
   [[nodiscard]] analysis::DeclaredMax declaredMax() const;
   [[nodiscard]] std::vector<EntryPoint> entryPoints() const;
   void endStage(std::string_view name) const {
+    throwIfCancelled();
     if (options.onStageEnd) options.onStageEnd(name);
   }
 
@@ -81,6 +84,16 @@ analysis::DeclaredMax PartAnalysis::State::declaredMax() const {
   };
 }
 
+void PartAnalysis::State::addServingFunctions() {
+  static const models::Callback kHandler{.entry = "callback", .name = "{function}"};
+  for (link::FunctionId id{0}; id < program->functions().size() && !options.servingFunctions.empty(); ++id) {
+    const link::Function& function = program->function(id);
+    if (function.parent != link::kNone &&
+        std::ranges::binary_search(options.servingFunctions, program->span(function.node).begin))
+      linked.unregistered.push_back({id, &kHandler, "earlier run"});
+  }
+}
+
 void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
   parallelFor(2, options.jobs, [&](size_t task, unsigned) {
     if (task == 0) program.emplace(units, options.jobs);
@@ -89,6 +102,7 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   endStage("merge");
   values.emplace(*program, knowledge->library);
   linked = link::linkProgram(*program, *values, resolve, options.entryFiles);
+  addServingFunctions();
   endStage("link");
   graph.emplace(*values, linked);
   endStage("call graph");

@@ -21,6 +21,8 @@ std::vector<FileReach> measureReach(const Code& code, const Contexts& contexts) 
     if (files.empty() || files.back().place.file != function.file) files.push_back({.place = {function.file}});
     FileReach& file = files.back();
     ++file.functions;
+    if (contexts.serves(function.body) && contexts.exposures().at(function.body).exposure > Exposure::Operator)
+      file.serving.push_back(program.span(function.node).begin);
     if (!isUnreached(function)) {
       ++file.reached;
     } else if (!isUnreached(program.function(function.parent))) {

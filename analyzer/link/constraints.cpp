@@ -1,4 +1,5 @@
 #include "link/constraints.h"
+#include "support/cancellation.h"
 
 namespace stallcheck::link {
 
@@ -73,6 +74,7 @@ Constraints::Constraints(Values& values, const Imports& imports, Linked& linked)
     values_.exportSlots.push_back(heap_.holding(modules_.back()));
   }
   for (file_ = FileId(0); file_ < files; ++file_) {
+    throwIfCancelled();
     heap_.enterFile(file_);
     visit(program_.function(program_.topLevel(file_)).node);
   }

@@ -4,6 +4,7 @@
 
 #include "link/heap.h"
 #include "link/views.h"
+#include "support/cancellation.h"
 
 namespace stallcheck::link {
 namespace {
@@ -186,6 +187,7 @@ bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
                              objects_[object].kind != Object::Kind::Instance;
       if (!isGeneric && !isSaturated(slot)) step(slot, watcher, object);
     }
+    throwIfCancelled();
     endWave();
     while (delivered_ < arrivals_.size()) {
       const ObjectId object = members_.valueAt(delivered_);

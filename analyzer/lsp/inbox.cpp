@@ -5,6 +5,7 @@
 
 #include "lsp/transport.h"
 #include "source/text.h"
+#include "support/cancellation.h"
 
 namespace stallcheck::lsp {
 
@@ -64,6 +65,7 @@ void Inbox::readAll() {
       if (message.is_discarded()) message = json::parse(wellFormed(*body), nullptr, /*allow_exceptions=*/false);
       const bool last = methodOf(message) == "exit";
       const std::scoped_lock lock(mutex_);
+      if (interrupts_ && interrupts_(message)) setCancelled(true);
       messages_.push_back(std::move(message));
       arrived_.notify_one();
       if (last) break;
@@ -89,12 +91,18 @@ std::optional<json> Inbox::take() {
   return message;
 }
 
-bool Inbox::idle() {
-  const std::scoped_lock lock(mutex_);
-  return messages_.empty();
+bool Inbox::staysIdle(std::chrono::milliseconds time) {
+  std::unique_lock lock(mutex_);
+  return !arrived_.wait_for(lock, time, [&] { return !messages_.empty(); });
 }
 
-bool Inbox::holds(const std::function<bool(const json&)>& wanted) {
+void Inbox::interruptOn(Test test) {
+  const std::scoped_lock lock(mutex_);
+  interrupts_ = std::move(test);
+  setCancelled(interrupts_ && std::ranges::any_of(messages_, interrupts_));
+}
+
+bool Inbox::holds(const Test& wanted) {
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(messages_, wanted);
 }

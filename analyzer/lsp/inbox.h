@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <exception>
@@ -18,15 +19,31 @@ class Inbox {
 
   // Waits for a message, which is "discarded" if it was not JSON. Empty at the end of the input.
   std::optional<nlohmann::json> take();
-  bool idle();
-  bool holds(const std::function<bool(const nlohmann::json&)>& wanted);
+  // Whether no message comes within this time.
+  bool staysIdle(std::chrono::milliseconds time);
+  using Test = std::function<bool(const nlohmann::json&)>;
+  bool holds(const Test& wanted);
+
+  // While this lives, a waiting message that passes the test cancels the analysis.
+  class Interruption {
+   public:
+    Interruption(Inbox& inbox, Test test) : inbox_(inbox) { inbox_.interruptOn(std::move(test)); }
+    Interruption(const Interruption&) = delete;
+    Interruption& operator=(const Interruption&) = delete;
+    ~Interruption() { inbox_.interruptOn(nullptr); }
+
+   private:
+    Inbox& inbox_;
+  };
 
  private:
   void readAll();
+  void interruptOn(Test test);
 
   std::mutex mutex_;
   std::condition_variable arrived_;
   std::deque<nlohmann::json> messages_;
+  Test interrupts_;
   bool ended_ = false;
   std::exception_ptr failure_;
 };

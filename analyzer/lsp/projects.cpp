@@ -6,6 +6,7 @@
 #include "config/config.h"
 #include "lsp/uri.h"
 #include "source/search.h"
+#include "support/heap.h"
 #include "workspace/inventory.h"
 #include "workspace/scope.h"
 
@@ -50,7 +51,8 @@ void Projects::change(const std::string& uri, int64_t version, std::string text)
   Document& document = found->second;
   document.version = version;
   document.text = std::move(text);
-  document.edited = true;
+  document.edited = document.isAhead = true;
+  document.preview.reset();
   updateOverlays(found->first);
 }
 
@@ -97,7 +99,10 @@ void Projects::rescan() {
 }
 
 void Projects::forgetProjects() {
-  for (auto& [file, document] : documents_) document.project = nullptr;
+  for (auto& [file, document] : documents_) {
+    document.project = nullptr;
+    document.preview.reset();
+  }
   projects_.clear();
 }
 
@@ -142,16 +147,35 @@ void Projects::refresh() {
   }
   for (auto& [key, project] : projects_) {
     if (!project.stale) continue;
-    project.report = {};
-    project.failure.clear();
     try {
       project.report = project.workspace->check();
+      project.failure.clear();
     } catch (const std::exception& error) {
+      project.report = {};
       project.failure = error.what();
     }
     project.stale = false;
   }
+  for (auto& [file, document] : documents_) {
+    document.isAhead = false;
+    document.preview.reset();
+  }
   stale_ = false;
+  releaseFreeMemory();
+}
+
+bool Projects::preview() {
+  for (auto& [file, document] : documents_) {
+    if (!document.isAhead || document.cxx || document.preview) continue;
+    if (document.project == nullptr || !document.project->failure.empty()) return false;
+    try {
+      document.preview = document.project->workspace->preview(document.name);
+    } catch (const std::exception&) {
+      return false;  // refresh() meets the same fault, and shows it
+    }
+    if (!document.preview) return false;
+  }
+  return std::ranges::none_of(documents_, [](const auto& open) { return open.second.project == nullptr; });
 }
 
 const Document* Projects::find(const std::string& uri) const {
@@ -186,6 +210,17 @@ std::map<std::string, FileResult> Projects::results() const {
     for (const Problem& problem : document.project->report.problems) {
       if (problem.file == document.name) results[document.uri].problems.push_back(&problem);
     }
+  }
+  return results;
+}
+
+std::map<std::string, FileResult> Projects::previews() const {
+  std::map<std::string, FileResult> results;
+  for (const auto& [file, document] : documents_) {
+    if (!document.preview) continue;
+    FileResult& result = results[document.uri] = {.project = document.project, .document = &document};
+    for (const report::Finding& finding : document.preview->findings()) result.findings.push_back(&finding);
+    for (const Problem& problem : document.preview->problems()) result.problems.push_back(&problem);
   }
   return results;
 }

@@ -10,12 +10,10 @@
 #include <vector>
 
 #include "report/report.h"
+#include "workspace/preview.h"
 #include "workspace/workspace.h"
 
 namespace stallcheck::lsp {
-
-// Thrown through an analysis whose result nobody waits for any more.
-struct Superseded {};
 
 struct Project {
   std::unique_ptr<workspace::Workspace> workspace;
@@ -33,9 +31,11 @@ struct Document {
   int64_t version = 0;
   std::string text;
   bool cxx = false;
-  bool edited = false;         // since it was opened or saved
-  Project* project = nullptr;  // null until the next refresh, and while its configuration is bad
-  std::string name;            // in that project
+  bool edited = false;                          // since it was opened or saved
+  Project* project = nullptr;                   // null until the next refresh, and while its configuration is bad
+  std::string name;                             // in that project
+  bool isAhead = false;                         // of the last refresh
+  std::unique_ptr<workspace::Preview> preview;  // of this text, until the next refresh
 
   // C and C++ are analysed as they were saved.
   [[nodiscard]] bool analysedAsShown() const { return project != nullptr && !(cxx && edited); }
@@ -64,13 +64,17 @@ class Projects {
 
   // Whether refresh() has anything to do.
   [[nodiscard]] bool stale() const { return stale_; }
-  // Analyses what has changed. After it throws Superseded, the next call carries on.
+  // Analyses what has changed. After it throws Cancelled, the next call carries on.
   void refresh();
+  // Gives each edited document its preview. False when one of them needs refresh() instead.
+  bool preview();
 
   // These describe the last refresh, and their pointers last until the next change.
   [[nodiscard]] const Document* find(const std::string& uri) const;
   // By URI: every open document, and the other files that hold a warning or an error.
   [[nodiscard]] std::map<std::string, FileResult> results() const;
+  // By URI: the documents that have one.
+  [[nodiscard]] std::map<std::string, FileResult> previews() const;
   // Bad configuration, and problems that belong to no file.
   [[nodiscard]] std::set<std::string> failures() const;
   [[nodiscard]] std::string uriOf(const Project& project, const std::string& name) const;

@@ -11,6 +11,7 @@
 #include "lsp/projects.h"
 #include "lsp/transport.h"
 #include "report/why.h"
+#include "support/cancellation.h"
 
 namespace stallcheck::lsp {
 namespace {
@@ -23,6 +24,7 @@ enum class ErrorCode {
   MethodNotFound = -32601,
   InvalidParams = -32602,
   NotInitialized = -32002,
+  RequestCancelled = -32800,
   ContentModified = -32801,
   RequestFailed = -32803,
 };
@@ -32,6 +34,8 @@ struct RequestError {
   std::string message;
 };
 
+// After a preview, the whole project waits for a pause in the typing.
+constexpr std::chrono::milliseconds kTypingPause{300};
 constexpr int kFullTextSync = 1;
 constexpr int kWarningMessage = 2;
 constexpr std::string_view kWatchedFiles =
@@ -56,6 +60,11 @@ bool supersedesAnalysis(const json& message) {
   return method == "textDocument/didChange" || method == "shutdown" || method == "exit";
 }
 
+bool cancels(const json& message, const json& id) {
+  const json::json_pointer cancelled("/params/id");
+  return methodOf(message) == "$/cancelRequest" && message.contains(cancelled) && message.at(cancelled) == id;
+}
+
 std::string documentUri(const json& parameters) { return parameters.at("textDocument").at("uri"); }
 
 uint32_t lineOf(const json& position) { return position.at("line").get<uint32_t>() + 1; }
@@ -66,27 +75,20 @@ json textEdit(source::Position begin, source::Position end, const std::string& t
 
 class Server {
  public:
-  explicit Server(workspace::Options options) : projects_(interruptible(std::move(options))) {}
+  explicit Server(workspace::Options options) : projects_(std::move(options)) {}
 
   int run() {
     while (const std::optional<json> message = inbox_->take()) {
       if (methodOf(*message) == "exit") break;
       handle(*message);
       // A burst of edits is analysed once, after the last of them.
-      if (phase_ == Phase::Serving && inbox_->idle()) publishUnlessSuperseded();
+      if (phase_ == Phase::Serving && projects_.stale() && inbox_->staysIdle({})) catchUp();
     }
     return phase_ == Phase::ShutDown ? 0 : 1;
   }
 
  private:
   enum class Phase { Starting, Serving, ShutDown };
-
-  workspace::Options interruptible(workspace::Options options) {
-    options.onStageEnd = [this](std::string_view) {
-      if (inbox_->holds(supersedesAnalysis)) throw Superseded();
-    };
-    return options;
-  }
 
   void handle(const json& message) {
     static const json kNull;
@@ -102,7 +104,7 @@ class Server {
       if (message.contains("result") || message.contains("error")) return;
       response = failure(ErrorCode::InvalidRequest, "the message has no method");
     } else if (request) {
-      response = respond(method, member("params"));
+      response = respond(id, method, member("params"));
     } else {
       if (phase_ == Phase::Serving) takeNotification(method, member("params"));
       return;
@@ -111,12 +113,16 @@ class Server {
     send(std::move(response));
   }
 
-  json respond(std::string_view method, const json& parameters) {
+  json respond(const json& id, std::string_view method, const json& parameters) {
+    const auto isCancellation = [&](const json& message) { return cancels(message, id); };
     try {
+      const Inbox::Interruption interruption(
+          *inbox_, [&](const json& message) { return supersedesAnalysis(message) || isCancellation(message); });
       return {{"result", answer(method, parameters)}};
     } catch (const RequestError& error) {
       return failure(error.code, error.message);
-    } catch (const Superseded&) {
+    } catch (const Cancelled&) {
+      if (inbox_->holds(isCancellation)) return failure(ErrorCode::RequestCancelled, "the request was cancelled");
       return failure(ErrorCode::ContentModified, "the text has changed");
     } catch (const json::exception& error) {
       return failure(ErrorCode::InvalidParams, error.what());
@@ -201,9 +207,11 @@ class Server {
 
   json hover(const json& parameters) {
     const uint32_t line = lineOf(parameters.at("position"));
-    const Document* document = analysedDocument(parameters);
-    if (document == nullptr) return nullptr;
-    const std::optional<report::Why> why = document->project->workspace->why(document->name, line);
+    const Document* document = projects_.find(documentUri(parameters));
+    std::optional<report::Why> why =
+        document != nullptr && document->preview ? document->preview->why(line) : std::nullopt;
+    if (!why) document = analysedDocument(parameters);
+    if (!why && document != nullptr) why = document->project->workspace->why(document->name, line);
     if (!why) return nullptr;
     return {{"contents", {{"kind", "plaintext"}, {"value", report::renderWhy(*why)}}}};
   }
@@ -254,15 +262,30 @@ class Server {
 
   [[nodiscard]] Diagnostics diagnostics() const { return {projects_, clientShowsRelated_}; }
 
-  void publishUnlessSuperseded() {
+  void catchUp() {
+    if (projects_.preview() && publishPreviews() && !inbox_->staysIdle(kTypingPause)) return;
     try {
+      const Inbox::Interruption interruption(*inbox_, supersedesAnalysis);
       publish();
-    } catch (const Superseded&) {
+    } catch (const Cancelled&) {
       return;
     }
   }
 
-  // Sends only what differs from what the client has.
+  // False when there is none.
+  bool publishPreviews() {
+    const std::map<std::string, FileResult> previews = projects_.previews();
+    for (const auto& [uri, file] : previews) publishIfChanged(uri, file);
+    return !previews.empty();
+  }
+
+  void publishIfChanged(const std::string& uri, const FileResult& file) {
+    json publication = diagnostics().publication(uri, file);
+    if (published_[uri] == publication) return;
+    published_[uri] = publication;
+    notify("textDocument/publishDiagnostics", std::move(publication));
+  }
+
   void publish() {
     if (!projects_.stale()) return;
     projects_.refresh();
@@ -281,12 +304,7 @@ class Server {
       notify("textDocument/publishDiagnostics", diagnostics().publication(old.first, {}));
       return true;
     });
-    for (const auto& [uri, file] : results) {
-      json publication = diagnostics().publication(uri, file);
-      if (published_[uri] == publication) continue;
-      published_[uri] = publication;
-      notify("textDocument/publishDiagnostics", std::move(publication));
-    }
+    for (const auto& [uri, file] : results) publishIfChanged(uri, file);
   }
 
   std::shared_ptr<Inbox> inbox_ = Inbox::open();

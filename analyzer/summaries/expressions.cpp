@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "summaries/interpreter.h"
+#include "support/cancellation.h"
 
 namespace stallcheck::summaries {
 namespace {
@@ -44,7 +45,10 @@ Interpreter::Interpreter(const Analysis& analysis)
       program_(code_.program),
       totalStepsLeft_(kBaseSteps + kStepsPerNode * program_.nodeCount()) {}
 
-void Interpreter::startQuestion() { stepsLeft_ = kStepsPerQuestion; }
+void Interpreter::startQuestion() {
+  throwIfCancelled();
+  stepsLeft_ = kStepsPerQuestion;
+}
 
 Bound Interpreter::measure(NodeId node, const Query& query) {
   if (node == kNone) return Size::nothing();

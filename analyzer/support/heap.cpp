@@ -30,8 +30,11 @@ void preferHugePages() {
   madvise(heap + kSmallBytes, kHeapBytes - kSmallBytes, MADV_HUGEPAGE);
 }
 
+void releaseFreeMemory() { malloc_trim(0); }
+
 #else
 
+void releaseFreeMemory() {}
 void growHeapsInLargeSteps() {}
 void preferHugePages() {}
 

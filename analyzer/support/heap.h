@@ -10,4 +10,7 @@ void growHeapsInLargeSteps();
 // For the calling thread's heap.
 void preferHugePages();
 
+// Gives freed memory back to the system, for a process that lives long.
+void releaseFreeMemory();
+
 }  // namespace stallcheck

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <vector>
 
+#include "support/cancellation.h"
 #include "support/heap.h"
 
 namespace stallcheck {
@@ -31,7 +32,10 @@ void* drain(void* argument) {
   const unsigned worker = batch.nextWorker++;
   try {
     preferHugePages();
-    for (size_t index = batch.nextIndex++; index < batch.count; index = batch.nextIndex++) batch.work(index, worker);
+    for (size_t index = batch.nextIndex++; index < batch.count; index = batch.nextIndex++) {
+      throwIfCancelled();
+      batch.work(index, worker);
+    }
   } catch (...) {
     batch.nextIndex = batch.count;
     const std::lock_guard lock(batch.failureLock);

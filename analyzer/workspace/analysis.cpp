@@ -56,7 +56,8 @@ void Analysis::readImportedTests(const Completion& complete) {
       if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;
       const uint32_t file = resolve_(pending[next], module.text(node.value));
       if (file == ir::kNone || !program_.files[file].isDeferred) continue;
-      complete(program_.files[file]);
+      if (std::optional<Problem> problem = complete(program_.files[file]))
+        program_.problems.push_back(std::move(*problem));
       pending.push_back(file);
     }
   }
@@ -230,6 +231,14 @@ std::vector<report::UnreachedFolder> Analysis::unreached(
   }
   std::ranges::stable_sort(folders, std::greater(), &report::UnreachedFolder::unreached);
   return folders;
+}
+
+std::map<std::string, std::vector<uint32_t>> Analysis::servingFunctions() const {
+  std::map<std::string, std::vector<uint32_t>> byFile;
+  for (const FileReach& file : engine_->reach()) {
+    if (!file.serving.empty()) byFile[paths_[file.place.file]] = file.serving;
+  }
+  return byFile;
 }
 
 uint32_t Analysis::fileNamed(const std::string& name) const {

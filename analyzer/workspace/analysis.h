@@ -18,7 +18,7 @@ namespace stallcheck::workspace {
 class Analysis {
  public:
   // `complete` reads a deferred file.
-  using Completion = std::function<void(Program::File&)>;
+  using Completion = std::function<std::optional<Problem>(Program::File&)>;
   Analysis(Program program, const modules::Layout& layout, const Completion& complete, EngineOptions options);
 
   [[nodiscard]] const Program& program() const { return program_; }
@@ -27,6 +27,8 @@ class Analysis {
   [[nodiscard]] std::vector<report::UnreachedFolder> unreached(
       const std::function<bool(const std::string&)>& isWanted) const;
   [[nodiscard]] std::optional<report::Why> why(const std::string& name, uint32_t line) const;
+  // By file: where the functions that serve begin.
+  [[nodiscard]] std::map<std::string, std::vector<uint32_t>> servingFunctions() const;
   [[nodiscard]] bool hasNoFunction(const std::string& name) const;
   // The files that it imports, itself or through files with no function, such as an index of re-exports.
   [[nodiscard]] std::vector<std::string> importedBy(const std::string& name) const;

@@ -70,6 +70,7 @@ Program Loader::loadScripts(const Tree& tree) {
   options_.onProgress(done, scripts.size());
   parallelFor(scripts.size(), options_.jobs, [&](size_t index, unsigned) {
     if (!scripts[index].isDeferred) read(scripts[index], tree);
+    if (scripts[index].isDeferred) keepEarlier(scripts[index]);
     if (!scripts[index].needsLowering) options_.onProgress(++done, scripts.size());
   });
   options_.onStageEnd("read");
@@ -104,13 +105,22 @@ Program Loader::loadScripts(const Tree& tree) {
   return program;
 }
 
-void Loader::complete(Program::File& file, const Tree& tree) {
+std::optional<Problem> Loader::complete(Program::File& file, const Tree& tree) {
   Script script{.name = file.unit.path};
   read(script, tree);
   if (script.needsLowering) lower(script);
   if (script.module) std::tie(file.unit.module, file.text) = std::tie(script.module, script.text);
   file.isDeferred = false;
+  std::optional<Problem> problem = script.text ? std::nullopt : std::optional(unreadable(script.name, script.failure));
   *std::ranges::lower_bound(scripts_, file.unit.path, {}, &Script::name) = std::move(script);
+  return problem;
+}
+
+// A test that was imported last time is likely to be again.
+void Loader::keepEarlier(Script& script) const {
+  const auto found = std::ranges::lower_bound(scripts_, script.name, {}, &Script::name);
+  if (found == scripts_.end() || found->name != script.name) return;
+  std::tie(script.text, script.module, script.isAsOnDisk) = std::tie(found->text, found->module, found->isAsOnDisk);
 }
 
 void Loader::read(Script& script, const Tree& tree) const {

@@ -30,7 +30,7 @@ class Loader {
 
   Program load(const Tree& tree);
   // Reads a deferred file of the last load after all.
-  void complete(Program::File& file, const Tree& tree);
+  [[nodiscard]] std::optional<Problem> complete(Program::File& file, const Tree& tree);
   // Until this is called, a file that was read once is taken to be unchanged.
   void distrustDisk();
 
@@ -47,6 +47,7 @@ class Loader {
   };
 
   Program loadScripts(const Tree& tree);
+  void keepEarlier(Script& script) const;
   void read(Script& script, const Tree& tree) const;
   void lower(Script& script) const;
   const Program& loadCxx(const Tree& tree);

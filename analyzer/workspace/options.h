@@ -33,7 +33,7 @@ struct Options {
   unsigned jobs = 0;                  // 0 for one on each core
   bool useCache = true;
   std::filesystem::path cacheDirectory;
-  // Called as each stage ends. It may throw to drop a superseded check; the workspace stays usable.
+  // Called as each stage ends.
   std::function<void(std::string_view stage)> onStageEnd;
   // Called from any thread as files are read.
   std::function<void(size_t done, size_t total)> onProgress;

@@ -8,12 +8,30 @@
 #include "workspace/analysis.h"
 #include "workspace/baseline.h"
 #include "workspace/past.h"
+#include "workspace/preview.h"
 #include "workspace/routes.h"
 #include "workspace/settings.h"
 
 namespace stallcheck::workspace {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+constexpr size_t kLeastFilesToPreview = 200;
+
+using Stamps = std::map<std::string, std::pair<fs::file_time_type, uintmax_t>>;
+
+Stamps stampsOf(const modules::Layout& layout) {
+  Stamps stamps;
+  std::error_code absent;
+  for (const std::string& name : layout.manifests)
+    stamps[name] = {fs::last_write_time(layout.root / name, absent), fs::file_size(layout.root / name, absent)};
+  for (const auto& [link, target] : layout.links) stamps[link + '\0' + target];
+  return stamps;
+}
+
+}  // namespace
 
 struct Workspace::State {
   explicit State(Options options)
@@ -24,12 +42,15 @@ struct Workspace::State {
     if (!settings.options.since.empty()) sinceCommit = resolveCommit(scope.root(), settings.options.since);
   }
 
-  std::unique_ptr<Analysis> analyse(Loader& files, const Tree& tree, bool focused) {
-    Program program = files.load(tree);
+  Memo memo() {
+    return {.load = [this](std::string_view key) { return cache.load(cache::keyOf({"memo", key})); },
+            .store = [this](std::string_view key,
+                            std::string_view value) { cache.store(cache::keyOf({"memo", key}), value); }};
+  }
+
+  std::unique_ptr<Analysis> analyse(Program program, Loader& files, const Tree& tree, bool focused) {
     EngineOptions options = settings.engineOptions(program);
-    options.memo = {.load = [this](std::string_view key) { return cache.load(cache::keyOf({"memo", key})); },
-                    .store = [this](std::string_view key,
-                                    std::string_view value) { cache.store(cache::keyOf({"memo", key}), value); }};
+    options.memo = memo();
     if (cache.enabled()) options.outcomes = options.memo;
     // Unsaved text changes with each keystroke and would only fill the cache.
     if (!tree.overlays.empty()) options.outcomes.store = nullptr;
@@ -37,18 +58,44 @@ struct Workspace::State {
       for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
     }
     auto result = std::make_unique<Analysis>(
-        std::move(program), *tree.layout, [&](Program::File& file) { files.complete(file, tree); }, std::move(options));
+        std::move(program), *tree.layout, [&](Program::File& file) { return files.complete(file, tree); },
+        std::move(options));
     cache.flush();
     return result;
   }
 
   const Analysis& current() {
-    if (analysis) return *analysis;
+    if (analysis && !mayBeStale) return *analysis;
     if (!inventory) inventory.emplace(scope, settings.config);
     today = inventory->withOverlays(overlays);
     settings.options.onStageEnd("search");
-    analysis = analyse(loader, today, !settings.options.listsCosts);
+    Program program = loader.load(today);
+    Stamps now = stampsOf(*today.layout);
+    if (!analysis || now != stamps || !isAnalysed(program)) {
+      analysis.reset();  // so that two never take memory at once
+      analysis = analyse(std::move(program), loader, today, !settings.options.listsCosts);
+      layout = today.layout;
+      stamps = std::move(now);
+    }
+    mayBeStale = false;
     return *analysis;
+  }
+
+  // Whether the last analysis was of the same files with the same texts.
+  bool isAnalysed(const Program& program) {
+    const auto isSame = [&](const Program::File& before, Program::File now) {
+      if (before.unit.path != now.unit.path) return false;
+      if (now.isDeferred && !before.isDeferred && loader.complete(now, today)) return false;
+      return now.isDeferred ? before.isDeferred : now.unit.module == before.unit.module;
+    };
+    return program.problems.empty() && analysis->program().problems.empty() &&
+           program.minifiedFiles == analysis->program().minifiedFiles &&
+           std::ranges::equal(analysis->program().files, program.files, isSame);
+  }
+
+  void keepSnapshot(const report::Report& shown, Names found) {
+    for (const report::Finding& finding : shown.findings) found.erase(finding.fingerprint);
+    snapshot = {analysis->program().files, layout, analysis->servingFunctions(), shown.findings, std::move(found)};
   }
 
   // After ignore comments and the configured levels.
@@ -158,7 +205,7 @@ struct Workspace::State {
   report::Report reportOfPast() {
     const Past past(scope.root(), sinceCommit, *inventory, today);
     Loader pastLoader = loader;  // it has the summaries of all that did not change
-    return reportOf(*analyse(pastLoader, past.tree(), false));
+    return reportOf(*analyse(pastLoader.load(past.tree()), pastLoader, past.tree(), false));
   }
 
   std::vector<Known> findInPast() {
@@ -175,7 +222,11 @@ struct Workspace::State {
   Overlays overlays;
   std::optional<Inventory> inventory;  // empty when the disk must be searched
   Tree today;
-  std::unique_ptr<Analysis> analysis;  // of `today`; null when that is out of date
+  std::shared_ptr<const modules::Layout> layout;  // that `analysis` refers to
+  std::unique_ptr<Analysis> analysis;
+  Stamps stamps;  // of its manifests
+  bool mayBeStale = false;
+  Snapshot snapshot;  // kept only while there are overlays
   std::optional<std::vector<Known>> knownInPast;
 };
 
@@ -197,16 +248,16 @@ void Workspace::setOverlay(const std::string& name, std::string text) {
   std::shared_ptr<const source::Text>& overlay = state_->overlays[name];
   if (overlay && overlay->bytes() == text) return;
   overlay = std::make_shared<source::Text>(std::move(text));
-  state_->analysis.reset();
+  state_->mayBeStale = true;
 }
 
 void Workspace::removeOverlay(const std::string& name) {
-  if (state_->overlays.erase(name) > 0) state_->analysis.reset();
+  if (state_->overlays.erase(name) > 0) state_->mayBeStale = true;
 }
 
 void Workspace::rescan() {
   state_->inventory.reset();
-  state_->analysis.reset();
+  state_->mayBeStale = true;
   state_->loader.distrustDisk();
 }
 
@@ -218,6 +269,8 @@ report::Report Workspace::check() {
     baseline = readBaseline(config().baseline);
 
   report::Report report = state.reportOfToday();
+  Names found;
+  for (const report::Finding& finding : report.findings) found.insert(finding.fingerprint);
   std::vector<report::Finding> all;
   if (!state.sinceCommit.empty()) all = report.findings;
   if (!baseline.empty()) {
@@ -234,7 +287,23 @@ report::Report Workspace::check() {
     report.baselined +=
         std::erase_if(report.findings, [&](auto& finding) { return !fresh.contains(finding.fingerprint); });
   }
+  if (!state.overlays.empty()) state.keepSnapshot(report, std::move(found));
   return report;
+}
+
+std::unique_ptr<Preview> Workspace::preview(const std::string& name) {
+  const State& state = *state_;
+  const std::vector<Program::File>& files = state.snapshot.files;
+  const auto file =
+      std::ranges::lower_bound(files, name, {}, [](const Program::File& each) -> auto& { return each.unit.path; });
+  const auto overlay = state.overlays.find(name);
+  if (files.size() < kLeastFilesToPreview || file == files.end() || file->unit.path != name ||
+      overlay == state.overlays.end())
+    return nullptr;
+  EngineOptions options = state.settings.engineOptions({.files = {*file}});
+  options.memo = state_->memo();
+  return std::make_unique<Preview>(state.snapshot, *file, overlay->second, std::move(options),
+                                   [&](const Analysis& alone) { return state.reportOf(alone); });
 }
 
 std::optional<report::Why> Workspace::why(const std::string& name, uint32_t line) {

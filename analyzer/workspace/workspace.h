@@ -1,5 +1,5 @@
 // A project on disk, analysed on demand. It keeps modules in memory, so a second check lowers only what changed.
-// One thread may use it at a time. Wrong usage and bad configuration throw UserError.
+// One thread may use it at a time. Wrong usage and bad configuration throw UserError. It stays usable after Cancelled.
 #pragma once
 
 #include <filesystem>
@@ -19,6 +19,8 @@ struct BaselineUpdate {
   size_t dropped = 0;
   report::Report report;  // its findings are those that the baseline does not cover
 };
+
+class Preview;
 
 class Workspace {
  public:
@@ -46,6 +48,9 @@ class Workspace {
 
   // The findings under PATH at every severity, after the configured levels, ignore comments, baseline and --since.
   report::Report check();
+  // For a script whose overlay has changed since the last check. Null when the project is so small that a check is as
+  // quick, and for a file that the last check did not have.
+  std::unique_ptr<Preview> preview(const std::string& name);
   // Empty when that line, counted from 1, holds no code. It reuses the last analysis if nothing has changed.
   std::optional<report::Why> why(const std::string& name, uint32_t line);
   // The entry points under PATH, and no findings.

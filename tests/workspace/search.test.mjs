@@ -135,3 +135,8 @@ test("no entry of PATH leads to the project's own git", () => {
   assert.match(run([], { cwd: app.root, env: { PATH: "" } }).stderr, /git could not start/);
   assert.ok(!fs.existsSync(app.path("ran")));
 });
+
+test("a file among the tests that the server imports, and that is too large, is a problem", () => {
+  const folder = project({ "app.js": 'require("./test/data");', "test/data.js": "\n".repeat(34_000_000) });
+  assert.deepEqual(folder.json("check").problems.map(({ file }) => file), ["test/data.js"]);
+});
