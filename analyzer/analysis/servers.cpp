@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <queue>
 
 #include "link/entries.h"
 
@@ -36,20 +37,20 @@ bool Servers::follow(std::span<const EntryId> entries, const Serves& serves) {
   for (size_t server = 0; server < steps_.size(); ++server) {
     const Set own = Set{1} << server;
     steps_[server].assign(runners.size(), {});
-    std::vector<FunctionId> queue;
+    std::queue<FunctionId> queue;
     const auto reach = [&](FunctionId function, Step step) {
       if ((runners[function] & own) != 0 || (around(program_.function(function).node) & own) == 0) return;
       runners[function] |= own;
       steps_[server][function] = step;
-      queue.push_back(function);
+      queue.push(function);
     };
     for (const EntryId index : entries) {
       const Entry& entry = graph_.entries()[index];
       if ((around(entry.site) & own) != 0)
         reach(entry.loop == kNone ? entry.function : program_[entry.loop].function, {.entry = index});
     }
-    for (size_t next = 0; next < queue.size(); ++next) {
-      for (const EdgeId edge : graph_.outOf(queue[next])) {
+    for (; !queue.empty(); queue.pop()) {
+      for (const EdgeId edge : graph_.outOf(queue.front())) {
         if (serves(graph_[edge])) reach(graph_[edge].callee, {.edge = edge});
       }
     }
