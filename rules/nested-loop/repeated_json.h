@@ -4,7 +4,7 @@
 
 namespace stallcheck::rules {
 
-// One value that is serialised, parsed or cloned anew on each turn of a loop, as in a broadcast.
+// One value that is serialised anew on each turn of a loop, as in a broadcast.
 void examineRepeatedJson(Check& check, const Work& work);
 
 }  // namespace stallcheck::rules
