@@ -13,6 +13,10 @@ endif()
 # -O3 compiles for longer, and the program is no faster.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# Most of a file's time goes to the headers and templates that its neighbours use too, so several are compiled as one.
+option(CMAKE_UNITY_BUILD "Compile the files of a folder in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 option(STALLCHECK_TESTS "Build the tests" OFF)
 option(STALLCHECK_STATIC "Link the main program statically (Linux, GCC)" OFF)
 option(STALLCHECK_FUZZ "Build the libFuzzer targets (Clang)" OFF)

@@ -1,5 +1,7 @@
 function(stallcheck_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  # GCC takes each file of a batch for a header, whose unnamed namespace others might include.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   # An optimising GCC 12 sees overlaps and overflows that cannot happen in the libraries' inlined string code.
   set(muted -Wno-restrict -Wno-stringop-overflow -Wno-stringop-truncation)
   target_compile_options(${target} PRIVATE "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:${muted}>")
@@ -14,9 +16,10 @@ target_precompile_headers(
   <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional>
   <ranges> <set> <span> <sstream> <string> <unordered_map> <vector> <fmt/format.h>)
 
-# stallcheck_stage(NAME [DEPENDS targets...]): the library stallcheck_NAME, from every .cpp in the current folder.
+# stallcheck_stage(NAME [COLD] [DEPENDS targets...]): the library stallcheck_NAME, from every .cpp in the current folder.
+# A check spends little of its time in a COLD stage, so that is optimised less, and compiles sooner.
 function(stallcheck_stage name)
-  cmake_parse_arguments(PARSE_ARGV 1 stage "" "" DEPENDS)
+  cmake_parse_arguments(PARSE_ARGV 1 stage COLD "" DEPENDS)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(stallcheck_${name} STATIC ${sources})
@@ -25,6 +28,9 @@ function(stallcheck_stage name)
   target_link_libraries(stallcheck_${name} PRIVATE fmt::fmt)
   target_precompile_headers(stallcheck_${name} REUSE_FROM stallcheck_common_headers)
   stallcheck_warnings(stallcheck_${name})
+  if(stage_COLD)
+    target_compile_options(stallcheck_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+  endif()
 endfunction()
 
 # stallcheck_embed(TARGET FUNCTION BASE files...): defines `std::span<const EmbeddedFile> stallcheck::FUNCTION()`.
@@ -46,6 +52,7 @@ function(stallcheck_unit_tests name)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE ${tests_DEPENDS} GTest::gtest_main)
   stallcheck_warnings(${name}_test)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD OFF)
   # Optimising GoogleTest's macros costs far more time than the tests take.
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
   add_test(NAME ${name} COMMAND ${name}_test)

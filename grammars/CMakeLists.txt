@@ -28,6 +28,7 @@ endforeach()
 # The second folder gives "src/subtree.h" and its neighbours to the one file that reads the runtime's own trees.
 target_include_directories(stallcheck_grammars SYSTEM PUBLIC ${runtime}/include ${runtime})
 target_compile_options(stallcheck_grammars PRIVATE -O2 -g0 -w)
+set_target_properties(stallcheck_grammars PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(stallcheck_grammars PRIVATE NDEBUG)
 # The scanners declare `create()` where the runtime calls `create(void)`, which is harmless but stops Clang's sanitizer.
 set_property(SOURCE ${runtime}/src/lib.c PROPERTY COMPILE_OPTIONS $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)

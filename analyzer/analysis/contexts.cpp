@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+
 #include "ir/cxx_flags.h"
 
 namespace stallcheck::analysis {
@@ -174,12 +175,13 @@ void Contexts::chooseEntries() {
     if (all[index].kind != "timer") servers.insert(processes.begin(), processes.end());
   }
   activateIf(Entry::Proof::Handover, [&](const Entry& entry) {
+    if (!isNew(entry)) return false;
     const Phase phase = phaseOf(entry.site);
     const auto isServer = [&](uint32_t process) { return servers.contains(process); };
     // Start-up often goes on inside a callback of a library that no model describes.
     const bool isSetUp =
         phase == Phase::StartUp || phase == Phase::Once || (phase == Phase::Unknown && followsStartUp(entry.site));
-    return isNew(entry) && isSetUp &&
+    return isSetUp &&
            (entry.kind != "callback" || std::ranges::any_of(files_.processes(program_.fileOf(entry.site)), isServer));
   });
   std::ranges::sort(entries_);

@@ -9,7 +9,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxDepth = 6;
+constexpr int kMaxConditionDepth = 6;
 
 // Decides whether a test's outcome rules out production.
 class ModeTests {
@@ -18,7 +18,7 @@ class ModeTests {
 
   bool meansDevelopment(NodeId test, bool holds) {
     steps_ = 200;
-    return judge(test, holds, kMaxDepth);
+    return judge(test, holds, kMaxConditionDepth);
   }
 
  private:
@@ -39,7 +39,7 @@ class ModeTests {
       const NodeId right = Binary(program_, test).right;
       for (const auto& [mode, value] :
            {std::pair(Binary(program_, test).left, right), std::pair(right, Binary(program_, test).left)}) {
-        if (isMode(mode, kMaxDepth)) return namesOneOf(value, modes);
+        if (isMode(mode, kMaxConditionDepth)) return namesOneOf(value, modes);
       }
     }
     if (node.kind == Kind::Call && program_.lastName(test) == "includes") return isInList(Call(program_, test), holds);
@@ -50,7 +50,7 @@ class ModeTests {
 
   [[nodiscard]] bool isInList(const Call& call, bool holds) const {
     const NodeId list = values_.resolve(call.receiver);
-    if (!program_.is(list, Kind::Array) || !isMode(call.arguments.at(0), kMaxDepth)) return false;
+    if (!program_.is(list, Kind::Array) || !isMode(call.arguments.at(0), kMaxConditionDepth)) return false;
     for (const NodeId item : program_.children(list)) {
       if (!holds && namesOneOf(item, habits::list("development.production-modes"))) return true;
       if (holds && !namesOneOf(item, habits::list("development.modes"))) return false;

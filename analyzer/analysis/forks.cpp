@@ -5,7 +5,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxDepth = 6;
+constexpr int kMaxForkDepth = 6;
 
 bool isResultOfFork(const Code& code, NodeId node, int depth) {
   const Program& program = code.program;
@@ -45,13 +45,14 @@ std::vector<Regions::Range> findForkedRanges(const Code& code, std::span<const F
     const Binary test(program, fact.test);
     const bool isZero = isComparison(program[fact.test])
                             ? program[fact.test].op == (fact.holds ? Op::Equal : Op::NotEqual) &&
-                                  code.values.number(test.right) == 0.0 && isResultOfFork(code, test.left, kMaxDepth)
-                            : !fact.holds && isResultOfFork(code, fact.test, kMaxDepth);
+                                  code.values.number(test.right) == 0.0 &&
+                                  isResultOfFork(code, test.left, kMaxForkDepth)
+                            : !fact.holds && isResultOfFork(code, fact.test, kMaxForkDepth);
     if (isZero) ranges.emplace_back(fact.from, fact.to);
   }
   for (NodeId node{0}; node < program.nodeCount(); ++node) {
     if (program.is(node, Kind::Case) && code.values.number(program.firstChild(node)) == 0.0 &&
-        isResultOfFork(code, program.firstChild(program[node].parent), kMaxDepth))
+        isResultOfFork(code, program.firstChild(program[node].parent), kMaxForkDepth))
       ranges.emplace_back(node, program[node].after);
   }
   std::erase_if(ranges, [&](const Regions::Range& range) {

@@ -7,7 +7,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxSteps = 150;
+constexpr int kMaxItemSteps = 150;
 
 class Tracer {
  public:
@@ -108,7 +108,7 @@ class Tracer {
   const Code& code_;
   const Program& program_;
   const Repeat& repeat_;
-  int steps_ = kMaxSteps;
+  int steps_ = kMaxItemSteps;
 };
 
 }  // namespace

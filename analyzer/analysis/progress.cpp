@@ -7,7 +7,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxSteps = 20'000;
+constexpr int kMaxProgressSteps = 20'000;
 constexpr int kMaxCallDepth = 4;
 
 template <typename T>
@@ -171,7 +171,7 @@ class Judge {
   bool readsClock_ = false;
   bool readsElements_ = false;
   bool isOpaque_ = false;
-  int steps_ = kMaxSteps;
+  int steps_ = kMaxProgressSteps;
 };
 
 void addEnclosingTests(const Program& program, NodeId node, NodeId top, std::vector<NodeId>& tests) {

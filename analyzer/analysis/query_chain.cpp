@@ -9,12 +9,12 @@ namespace {
 
 using models::Clause;
 
-constexpr int kMaxDepth = 8;
+constexpr int kMaxChainDepth = 8;
 constexpr int kMaxLinks = 256;
 
-class Reader {
+class ChainReader {
  public:
-  explicit Reader(const Code& code) : code_(code), program_(code.program), values_(code.values) {}
+  explicit ChainReader(const Code& code) : code_(code), program_(code.program), values_(code.values) {}
 
   [[nodiscard]] NodeId read(NodeId link) const {
     link = endOfChain(program_, link);
@@ -46,7 +46,7 @@ class Reader {
   // With no grouping, SQL allows an aggregate only beside others.
   [[nodiscard]] bool isAggregate(NodeId column, int depth) const {
     column = values_.resolve(column);
-    if (column == kNone || depth > kMaxDepth) return false;
+    if (column == kNone || depth > kMaxChainDepth) return false;
     if (program_.is(column, Kind::Object) || program_.is(column, Kind::Array) || program_.is(column, Kind::Property))
       return anyAggregate(program_.children(column), depth);
     if (program_.is(column, Kind::Function))
@@ -80,6 +80,6 @@ class Reader {
 
 }  // namespace
 
-NodeId foldingClause(const Code& code, NodeId query) { return Reader(code).read(query); }
+NodeId foldingClause(const Code& code, NodeId query) { return ChainReader(code).read(query); }
 
 }  // namespace stallcheck::analysis

@@ -3,12 +3,12 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxDepth = 48;
+constexpr int kMaxSchemaDepth = 48;
 
 bool isOrExtends(const link::Values& values, NodeId type, NodeId base) {
   std::vector<ObjectId> classes;
   for (const ObjectId object : values.objects(type)) classes.push_back(object);
-  for (size_t next = 0; next < classes.size() && next < kMaxDepth; ++next) {
+  for (size_t next = 0; next < classes.size() && next < kMaxSchemaDepth; ++next) {
     for (const ObjectId wanted : values.objects(base)) {
       if (wanted == classes[next]) return true;
     }
@@ -30,7 +30,7 @@ Schemas::Schemas(const Code& code) : code_(code), program_(code.program) {
 
 NodeId Schemas::bound(NodeId schema, Steps steps, int depth) const {
   schema = code_.values.resolve(schema);
-  if (depth == kMaxDepth) return kNone;
+  if (depth == kMaxSchemaDepth) return kNone;
   if (program_.is(schema, Kind::Object)) return boundOfLiteral(schema, steps, depth + 1);
   if (program_.isCall(schema)) return boundOfCall(schema, steps, depth + 1);
   if (!program_.is(schema, Kind::Array)) return kNone;
@@ -86,7 +86,7 @@ NodeId Schemas::boundBefore(NodeId check, bool always) const {
   NodeId link = Call(program_, check).receiver;
   for (int depth = 0; always && !stops(link) && link != kNone; ++depth) {
     link = code_.values.resolve(link);
-    if (!stops(link)) link = program_.isCall(link) && depth < kMaxDepth ? Call(program_, link).receiver : kNone;
+    if (!stops(link)) link = program_.isCall(link) && depth < kMaxSchemaDepth ? Call(program_, link).receiver : kNone;
   }
   if (const NodeId found = bound(link, {}); found != kNone) return found;
   // As in `first.pipe(second)`, where the check is part of the second.

@@ -5,7 +5,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxSteps = 120;
+constexpr int kMaxPathSteps = 120;
 // Whether the function reads the same path and adds to some collection before this write.
 bool extendsWhatItRead(const Code& code, NodeId write, NodeId path) {
   bool hasRead = false;
@@ -70,7 +70,7 @@ void StoredFiles::collectCall(NodeId node, bool isLast, Parts& parts) const {
 
 void StoredFiles::collect(NodeId node, bool isLast, Parts& parts) const {
   node = program_.unwrap(node);
-  if (node == kNone || ++parts.steps > kMaxSteps) return;
+  if (node == kNone || ++parts.steps > kMaxPathSteps) return;
   switch (program_[node].kind) {
     case Kind::String: {
       const std::string_view text = program_.textOf(node);

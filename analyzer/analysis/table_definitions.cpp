@@ -7,9 +7,9 @@ namespace {
 
 bool isListed(std::string_view name, std::string_view list) { return habits::list(list).contains(name); }
 
-class Reader {
+class DefinitionReader {
  public:
-  explicit Reader(const Code& code) : program_(code.program), values_(code.values) {}
+  explicit DefinitionReader(const Code& code) : program_(code.program), values_(code.values) {}
 
   std::vector<TableDefinition> run() {
     std::map<VariableId, std::vector<NodeId>> decorations;
@@ -142,6 +142,6 @@ class Reader {
 
 std::string columnKey(std::string_view name) { return habits::joinWords(name.substr(name.rfind('.') + 1), ""); }
 
-std::vector<TableDefinition> findTableDefinitions(const Code& code) { return Reader(code).run(); }
+std::vector<TableDefinition> findTableDefinitions(const Code& code) { return DefinitionReader(code).run(); }
 
 }  // namespace stallcheck::analysis

@@ -5,7 +5,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-constexpr int kMaxDepth = 400;
+constexpr int kMaxAwaitDepth = 400;
 constexpr size_t kMaxEarlierStatements = 200;
 
 }  // namespace
@@ -85,7 +85,7 @@ bool Yields::before(NodeId node) {
 
 bool Yields::awaiting(NodeId node) {
   if (node == kNone) return false;
-  if (depth_ == kMaxDepth) return true;
+  if (depth_ == kMaxAwaitDepth) return true;
   ++depth_;
   const bool result = evaluate(node);
   --depth_;

@@ -1,4 +1,4 @@
-stallcheck_stage(cli DEPENDS stallcheck_workspace stallcheck_harness stallcheck_page stallcheck_trace stallcheck_lsp)
+stallcheck_stage(cli COLD DEPENDS stallcheck_workspace stallcheck_harness stallcheck_page stallcheck_trace stallcheck_lsp)
 find_package(CLI11 REQUIRED)
 target_link_libraries(stallcheck_cli PRIVATE CLI11::CLI11)
 target_compile_definitions(stallcheck_cli PRIVATE STALLCHECK_VERSION="${PROJECT_VERSION}")

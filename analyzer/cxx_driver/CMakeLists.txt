@@ -1,4 +1,4 @@
 find_package(nlohmann_json REQUIRED)
 
-stallcheck_stage(cxx_driver DEPENDS stallcheck_ir stallcheck_finding stallcheck_habits stallcheck_cache stallcheck_process fmt::fmt)
+stallcheck_stage(cxx_driver COLD DEPENDS stallcheck_ir stallcheck_finding stallcheck_habits stallcheck_cache stallcheck_process fmt::fmt)
 target_link_libraries(stallcheck_cxx_driver PRIVATE nlohmann_json::nlohmann_json)

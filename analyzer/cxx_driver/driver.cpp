@@ -115,7 +115,7 @@ class Run {
 
   void summariseUnits(const std::vector<std::string>& units) {
     std::vector<Outcome> outcomes(units.size());
-    parallelFor(units.size(), request_.jobs, [&](size_t unit, unsigned) {
+    parallelFor(units.size(), request_.jobs, [&](size_t unit) {
       if (std::optional<UnitStore::Files> files = store_.load(commands_.commandFor(units[unit])))
         outcomes[unit] = {std::move(*files), true};
     });
@@ -125,7 +125,7 @@ class Run {
     }
     Preambles preambles(request_, commands_, helper_, stale);
     std::atomic<size_t> done = 0;
-    parallelFor(units.size(), request_.jobs, [&](size_t unit, unsigned) {
+    parallelFor(units.size(), request_.jobs, [&](size_t unit) {
       if (outcomes[unit].cached) return;
       outcomes[unit] = parse(units[unit], preambles.of(units[unit]));
       if (request_.onProgress) request_.onProgress(++done, stale.size());
@@ -170,7 +170,7 @@ class Run {
     for (const auto& [file, digests] : versions_) {
       if (wanted.contains(file) || isIncludedPart(file)) result_.units.push_back({.path = file});
     }
-    parallelFor(result_.units.size(), request_.jobs, [&](size_t index, unsigned) {
+    parallelFor(result_.units.size(), request_.jobs, [&](size_t index) {
       ir::Unit& unit = result_.units[index];
       std::vector<ir::Module> versions;
       for (const std::string& digest : versions_.at(unit.path)) {

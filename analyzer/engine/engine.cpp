@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 #include <tuple>
 #include <utility>
 
-#include <set>
+#include "engine/knowledge.h"
 #include "engine/part_analysis.h"
 #include "rules/rules.h"
 #include "support/embedded.h"
@@ -27,6 +28,16 @@ std::span<const RuleInfo> ruleCatalogue() {
   return catalogue;
 }
 
+std::vector<bool> findBundled(std::span<const ir::Unit> units, const ir::ImportResolver& resolve,
+                              const EngineOptions& options) {
+  const link::Program program(units, options.jobs);
+  const link::FileRoles files(program, link::Imports(program, resolve), loadKnowledge(options)->library,
+                              options.entryFiles);
+  std::vector<bool> bundled;
+  for (const link::Role role : files.roles()) bundled.push_back(role == link::Role::Bundled);
+  return bundled;
+}
+
 struct Engine::State {
   [[nodiscard]] EngineOptions optionsFor(const Part& part) const;
   uint32_t resolveLate(const Part& part, uint32_t from, std::string_view specifier);
@@ -39,7 +50,6 @@ struct Engine::State {
   ir::ImportResolver resolve;
   std::mutex resolving;
   std::vector<Part> parts;
-  size_t nodes = 0;
   Outcome whole;
   // The part that `why` was last asked about, or the largest.
   const Part* keptPart = nullptr;
@@ -53,9 +63,8 @@ EngineOptions Engine::State::optionsFor(const Part& part) const {
     for (size_t index = 0; index < part.files.size() && !all.empty(); ++index)
       byUnit->push_back(all[part.files[index]]);
   }
-  // Parts run side by side, so only a large one needs threads of its own, and their stages cannot be timed.
-  if (part.nodes * options.jobs * 2 < nodes) own.jobs = 1;
-  if (parts.size() > 1) own.onStageEnd = nullptr;
+  // Parts run side by side, so only the stages of the largest are timed.
+  if (&part != parts.data()) own.onStageEnd = nullptr;
   return own;
 }
 
@@ -161,10 +170,9 @@ Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolv
   state.options = std::move(options);
   state.resolve = resolve;
   state.parts = splitIntoParts(units, resolve);
-  for (const Part& part : state.parts) state.nodes += part.nodes;
   if (state.options.onStageEnd) state.options.onStageEnd("imports");
   std::vector<Outcome> outcomes(state.parts.size());
-  const auto analyse = [&](size_t index, unsigned) { outcomes[index] = state.analyse(state.parts[index]); };
+  const auto analyse = [&](size_t index) { outcomes[index] = state.analyse(state.parts[index]); };
   parallelFor(outcomes.size(), state.options.jobs, analyse);
   if (servesOnlyDevelopment(outcomes)) {
     state.options.isDevelopmentTool = true;

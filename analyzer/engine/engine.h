@@ -80,9 +80,21 @@ struct FileReach {
   std::vector<Step> unreached;    // the outermost of the rest, with their names
 };
 
+// Loading the models takes longer than analysing a small project, so it can be begun early. Throws as an Engine does.
+void preloadModels(const EngineOptions& options);
+
+// By unit: only browser code loads it.
+std::vector<bool> findBundled(std::span<const ir::Unit> units, const ir::ImportResolver& resolve,
+                              const EngineOptions& options);
+
+// These units are outlines, and turn out to be more than browser code: a server loads them by a computed name, say.
+struct OutlinesNeeded {
+  std::vector<std::string> paths;
+};
+
 class Engine {
  public:
-  // `units` must outlive the engine. Throws UserError for a bad model or cost file.
+  // `units` must outlive the engine. Throws UserError for a bad model or cost file, and OutlinesNeeded.
   Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, EngineOptions options);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;

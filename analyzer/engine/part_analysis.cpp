@@ -4,6 +4,7 @@
 
 #include "analysis/traces.h"
 #include "costs/routes.h"
+#include "engine/knowledge.h"
 #include "engine/reach.h"
 #include "engine/why.h"
 #include "regex/verdict.h"
@@ -12,29 +13,6 @@
 
 namespace stallcheck {
 namespace {
-
-struct Knowledge {
-  models::Library library;
-  std::vector<ModelParts> ownModels;
-  models::Costs costs;
-};
-
-// Loading the models takes longer than analysing a small project, so a process keeps the last set.
-std::shared_ptr<const Knowledge> loadKnowledge(const EngineOptions& options) {
-  static std::mutex lock;
-  static std::string lastKey;
-  static std::shared_ptr<const Knowledge> last;
-  std::string key = options.costs ? options.costs->text : "";
-  for (const NamedText& model : options.models) key += '\0' + model.text;
-  const std::lock_guard guard(lock);
-  if (last && key == lastKey) return last;
-  auto knowledge = std::make_shared<Knowledge>();
-  knowledge->ownModels = loadModels(knowledge->library, options.models);
-  knowledge->library.loadShipped();
-  if (options.costs) knowledge->costs.load(options.costs->name, options.costs->text);
-  lastKey = std::move(key);
-  return last = std::move(knowledge);
-}
 
 regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::string_view flags, regex::Use use,
                              ir::Language language) {
@@ -95,13 +73,23 @@ void PartAnalysis::State::addServingFunctions() {
 }
 
 void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
-  parallelFor(2, options.jobs, [&](size_t task, unsigned) {
-    if (task == 0) program.emplace(units, options.jobs);
-    if (task == 1) knowledge = loadKnowledge(options);
-  });
+  knowledge = loadKnowledge(options);
+  program.emplace(units, options.jobs);
   endStage("merge");
-  values.emplace(*program, knowledge->library);
-  linked = link::linkProgram(*program, *values, resolve, options.entryFiles);
+  std::optional<link::Imports> imports;
+  inParallel(options.jobs, {[&] {
+                              imports.emplace(*program, resolve);
+                              linked.files =
+                                  link::FileRoles(*program, *imports, knowledge->library, options.entryFiles);
+                            },
+                            [&] { values.emplace(*program, knowledge->library); }});
+  OutlinesNeeded needed;
+  for (size_t file = 0; file < units.size(); ++file) {
+    if ((units[file].module->flags & ir::kOutline) != 0 && !linked.files.apart()[file])
+      needed.paths.push_back(units[file].path);
+  }
+  if (!needed.paths.empty()) throw OutlinesNeeded(std::move(needed));
+  link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
   addServingFunctions();
   endStage("link");
   graph.emplace(*values, linked);
@@ -159,7 +147,7 @@ Outcome PartAnalysis::runRules() const {
           {{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
   };
   // Rules that ask for the same measure need the same summaries, so they take turns on one thread.
-  parallelFor(2, options.jobs, [&](size_t lane, unsigned) {
+  parallelFor(2, options.jobs, [&](size_t lane) {
     summaries::Sizes sizes(*state_->analysis);
     for (const rules::Rule& rule : rules::kRules) {
       if (rule.asksForBytes == (lane == 1) && std::ranges::count(options.rules, rule.id) > 0) run(rule, sizes);

@@ -106,7 +106,7 @@ void attachFixes(std::span<report::Finding> findings, Severity lowest, unsigned 
     files.back().push_back(&finding);
   }
   if (files.empty()) return;
-  parallelFor(files.size(), jobs, [&](size_t index, unsigned /*worker*/) { attachInFile(files[index]); });
+  parallelFor(files.size(), jobs, [&](size_t index) { attachInFile(files[index]); });
 }
 
 }  // namespace stallcheck::fix

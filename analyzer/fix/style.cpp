@@ -8,17 +8,15 @@
 namespace stallcheck::fix {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 // The most common step by which a line is deeper than the one that opens its block.
 std::string levelOf(std::string_view text) {
   std::array<size_t, 9> steps{};  // 0 for a tab
-  size_t opener = kNowhere;
+  size_t opener = std::string_view::npos;
   for (const std::string_view line : source::split(text, '\n')) {
     const size_t depth = line.find_first_not_of(" \t\r");
-    if (depth == kNowhere) continue;
+    if (depth == std::string_view::npos) continue;
     if (depth > opener && depth - opener < steps.size()) ++steps[line[depth - 1] == '\t' ? 0 : depth - opener];
-    opener = source::trimmed(line).ends_with('{') ? depth : kNowhere;
+    opener = source::trimmed(line).ends_with('{') ? depth : std::string_view::npos;
   }
   const auto most = std::ranges::max_element(steps);
   if (*most == 0) return "  ";
@@ -27,7 +25,7 @@ std::string levelOf(std::string_view text) {
 
 std::string_view lineEndOf(std::string_view text) {
   const size_t first = text.find_first_of("\r\n");
-  if (first == kNowhere || text[first] == '\n') return "\n";
+  if (first == std::string_view::npos || text[first] == '\n') return "\n";
   return text.substr(first).starts_with("\r\n") ? "\r\n" : "\r";
 }
 
@@ -51,7 +49,8 @@ Style::Style(std::string_view text, std::span<const Span> comments, bool semicol
 
 uint32_t Style::lineStart(uint32_t offset) const {
   const size_t end = text_.substr(0, offset).find_last_of("\r\n");
-  return static_cast<uint32_t>(end == kNowhere ? text_.size() - source::withoutByteOrderMark(text_).size() : end + 1);
+  return static_cast<uint32_t>(end == std::string_view::npos ? text_.size() - source::withoutByteOrderMark(text_).size()
+                                                             : end + 1);
 }
 
 std::string_view Style::indentAt(uint32_t offset) const {
@@ -74,7 +73,7 @@ Edit Style::above(uint32_t offset, const Lines& lines) const {
   if (!startsLine(offset)) return {{offset, offset}, inOneLine(lines) + ' '};
   const std::string_view indent = indentAt(offset);
   std::string code = layOut(lines, indent);
-  if (std::string_view("([`/+-<").find(text_[offset]) != kNowhere && !code.ends_with(';')) code += ';';
+  if (std::string_view("([`/+-<").find(text_[offset]) != std::string_view::npos && !code.ends_with(';')) code += ';';
 
   // Such a comment may be for a linter or the compiler, and then must stay next to its line.
   uint32_t first = offset;

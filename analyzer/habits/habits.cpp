@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
-
 #include <ranges>
 #include <stdexcept>
+
 #include "support/embedded.h"
 
 namespace stallcheck {

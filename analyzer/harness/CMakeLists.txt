@@ -1,4 +1,4 @@
-stallcheck_stage(harness DEPENDS stallcheck_models stallcheck_process stallcheck_regex stallcheck_report)
+stallcheck_stage(harness COLD DEPENDS stallcheck_models stallcheck_process stallcheck_regex stallcheck_report)
 
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*)

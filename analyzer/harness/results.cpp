@@ -13,14 +13,14 @@
 namespace stallcheck::harness {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr int kVersion = 1;
 constexpr std::array<std::string_view, 3> kVerdicts = {"confirmed", "refuted", "inconclusive"};
 
 double rounded(double value) { return std::round(value * 100) / 100; }
 
-Json pointToJson(const Run& run) {
+OrderedJson pointToJson(const Run& run) {
   return {{"size", std::llround(run.size)},
           {"stallMs", rounded(run.stallMs)},
           {"leastMs", rounded(run.leastMs)},
@@ -31,7 +31,7 @@ Json pointToJson(const Run& run) {
           {"status", run.status}};
 }
 
-Run pointFromJson(const Json& json) {
+Run pointFromJson(const OrderedJson& json) {
   return {.size = json.at("size"),
           .stallMs = json.at("stallMs"),
           .leastMs = json.at("leastMs"),
@@ -42,44 +42,45 @@ Run pointFromJson(const Json& json) {
           .status = json.at("status")};
 }
 
-Json resultToJson(const Result& result) {
+OrderedJson resultToJson(const Result& result) {
   const bool measured = !result.curves.empty();
   const std::optional<Growth>& growth = result.growth;
-  Json fixes = Json::array();
-  Json curves = Json::array();
+  OrderedJson fixes = OrderedJson::array();
+  OrderedJson curves = OrderedJson::array();
   for (const Curve& curve : result.curves) {
     if (!curves.empty()) fixes.push_back({{"name", curve.form}, {"fixedMs", rounded(curve.points.back().stallMs)}});
-    Json points = Json::array();
+    OrderedJson points = OrderedJson::array();
     for (const Run& point : curve.points) points.push_back(pointToJson(point));
     curves.push_back({{"form", curve.form}, {"points", points}});
   }
-  Json json = {{"name", result.name},
-               {"rule", result.rule},
-               {"language", result.language},
-               {"summary", result.summary},
-               {"unit", result.unit},
-               {"measures", result.timesVictim ? "victim" : "loop"},
-               {"size", measured ? Json(std::llround(result.blocking().size)) : Json()},
-               {"blockingMs", measured ? Json(rounded(result.blocking().stallMs)) : Json()},
-               {"fixedMs", measured ? Json(rounded(result.worstFix().stallMs)) : Json()},
-               {"stopped", measured && result.blocking().stopped},
-               {"utilisation", measured ? Json(rounded(result.blocking().utilisation)) : Json()},
-               {"exponent", growth ? Json(rounded(growth->exponent)) : Json()},
-               {"base", growth && growth->base ? Json(rounded(*growth->base)) : Json()},
-               {"budgetReachedAt", result.budgetReachedAt ? Json(std::llround(*result.budgetReachedAt)) : Json()},
-               {"verdict", nameOf(result.verdict)},
-               {"reason", result.reason.empty() ? Json() : Json(result.reason)},
-               {"fixes", fixes},
-               {"curves", curves}};
+  OrderedJson json = {
+      {"name", result.name},
+      {"rule", result.rule},
+      {"language", result.language},
+      {"summary", result.summary},
+      {"unit", result.unit},
+      {"measures", result.timesVictim ? "victim" : "loop"},
+      {"size", measured ? OrderedJson(std::llround(result.blocking().size)) : OrderedJson()},
+      {"blockingMs", measured ? OrderedJson(rounded(result.blocking().stallMs)) : OrderedJson()},
+      {"fixedMs", measured ? OrderedJson(rounded(result.worstFix().stallMs)) : OrderedJson()},
+      {"stopped", measured && result.blocking().stopped},
+      {"utilisation", measured ? OrderedJson(rounded(result.blocking().utilisation)) : OrderedJson()},
+      {"exponent", growth ? OrderedJson(rounded(growth->exponent)) : OrderedJson()},
+      {"base", growth && growth->base ? OrderedJson(rounded(*growth->base)) : OrderedJson()},
+      {"budgetReachedAt", result.budgetReachedAt ? OrderedJson(std::llround(*result.budgetReachedAt)) : OrderedJson()},
+      {"verdict", nameOf(result.verdict)},
+      {"reason", result.reason.empty() ? OrderedJson() : OrderedJson(result.reason)},
+      {"fixes", fixes},
+      {"curves", curves}};
   if (!result.output.empty()) json["output"] = result.output;
   return json;
 }
 
-std::optional<double> numberAt(const Json& json, const char* key) {
+std::optional<double> numberAt(const OrderedJson& json, const char* key) {
   return json.at(key).is_null() ? std::nullopt : std::optional(json.at(key).get<double>());
 }
 
-Result resultFromJson(const Json& json) {
+Result resultFromJson(const OrderedJson& json) {
   const auto* verdict = std::ranges::find(kVerdicts, json.at("verdict").get<std::string>());
   if (verdict == kVerdicts.end()) throw UserError("it has an unknown verdict");
   Result result{.name = json.at("name"),
@@ -93,9 +94,9 @@ Result resultFromJson(const Json& json) {
                 .output = json.value("output", ""),
                 .budgetReachedAt = numberAt(json, "budgetReachedAt")};
   if (const auto exponent = numberAt(json, "exponent")) result.growth = {*exponent, numberAt(json, "base")};
-  for (const Json& stored : json.at("curves")) {
+  for (const OrderedJson& stored : json.at("curves")) {
     Curve curve{.form = stored.at("form")};
-    for (const Json& point : stored.at("points")) curve.points.push_back(pointFromJson(point));
+    for (const OrderedJson& point : stored.at("points")) curve.points.push_back(pointFromJson(point));
     const auto outOfRange = [](const Run& run) { return run.size < 1 || run.stallMs < 0; };
     if (curve.points.empty() || std::ranges::any_of(curve.points, outOfRange)) throw UserError("a curve is damaged");
     result.curves.push_back(std::move(curve));
@@ -114,19 +115,19 @@ const Run& Result::worstFix() const {
 }
 
 std::string toJson(const Results& results) {
-  Json fixtures = Json::array();
+  OrderedJson fixtures = OrderedJson::array();
   for (const Result& result : results.fixtures) fixtures.push_back(resultToJson(result));
-  const Json json = {
+  const OrderedJson json = {
       {"version", kVersion}, {"budgetMs", results.budgetMs}, {"machine", results.machine}, {"fixtures", fixtures}};
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 
 Results fromJson(std::string_view name, std::string_view text) try {
-  const Json json = Json::parse(text);
+  const OrderedJson json = OrderedJson::parse(text);
   if (json.at("version") != kVersion) throw UserError("it is of another version");
   Results results{.budgetMs = json.at("budgetMs"), .machine = json.at("machine")};
   if (results.budgetMs <= 0) throw UserError("its budget is not above zero");
-  for (const Json& fixture : json.at("fixtures")) results.fixtures.push_back(resultFromJson(fixture));
+  for (const OrderedJson& fixture : json.at("fixtures")) results.fixtures.push_back(resultFromJson(fixture));
   return results;
 } catch (const std::exception& error) {
   throw UserError(fmt::format("{} is not what `measure --format json` writes: {}", name, error.what()));

@@ -179,6 +179,7 @@ enum class Language : uint8_t { JavaScript, Cxx };
 enum FileFlag : uint32_t {
   kShebang = 1U << 0U,
   kBrowser = 1U << 1U,  // begins with "use client"
+  kOutline = 1U << 2U,  // it was not parsed; see js/outline.h
 };
 
 struct Module {

@@ -14,7 +14,8 @@ namespace stallcheck::ir {
 struct Unit {
   std::string path;  // from the root, with `/`
   std::shared_ptr<const Module> module;
-  // The `dependencies` and `devDependencies` of the nearest package.json, and that file's folder ("" at the root).
+  // The `dependencies` and `devDependencies` of the nearest package.json, sorted, and that file's folder ("" at the
+  // root).
   std::shared_ptr<const std::vector<std::string>> dependencies;
   std::string packageFolder;
 };

@@ -6,8 +6,6 @@
 namespace stallcheck::js {
 namespace {
 
-using Kind = Token::Kind;
-
 bool isWordByte(char byte) {
   const auto value = static_cast<unsigned char>(byte);
   return std::isalnum(value) != 0 || byte == '_' || byte == '$' || value >= 0x80;
@@ -24,7 +22,7 @@ class Tokenizer {
       Token token = next();
       if (token.text == "`") {
         skipTemplate();
-        previous_ = token = {Kind::Template, text_.substr(begin, at_ - begin)};
+        previous_ = token = {Token::Kind::Template, text_.substr(begin, at_ - begin)};
       }
       tokens.push_back(token);
     }
@@ -39,25 +37,25 @@ class Tokenizer {
 
   Token next() {
     const std::string_view rest = text_.substr(at_);
-    Token token{Kind::Punctuation, rest.substr(0, 1)};
+    Token token{Token::Kind::Punctuation, rest.substr(0, 1)};
     if (rest.starts_with("//")) {
-      token = {Kind::Comment, rest.substr(0, rest.find_first_of("\r\n"))};
+      token = {Token::Kind::Comment, rest.substr(0, rest.find_first_of("\r\n"))};
     } else if (rest.starts_with("/*")) {
-      token = {Kind::Comment, rest.substr(0, std::min(rest.find("*/", 2), rest.size()) + 2)};
+      token = {Token::Kind::Comment, rest.substr(0, std::min(rest.find("*/", 2), rest.size()) + 2)};
     } else if (rest[0] == '"' || rest[0] == '\'' || (rest[0] == '/' && regexMayStart(rest))) {
-      token = {Kind::Literal, rest.substr(0, quotedLength(rest))};
+      token = {Token::Kind::Literal, rest.substr(0, quotedLength(rest))};
     } else if (isWordByte(rest[0])) {
-      token = {Kind::Word, {rest.begin(), std::ranges::find_if_not(rest, isWordByte)}};
+      token = {Token::Kind::Word, {rest.begin(), std::ranges::find_if_not(rest, isWordByte)}};
     }
     at_ += token.text.size();
-    if (token.kind != Kind::Comment) previous_ = token;
+    if (token.kind != Token::Kind::Comment) previous_ = token;
     return token;
   }
 
   // `</` and `} />` belong to JSX.
   [[nodiscard]] bool regexMayStart(std::string_view rest) const {
-    if (previous_.kind == Kind::Word) return previous_.text == "return" || previous_.text == "case";
-    if (previous_.kind != Kind::Punctuation) return false;
+    if (previous_.kind == Token::Kind::Word) return previous_.text == "return" || previous_.text == "case";
+    if (previous_.kind != Token::Kind::Punctuation) return false;
     return previous_.text.find_first_of(")]<") == std::string_view::npos &&
            (previous_.text != "}" || !rest.starts_with("/>"));
   }

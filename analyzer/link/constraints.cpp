@@ -1,4 +1,5 @@
 #include "link/constraints.h"
+
 #include "support/cancellation.h"
 
 namespace stallcheck::link {
@@ -70,7 +71,8 @@ Constraints::Constraints(Values& values, const Imports& imports, Linked& linked)
   const auto files = FileId(program_.units().size());
   for (FileId file{0}; file < files; ++file) {
     const NodeId root = program_.function(program_.topLevel(file)).node;
-    modules_.push_back(heap_.newObject({.kind = Object::Kind::Module, .behaves = true, .site = root}));
+    modules_.push_back(
+        heap_.newObject({.kind = Object::Kind::Module, .behaves = true, .site = root, .offersAll = false}));
     values_.exportSlots.push_back(heap_.holding(modules_.back()));
   }
   for (file_ = FileId(0); file_ < files; ++file_) {

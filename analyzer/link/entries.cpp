@@ -17,9 +17,9 @@ constexpr size_t kMaxWrappers = 4;
 // Start-up is taken to be over by then.
 constexpr double kListensAfterMs = 1000;
 
-class Finder {
+class EntryFinder {
  public:
-  Finder(const Values& values, const CallGraph& graph)
+  EntryFinder(const Values& values, const CallGraph& graph)
       : values_(values), program_(values.program), graph_(graph), names_(values, graph) {}
 
   std::vector<Entry> run(const Linked& linked, std::span<const Handover> handovers) {
@@ -302,7 +302,7 @@ std::vector<NodeId> findListenCalls(const Values& values) {
 
 std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph,
                                std::span<const Handover> handovers) {
-  return Finder(values, graph).run(linked, handovers);
+  return EntryFinder(values, graph).run(linked, handovers);
 }
 
 }  // namespace stallcheck::link

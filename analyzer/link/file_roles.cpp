@@ -112,11 +112,18 @@ FileName judgeFileName(std::string_view path) {
 
 bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
   if ((unit.module->flags & ir::kBrowser) != 0 && !convention.entryOption) return false;
-  if (!convention.files.empty() && !models::matchesAny(convention.files, "/" + unit.path)) return false;
-  return convention.dependencies.empty() ||
-         (unit.dependencies && std::ranges::any_of(*unit.dependencies, [&](const std::string& name) {
-            return models::matchesAny(convention.dependencies, name);
-          }));
+  // The dependencies are sorted, so those that a pattern can match lie together.
+  const auto isDependency = [&](const std::string& pattern) {
+    const std::string_view start = std::string_view(pattern).substr(0, pattern.find('*'));
+    auto next = std::lower_bound(unit.dependencies->begin(), unit.dependencies->end(), start);
+    for (; next != unit.dependencies->end() && next->starts_with(start); ++next) {
+      if (models::matchesPattern(pattern, *next)) return true;
+    }
+    return false;
+  };
+  return (convention.dependencies.empty() ||
+          (unit.dependencies && std::ranges::any_of(convention.dependencies, isDependency))) &&
+         (convention.files.empty() || models::matchesAny(convention.files, "/" + unit.path));
 }
 
 FileRoles::FileRoles(const Program& program, const Imports& imports, const models::Library& library,

@@ -9,9 +9,10 @@
 namespace stallcheck::link {
 namespace {
 
-class Finder {
+class GuessedEntryFinder {
  public:
-  Finder(const Values& values, const CallGraph& graph) : values_(values), program_(values.program), graph_(graph) {}
+  GuessedEntryFinder(const Values& values, const CallGraph& graph)
+      : values_(values), program_(values.program), graph_(graph) {}
 
   std::vector<Entry> run(const Linked& linked, std::span<const Handover> handovers) {
     for (const Handover& handover : handovers) {
@@ -187,7 +188,7 @@ class Finder {
 
 std::vector<Entry> guessEntries(const Values& values, const Linked& linked, const CallGraph& graph,
                                 std::span<const Handover> handovers) {
-  return Finder(values, graph).run(linked, handovers);
+  return GuessedEntryFinder(values, graph).run(linked, handovers);
 }
 
 }  // namespace stallcheck::link

@@ -268,8 +268,10 @@ void Guesses::matchHooks(const Imports& imports) {
       sites[program_[CallSite(program_, site).argument(0)].name()].push_back(site);
   }
   sites.erase(program_.names().defaultExport);
+  std::vector<bool> hasFunctions(files);
+  for (const Function& function : program_.functions()) hasFunctions[function.file] = function.parent != kNone;
   for (FileId file{0}; file < files && !sites.empty(); ++file) {
-    if (linked_.files.roles()[file] != Role::Server) continue;
+    if (linked_.files.roles()[file] != Role::Server || !hasFunctions[file]) continue;
     for (const auto& [name, function] : exportedFunctions(values_, file, false)) {
       const auto found = sites.find(name);
       if (found == sites.end() || program_.function(function).file != file) continue;

@@ -12,9 +12,9 @@ namespace {
 constexpr size_t kMaxCallbacks = 4;
 constexpr int kMaxNesting = 4;
 
-class Finder {
+class HandoverFinder {
  public:
-  Finder(const Values& values, const Linked& linked, const CallGraph& graph)
+  HandoverFinder(const Values& values, const Linked& linked, const CallGraph& graph)
       : values_(values), program_(values.program), heap_(values.heap), graph_(graph) {
     for (const ObjectId instance : linked.librarySubclasses) {
       for (const ObjectId subclass : heap_.contents(heap_[instance].self)) subclasses_.insert(subclass);
@@ -152,7 +152,7 @@ class Finder {
 }  // namespace
 
 std::vector<Handover> findHandovers(const Values& values, const Linked& linked, const CallGraph& graph) {
-  return Finder(values, linked, graph).run();
+  return HandoverFinder(values, linked, graph).run();
 }
 
 }  // namespace stallcheck::link

@@ -2,6 +2,7 @@
 #include "link/heap.h"
 
 #include <algorithm>
+
 #include "link/views.h"
 
 namespace stallcheck::link {
@@ -96,8 +97,49 @@ uint32_t Heap::fieldIndex(ObjectId object, Name name, bool own) {
     watch(slot, {Watch::Kind::BecomeBase, kNone, instanceOf(object)});
     return index;
   }
-  for (const ObjectId base : bases(object)) copy(field(base, name), slot);
+  for (const ObjectId base : bases(object)) {
+    if (mayOffer(base, name)) copy(field(base, name), slot);
+  }
   return index;
+}
+
+// An index file re-exports hundreds of modules, and a field for each name in each of them would fill the heap. So a
+// module is asked only for the names that it has been given, and tells its heirs when it gets another.
+bool Heap::mayOffer(ObjectId object, Name name) const {
+  return objects_[object].offersAll || offered_.contains(pairKey(object, name));
+}
+
+void Heap::offer(ObjectId module, Name name) {
+  if (objects_[module].offersAll || !offered_.insert(pairKey(module, name)).second) return;
+  offerLists_.push(objects_[module].offers, name);
+  for (const ObjectId heir : heirLists_[objects_[module].heirs]) inheritField(heir, module, name);
+}
+
+void Heap::offerAll(ObjectId module) {
+  if (std::exchange(objects_[module].offersAll, true)) return;
+  for (const ObjectId heir : heirLists_[objects_[module].heirs]) inheritFields(heir, module);
+}
+
+void Heap::inheritField(ObjectId heir, ObjectId base, Name name) {
+  const auto found = fieldIndex_.find(pairKey(heir, name));
+  if (found != fieldIndex_.end() && !fields_[found->second].own && name != program_.names().prototype) {
+    const Slot slot = fields_[found->second].slot;
+    copy(field(base, name), slot);
+  }
+  offer(heir, name);
+}
+
+void Heap::inheritFields(ObjectId heir, ObjectId base) {
+  if (!objects_[base].offersAll) {
+    heirLists_.push(objects_[base].heirs, heir);
+    for (const Name name : offerLists_[objects_[base].offers]) inheritField(heir, base, name);
+    return;
+  }
+  for (const uint32_t index : fieldLists_[objects_[heir].fields]) {
+    if (const Field own = fields_[index]; !own.own && own.name != program_.names().prototype)
+      copy(field(base, own.name), own.slot);
+  }
+  offerAll(heir);
 }
 
 Slot Heap::field(ObjectId object, Name name) {
@@ -156,11 +198,7 @@ bool Heap::isSharedMixin(ObjectId instance) const {
 
 void Heap::takeBase(ObjectId child, ObjectId base) {
   if (objects_[base].behaves && !objects_[child].isInterface) promoted_.push_back(child);
-  for (const uint32_t index : fieldLists_[objects_[child].fields]) {
-    if (const Field own = fields_[index]; !own.own && own.name != program_.names().prototype) {
-      copy(field(base, own.name), own.slot);
-    }
-  }
+  inheritFields(child, base);
   if (objects_[child].anyField != kNone) copy(anyField(base), objects_[child].anyField);
   // A copy of an instance's fields is no instance of its class, and a subclass in a test is none that the server meets.
   const bool isInstance = objects_[child].kind == Object::Kind::Instance;
@@ -180,6 +218,7 @@ void Heap::store(const Watch& watch, ObjectId object) {
   const uint32_t index = fieldIndex(object, Name(watch.key), false);
   if (watch.node != kNone) nodeLists_.push(fields_[index].stores, watch.node);
   copy(watch.slot, fields_[index].slot);
+  offer(object, Name(watch.key));
 }
 
 void Heap::loadAny(const Watch& watch, ObjectId object) {

@@ -34,6 +34,9 @@ struct Object {
   Slot bases = kNone;
   uint32_t additions = kNone;
   uint32_t refusals = kNone;  // the slots that had no room for it as plain data
+  uint32_t heirs = kNone;     // of a module: the objects that have it as a base
+  uint32_t offers = kNone;    // of a module: the names that it or a base has been given
+  bool offersAll = true;      // false for a module whose bases are all such modules
   bool isTopLevel = false;    // a literal that is made once, as a table of routes is
 
   // One that a call made, such as a router, and no value that the library shares.
@@ -213,6 +216,11 @@ class Heap {
   Slot basesOf(ObjectId object);
   [[nodiscard]] bool isSharedMixin(ObjectId instance) const;
   void takeBase(ObjectId child, ObjectId base);
+  [[nodiscard]] bool mayOffer(ObjectId object, Name name) const;
+  void offer(ObjectId module, Name name);
+  void offerAll(ObjectId module);
+  void inheritField(ObjectId heir, ObjectId base, Name name);
+  void inheritFields(ObjectId heir, ObjectId base);
   void loadAny(const Watch& watch, ObjectId object);
   uint32_t fieldIndex(ObjectId object, Name name, bool own);
   Slot anyField(ObjectId object);
@@ -233,6 +241,8 @@ class Heap {
   Lists<NodeId> nodeLists_;
   Lists<Slot> slotLists_;
   Lists<uint32_t> fieldLists_;
+  Lists<ObjectId> heirLists_;
+  Lists<Name> offerLists_;
   Lists<ObjectId> members_;     // in order of arrival, so it is also the work queue
   std::vector<Slot> arrivals_;  // the slot of each cell of members_
   std::vector<Postponed> postponed_;
@@ -247,6 +257,7 @@ class Heap {
   std::vector<int64_t> stepsLeftByFile_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;
   tsl::robin_set<uint64_t, MixedHash> largeSlots_;
+  tsl::robin_set<uint64_t, MixedHash> offered_;  // by module and name
   std::function<void(uint32_t, ObjectId)> custom_;
 };
 

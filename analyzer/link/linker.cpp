@@ -5,10 +5,8 @@
 
 namespace stallcheck::link {
 
-Linked linkProgram(Program& program, Values& values, const ir::ImportResolver& resolve,
-                   const std::vector<bool>& entryFiles) {
-  const Imports imports(program, resolve);
-  Linked linked{.files = FileRoles(program, imports, values.library, entryFiles)};
+void linkProgram(Program& program, Values& values, const Imports& imports, const std::vector<bool>& entryFiles,
+                 Linked& linked) {
   Constraints constraints(values, imports, linked);
   constraints.solve();
   values.solved = true;
@@ -30,7 +28,6 @@ Linked linkProgram(Program& program, Values& values, const ir::ImportResolver& r
   linked.complete = constraints.solve();
   for (const NodeId call : constraints.callsOfOwnMethods()) program.keepReceiver(call);
   sortUnique(linked.wrappedCalls);
-  return linked;
 }
 
 }  // namespace stallcheck::link

@@ -46,8 +46,9 @@ struct Linked {
   bool complete = true;
 };
 
-// Fills and solves `values`. The exports of `entryFiles` are request handlers.
-Linked linkProgram(Program& program, Values& values, const ir::ImportResolver& resolve,
-                   const std::vector<bool>& entryFiles);
+// Fills and solves `values`, and fills `linked`, whose `files` are given. The exports of `entryFiles` are request
+// handlers.
+void linkProgram(Program& program, Values& values, const Imports& imports, const std::vector<bool>& entryFiles,
+                 Linked& linked);
 
 }  // namespace stallcheck::link

@@ -77,7 +77,7 @@ Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units)
 
   nodes_ = std::make_unique_for_overwrite<Node[]>(nodeCount());
   std::vector<Found> found(units.size());
-  parallelFor(units.size(), jobs, [&](size_t file, unsigned) { found[file] = copyNodes(FileId(file), ids[file]); });
+  parallelFor(units.size(), jobs, [&](size_t file) { found[file] = copyNodes(FileId(file), ids[file]); });
 
   const auto gather = [&](size_t keys, Index<NodeId>::Pairs Found::* member) {
     Index<NodeId>::Pairs pairs;

@@ -178,7 +178,7 @@ void bindImports(const Resolver& resolver, std::span<ir::Unit> units, unsigned j
     }
     for (const uint32_t file : applications[index].importers) automatic[file] = &exports[index];
   }
-  parallelFor(units.size(), jobs, [&](size_t index, unsigned) {
+  parallelFor(units.size(), jobs, [&](size_t index) {
     const auto file = static_cast<uint32_t>(index);
     ir::Unit& unit = units[file];
     resolver.describe(file, unit);

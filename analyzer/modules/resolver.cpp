@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <mutex>
+#include <tuple>
 
 #include "modules/aliases.h"
 #include "modules/outputs.h"
@@ -118,6 +121,10 @@ struct Resolver::Project {
   std::unordered_map<std::string_view, Folder> folders;
   std::vector<Importer> importers;  // by file
   std::vector<Problem> problems;
+  // A workspace's package is imported from thousands of files, and its source takes many tries to find.
+  using Way = std::tuple<const Package*, std::string, const TsConfig*, Prefer, ImportKind, bool>;
+  mutable std::map<Way, uint32_t> inPackages;
+  mutable std::mutex lock;
   std::shared_ptr<const std::vector<std::string>> noDependencies = std::make_shared<const std::vector<std::string>>();
 };
 
@@ -234,6 +241,15 @@ class Resolver::Search {
   }
 
   [[nodiscard]] uint32_t inPackage(const Package& package, const std::string& subpath) const {
+    const TsConfig* config = importer_.configs.empty() ? nullptr : importer_.configs[0];
+    const Project::Way way{&package, subpath, config, prefer_, conditions_.kind, conditions_.isDeno};
+    const std::lock_guard guard(project_.lock);
+    const auto [entry, isNew] = project_.inPackages.try_emplace(way);
+    if (isNew) entry->second = searchPackage(package, subpath);
+    return entry->second;
+  }
+
+  [[nodiscard]] uint32_t searchPackage(const Package& package, const std::string& subpath) const {
     uint32_t file = kNone;
     if (const Json& exports = package.manifest["exports"]) {
       const PackageTargets targets = targetsFor(exports, subpath, conditions_);

@@ -1,4 +1,4 @@
-stallcheck_stage(page DEPENDS stallcheck_report)
+stallcheck_stage(page COLD DEPENDS stallcheck_report)
 
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/assets)
 file(GLOB assets CONFIGURE_DEPENDS ${folder}/*)

@@ -2,6 +2,6 @@ find_path(UV_INCLUDE_DIR uv.h REQUIRED)
 # The archive comes first, since a shared library would add to every start of the program.
 find_library(UV_LIBRARY NAMES libuv_a.a libuv.a uv REQUIRED)
 
-stallcheck_stage(process DEPENDS stallcheck_support)
+stallcheck_stage(process COLD DEPENDS stallcheck_support)
 target_include_directories(stallcheck_process SYSTEM PRIVATE ${UV_INCLUDE_DIR})
 target_link_libraries(stallcheck_process PRIVATE ${UV_LIBRARY} ${CMAKE_DL_LIBS})

@@ -15,7 +15,7 @@ namespace {
 
 // The first four ask us to end. The others mean something only to a child that stands in for us.
 constexpr std::array kForwardedSignals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
-constexpr size_t kEndingSignals = 4;
+constexpr size_t kEndingSignalCount = 4;
 
 struct UvError : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -185,7 +185,7 @@ class Child {
   }
 
   void forwardSignals() {
-    for (size_t i = 0; i < (command_.foreground ? kForwardedSignals.size() : kEndingSignals); ++i) {
+    for (size_t i = 0; i < (command_.foreground ? kForwardedSignals.size() : kEndingSignalCount); ++i) {
       uv_signal_init(&loop_, &signals_[i]);
       const auto received = [](uv_signal_t* handle, int signal) { of(handle).forward(signal); };
       uv_signal_start(&signals_[i], received, kForwardedSignals[i]);

@@ -22,7 +22,7 @@ std::string titleOf(const Route& route) {
          (entry.exposure == Exposure::Public ? "" : fmt::format(" ({})", nameOf(entry.exposure)));
 }
 
-std::string describe(const Route::Size& size) {
+std::string describeSize(const Route::Size& size) {
   std::string_view basis = "assumed";
   if (size.judgedAt == size.expected) basis = "expected";
   if (size.judgedAt == size.max) basis = "at most";
@@ -44,7 +44,7 @@ std::string renderDetails(const Route& route, double budgetMs, const Terminal& t
     addLine(printable(route.formula));
   }
   if (!unfold && route.stallMs < budgetMs * kShareWorthDetail) return text;
-  for (const Route::Size& size : route.sizes) addLine(describe(size), &size.source);
+  for (const Route::Size& size : route.sizes) addLine(describeSize(size), &size.source);
   const size_t shown = unfold ? route.terms.size() : std::min(route.terms.size(), kTermsShown);
   for (const Route::Term& term : std::span(route.terms).first(shown)) addLine(duration(term.ms) + " at", &term.place);
   if (shown < route.terms.size()) addLine("and " + counted(route.terms.size() - shown, "smaller step"));

@@ -1,4 +1,4 @@
-stallcheck_stage(trace DEPENDS stallcheck_process stallcheck_report)
+stallcheck_stage(trace COLD DEPENDS stallcheck_process stallcheck_report)
 
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*)

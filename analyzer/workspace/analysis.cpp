@@ -30,11 +30,9 @@ Analysis::Analysis(Program program, const modules::Layout& layout, const Complet
     : program_(std::move(program)),
       paths_(pathsOf(program_)),
       resolver_(layout, paths_),
-      resolve_([this](uint32_t from, std::string_view specifier) { return resolver_.resolve(from, specifier); }) {
-  readImportedTests(complete);
-  units_.reserve(program_.files.size());
-  for (const Program::File& file : program_.files) units_.push_back(file.unit);
-  modules::bindImports(resolver_, units_, options.jobs);
+      imports_(resolver_, paths_.size()),
+      resolve_(std::bind_front(&ImportTable::resolve, &imports_)) {
+  parseWhatIsNeeded(program_, resolver_, imports_, options, complete);
   for (const std::string& name : layout.manifests) {
     if (!name.ends_with(".prisma")) continue;
     const std::optional<std::string> text = layout.textOf ? layout.textOf(name) : std::nullopt;
@@ -42,23 +40,16 @@ Analysis::Analysis(Program program, const modules::Layout& layout, const Complet
     if (!contents.failure.empty()) program_.problems.push_back({name, 1, "cannot be read: " + contents.failure});
     options.prismaSchemas.push_back({name, std::move(contents.bytes)});
   }
-  engine_.emplace(units_, resolve_, std::move(options));
-}
-
-void Analysis::readImportedTests(const Completion& complete) {
-  std::vector<uint32_t> pending;
-  for (uint32_t file = 0; file < paths_.size(); ++file) {
-    if (!program_.files[file].isDeferred) pending.push_back(file);
-  }
-  for (size_t next = 0; next < pending.size() && pending.size() < paths_.size(); ++next) {
-    const ir::Module& module = *program_.files[pending[next]].unit.module;
-    for (const ir::Node& node : module.nodes) {
-      if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;
-      const uint32_t file = resolve_(pending[next], module.text(node.value));
-      if (file == ir::kNone || !program_.files[file].isDeferred) continue;
-      if (std::optional<Problem> problem = complete(program_.files[file]))
-        program_.problems.push_back(std::move(*problem));
-      pending.push_back(file);
+  while (!engine_) {
+    units_.clear();
+    for (const Program::File& file : program_.files) units_.push_back(file.unit);
+    modules::bindImports(resolver_, units_, options.jobs);
+    try {
+      engine_.emplace(units_, resolve_, options);
+    } catch (const OutlinesNeeded& needed) {
+      std::vector<uint32_t> files;
+      for (const std::string& path : needed.paths) files.push_back(fileNamed(path));
+      parseWithImports(program_, std::move(files), imports_, options.jobs, complete);
     }
   }
 }
@@ -248,7 +239,8 @@ uint32_t Analysis::fileNamed(const std::string& name) const {
 
 bool Analysis::hasNoFunction(const std::string& name) const {
   const uint32_t file = fileNamed(name);
-  return file != ir::kNone && units_[file].module->functions.size() == 1;  // the file's own
+  return file != ir::kNone && program_.files[file].depth != Program::Depth::Outlined &&
+         units_[file].module->functions.size() == 1;  // the file's own
 }
 
 std::vector<std::string> Analysis::importedBy(const std::string& name) const {

@@ -11,14 +11,12 @@
 #include "engine/engine.h"
 #include "modules/resolver.h"
 #include "report/report.h"
-#include "workspace/loader.h"
+#include "workspace/demand.h"
 
 namespace stallcheck::workspace {
 
 class Analysis {
  public:
-  // `complete` reads a deferred file.
-  using Completion = std::function<std::optional<Problem>(Program::File&)>;
   Analysis(Program program, const modules::Layout& layout, const Completion& complete, EngineOptions options);
 
   [[nodiscard]] const Program& program() const { return program_; }
@@ -34,7 +32,6 @@ class Analysis {
   [[nodiscard]] std::vector<std::string> importedBy(const std::string& name) const;
 
  private:
-  void readImportedTests(const Completion& complete);
   // ir::kNone when it is not among the files.
   [[nodiscard]] uint32_t fileNamed(const std::string& name) const;
   [[nodiscard]] report::Place placeOf(const Location& location) const;
@@ -52,6 +49,7 @@ class Analysis {
   std::vector<std::string> paths_;
   std::vector<ir::Unit> units_;
   modules::Resolver resolver_;
+  ImportTable imports_;
   ir::ImportResolver resolve_;
   std::optional<Engine> engine_;
 };

@@ -23,7 +23,8 @@ struct Tree {
   Names files;
   Names named;  // those of `files` that are read even when minified
   Names namedFolders;
-  Overlays overlays;  // these stand in for what is on disk
+  Overlays overlays;         // these stand in for what is on disk
+  bool isCommitted = false;  // the overlays are a commit's files, and no editor's
 };
 
 bool isCxx(std::string_view name);

@@ -6,6 +6,7 @@
 #include "cxx_driver/driver.h"
 #include "ir/serialize.h"
 #include "js/lower.h"
+#include "js/outline.h"
 #include "link/file_roles.h"
 #include "source/files.h"
 #include "support/parallel.h"
@@ -35,13 +36,14 @@ cxx_driver::Result summariseCxx(cxx_driver::Request request, const Overlays& ove
   return cxx_driver::summarise(request);
 }
 
-// A test that was not asked for, by its own name or by that of a folder of tests.
-bool mayWait(const std::string& name, const Tree& tree) {
+// By its own name or that of a folder. For a test, that has to be a folder of tests.
+bool isAskedFor(const std::string& name, bool isTest, const Tree& tree) {
   const auto asksForIt = [&](const std::string& folder) {
-    return source::isWithin(name, folder) && link::judgeFileName(folder + "/index.js") >= link::FileName::InTests;
+    return !folder.empty() && source::isWithin(name, folder) &&
+           (!isTest || link::judgeFileName(folder + "/index.js") >= link::FileName::InTests);
   };
-  return link::judgeFileName(name) >= link::FileName::InTests && !tree.named.contains(name) &&
-         !tree.overlays.contains(name) && std::ranges::none_of(tree.namedFolders, asksForIt);
+  return tree.named.contains(name) || (tree.overlays.contains(name) && !tree.isCommitted) ||
+         std::ranges::any_of(tree.namedFolders, asksForIt);
 }
 
 }  // namespace
@@ -62,104 +64,103 @@ Program Loader::load(const Tree& tree) {
 }
 
 Program Loader::loadScripts(const Tree& tree) {
-  std::vector<Script> scripts;
+  std::vector<Script> earlier = std::exchange(scripts_, {});
+  auto known = earlier.begin();
   for (const std::string& name : tree.files) {
-    if (!isCxx(name)) scripts.push_back({.name = name, .isDeferred = mayWait(name, tree)});
+    while (known != earlier.end() && known->name < name) ++known;
+    if (isCxx(name)) continue;
+    scripts_.push_back(known != earlier.end() && known->name == name ? std::move(*known++) : Script{.name = name});
   }
-  std::atomic<size_t> done = 0;
-  options_.onProgress(done, scripts.size());
-  parallelFor(scripts.size(), options_.jobs, [&](size_t index, unsigned) {
-    if (!scripts[index].isDeferred) read(scripts[index], tree);
-    if (scripts[index].isDeferred) keepEarlier(scripts[index]);
-    if (!scripts[index].needsLowering) options_.onProgress(++done, scripts.size());
-  });
-  options_.onStageEnd("read");
 
-  // Large files first, so that no thread is left with one at the end.
-  std::vector<Script*> fresh;
-  for (Script& script : scripts) {
-    if (script.needsLowering) fresh.push_back(&script);
-  }
-  std::ranges::sort(fresh, std::greater{}, [](const Script* script) { return script->text->bytes().size(); });
-  parallelFor(fresh.size(), options_.jobs, [&](size_t index, unsigned) {
-    lower(*fresh[index]);
-    options_.onProgress(++done, scripts.size());
-  });
-  scripts_ = std::move(scripts);
-  options_.onStageEnd("parse");
-
-  Program program;
   const auto empty = std::make_shared<const ir::Module>(js::lower("empty.js", ""));
   const auto noText = std::make_shared<const source::Text>("");
-  for (const Script& script : scripts_) {
-    if (script.isDeferred) {
-      program.files.push_back({{.path = script.name, .module = empty}, noText, true});
-    } else if (script.module) {
-      program.files.push_back({{.path = script.name, .module = script.module}, script.text});
-    } else if (script.text) {
-      ++program.minifiedFiles;
-    } else {
-      program.problems.push_back(unreadable(script.name, script.failure));
+  Program program{.files = std::vector<Program::File>(scripts_.size())};
+  parallelFor(scripts_.size(), options_.jobs, [&](size_t index) {
+    Script& script = scripts_[index];
+    const bool isTest = link::judgeFileName(script.name) >= link::FileName::InTests;
+    const bool isAsked = isAskedFor(script.name, isTest, tree);
+    if (isTest && !isAsked) {
+      program.files[index] = {{.path = script.name, .module = empty}, noText, Program::Depth::Unread};
+      return;
     }
-  }
+    read(script, tree);
+    // An Astro file's markup and scripts for the browser would mislead the outline.
+    program.files[index] = {{.path = script.name, .module = script.outline},
+                            script.text,
+                            Program::Depth::Outlined,
+                            isAsked || script.name.ends_with(".astro")};
+  });
+  std::erase_if(program.files, [&](const Program::File& file) {
+    if (!file.text) program.problems.push_back(unreadable(file.unit.path, scriptNamed(file.unit.path).failure));
+    if (file.text && !file.unit.module) ++program.minifiedFiles;
+    return !file.unit.module;
+  });
+  options_.onStageEnd("read");
   return program;
 }
 
-std::optional<Problem> Loader::complete(Program::File& file, const Tree& tree) {
-  Script script{.name = file.unit.path};
+Loader::Script& Loader::scriptNamed(const std::string& name) {
+  return *std::ranges::lower_bound(scripts_, name, {}, &Script::name);
+}
+
+void Loader::complete(Program& program, std::span<const uint32_t> files, const Tree& tree) {
+  // Large files first, so that no thread is left with one at the end.
+  std::vector<uint32_t> bySize(files.begin(), files.end());
+  std::ranges::sort(bySize, std::greater{}, [&](uint32_t file) { return program.files[file].text->bytes().size(); });
+  std::atomic<size_t> done = 0;
+  parallelFor(bySize.size(), options_.jobs, [&](size_t index) {
+    Program::File& file = program.files[bySize[index]];
+    Script& script = scriptNamed(file.unit.path);
+    if (std::exchange(file.depth, Program::Depth::Parsed) == Program::Depth::Unread) read(script, tree);
+    if (script.outline && !script.module) lower(script, tree);
+    if (script.outline) std::tie(file.unit.module, file.text) = std::tie(script.module, script.text);
+    options_.onProgress(++done, bySize.size());
+  });
+  for (const uint32_t file : files) {
+    if (const Script& script = scriptNamed(program.files[file].unit.path); !script.text)
+      program.problems.push_back(unreadable(script.name, script.failure));
+  }
+}
+
+bool Loader::hasText(const std::string& name, const source::Text& text, const Tree& tree) {
+  Script& script = scriptNamed(name);
   read(script, tree);
-  if (script.needsLowering) lower(script);
-  if (script.module) std::tie(file.unit.module, file.text) = std::tie(script.module, script.text);
-  file.isDeferred = false;
-  std::optional<Problem> problem = script.text ? std::nullopt : std::optional(unreadable(script.name, script.failure));
-  *std::ranges::lower_bound(scripts_, file.unit.path, {}, &Script::name) = std::move(script);
-  return problem;
+  return script.text && (script.text.get() == &text || script.text->bytes() == text.bytes());
 }
 
-// A test that was imported last time is likely to be again.
-void Loader::keepEarlier(Script& script) const {
-  const auto found = std::ranges::lower_bound(scripts_, script.name, {}, &Script::name);
-  if (found == scripts_.end() || found->name != script.name) return;
-  std::tie(script.text, script.module, script.isAsOnDisk) = std::tie(found->text, found->module, found->isAsOnDisk);
-}
-
+// What was made of the same text stays.
 void Loader::read(Script& script, const Tree& tree) const {
-  const auto found = std::ranges::lower_bound(scripts_, script.name, {}, &Script::name);
-  const Script* earlier = found != scripts_.end() && found->name == script.name && found->text ? &*found : nullptr;
+  std::shared_ptr<const source::Text> text = script.text;
   const auto overlay = tree.overlays.find(script.name);
-  script.isAsOnDisk = overlay == tree.overlays.end();
-  if (!script.isAsOnDisk) {
-    script.text = overlay->second;
-  } else if (earlier != nullptr && earlier->isAsOnDisk) {
-    script.text = earlier->text;
-  } else {
+  if (overlay != tree.overlays.end()) {
+    text = overlay->second;
+  } else if (!script.isAsOnDisk || !text) {
     source::Contents contents = source::readFile(options_.root / script.name);
     script.failure = std::move(contents.failure);
-    if (!script.failure.empty()) return;
-    script.text = std::make_shared<source::Text>(std::move(contents.bytes));
+    text = script.failure.empty() ? std::make_shared<source::Text>(std::move(contents.bytes)) : nullptr;
   }
-
-  const std::string_view bytes = script.text->bytes();
-  if (earlier != nullptr && (earlier->text == script.text || earlier->text->bytes() == bytes)) {
-    script.module = earlier->module;
-  } else if (bytes.size() > source::kMaxFileBytes) {
-    script.text.reset();
+  script.isAsOnDisk = overlay == tree.overlays.end();
+  if (text && text->bytes().size() > source::kMaxFileBytes) {
+    text.reset();
     script.failure = source::kTooLarge;
-  } else if (tree.named.contains(script.name) || !source::isMinified(bytes)) {
-    std::optional<ir::Module> module;
-    if (cache_.enabled()) {
-      script.key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
-      if (const std::optional<std::string> stored = cache_.load(script.key)) module = ir::deserialize(*stored);
-    }
-    script.needsLowering = !module;
-    if (module) script.module = std::make_shared<ir::Module>(std::move(*module));
   }
+  if (text != script.text && (!text || !script.text || text->bytes() != script.text->bytes()))
+    std::tie(script.text, script.outline, script.module) = std::tuple(text, nullptr, nullptr);
+  if (text && !script.outline && (tree.named.contains(script.name) || !source::isMinified(text->bytes())))
+    script.outline = std::make_shared<ir::Module>(js::outline(text->bytes()));
 }
 
-void Loader::lower(Script& script) const {
-  script.module = std::make_shared<ir::Module>(js::lower(script.name, script.text->bytes()));
-  // Unsaved text changes with each keystroke and would only fill the cache.
-  if (cache_.enabled() && script.isAsOnDisk) cache_.store(script.key, ir::serialize(*script.module));
+void Loader::lower(Script& script, const Tree& tree) const {
+  const std::string_view bytes = script.text->bytes();
+  const cache::Key key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
+  const std::optional<std::string> stored = cache_.load(key);
+  std::optional<ir::Module> module = stored ? ir::deserialize(*stored) : std::nullopt;
+  if (!module) {
+    module = js::lower(script.name, bytes);
+    // Unsaved text changes with each keystroke and would only fill the cache.
+    if (cache_.enabled() && (script.isAsOnDisk || tree.isCommitted)) cache_.store(key, ir::serialize(*module));
+  }
+  script.module = std::make_shared<ir::Module>(std::move(*module));
 }
 
 const Program& Loader::loadCxx(const Tree& tree) {

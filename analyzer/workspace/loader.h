@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "cache/cache.h"
@@ -13,10 +14,14 @@
 namespace stallcheck::workspace {
 
 struct Program {
+  // A script is parsed only once it is known to be needed. Until then a test is empty, and any other an outline.
+  enum class Depth : uint8_t { Unread, Outlined, Parsed };
   struct File {
     ir::Unit unit;
     std::shared_ptr<const source::Text> text;
-    bool isDeferred = false;  // a test, which counts as empty unless something else imports it
+    Depth depth = Depth::Parsed;
+    bool isAskedFor = false;  // it is needed whatever it holds
+    bool isBundled = false;   // by the outlines, only browser code loads it
   };
   std::vector<File> files;  // by path
   std::vector<Problem> problems;
@@ -29,27 +34,27 @@ class Loader {
   Loader(const Options& options, cache::Cache& cache) : options_(options), cache_(cache) {}
 
   Program load(const Tree& tree);
-  // Reads a deferred file of the last load after all.
-  [[nodiscard]] std::optional<Problem> complete(Program::File& file, const Tree& tree);
+  // Parses these scripts of the last load.
+  void complete(Program& program, std::span<const uint32_t> files, const Tree& tree);
+  // Whether a script of the last load has this text. It is read if it has not been.
+  bool hasText(const std::string& name, const source::Text& text, const Tree& tree);
   // Until this is called, a file that was read once is taken to be unchanged.
   void distrustDisk();
 
  private:
   struct Script {
     std::string name;
-    std::shared_ptr<const source::Text> text;  // null when it could not be read
-    std::shared_ptr<const ir::Module> module;  // null also when it is minified
+    std::shared_ptr<const source::Text> text;   // null until it is read, and when it could not be
+    std::shared_ptr<const ir::Module> outline;  // null also when it is minified
+    std::shared_ptr<const ir::Module> module;   // null until it is needed
     std::string failure;
-    cache::Key key;
     bool isAsOnDisk = false;
-    bool needsLowering = false;
-    bool isDeferred = false;
   };
 
   Program loadScripts(const Tree& tree);
-  void keepEarlier(Script& script) const;
+  Script& scriptNamed(const std::string& name);
   void read(Script& script, const Tree& tree) const;
-  void lower(Script& script) const;
+  void lower(Script& script, const Tree& tree) const;
   const Program& loadCxx(const Tree& tree);
 
   const Options& options_;

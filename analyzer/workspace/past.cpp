@@ -55,7 +55,8 @@ std::string resolveCommit(const fs::path& root, const std::string& reference) {
 }
 
 Past::Past(const fs::path& root, const std::string& commitId, const Inventory& inventory, const Tree& today)
-    : tree_{.named = today.named} {
+    : tree_{.named = today.named, .namedFolders = today.namedFolders, .isCommitted = true} {
+  for (const auto& [name, text] : today.overlays) tree_.named.insert(name);
   const bool hasCxx = std::ranges::any_of(today.files, isCxx);
   const bool hasScripts = !std::ranges::all_of(today.files, isCxx);
   const auto isSource = [&](const std::string& name) {

@@ -29,7 +29,7 @@ Preview::Preview(const Snapshot& snapshot, const Program::File& before, std::sha
     for (const uint32_t begin : serving->second) options.servingFunctions.push_back(change_.moved(begin));
     std::ranges::sort(options.servingFunctions);
   }
-  analysis_.emplace(std::move(program), *snapshot.layout, Analysis::Completion(), std::move(options));
+  analysis_.emplace(std::move(program), *snapshot.layout, Completion(), std::move(options));
   report::Report alone = judge(*analysis_);
 
   std::map<std::string, report::Finding> edited;  // by fingerprint

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/parallel.h"
 #include "workspace/analysis.h"
 #include "workspace/baseline.h"
 #include "workspace/past.h"
@@ -53,21 +54,24 @@ struct Workspace::State {
     options.memo = memo();
     if (cache.enabled()) options.outcomes = options.memo;
     // Unsaved text changes with each keystroke and would only fill the cache.
-    if (!tree.overlays.empty()) options.outcomes.store = nullptr;
+    if (!tree.overlays.empty() && !tree.isCommitted) options.outcomes.store = nullptr;
     if (focused && !scope.isEverything()) {
       for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
     }
     auto result = std::make_unique<Analysis>(
-        std::move(program), *tree.layout, [&](Program::File& file) { return files.complete(file, tree); },
-        std::move(options));
+        std::move(program), *tree.layout,
+        [&](Program& all, std::span<const uint32_t> some) { files.complete(all, some, tree); }, std::move(options));
     cache.flush();
     return result;
   }
 
   const Analysis& current() {
     if (analysis && !mayBeStale) return *analysis;
-    if (!inventory) inventory.emplace(scope, settings.config);
-    today = inventory->withOverlays(overlays);
+    const auto search = [&] {
+      if (!inventory) inventory.emplace(scope, settings.config);
+      today = inventory->withOverlays(overlays);
+    };
+    inParallel(settings.options.jobs, {search, [&] { preloadModels(settings.engineOptions({})); }});
     settings.options.onStageEnd("search");
     Program program = loader.load(today);
     Stamps now = stampsOf(*today.layout);
@@ -83,10 +87,14 @@ struct Workspace::State {
 
   // Whether the last analysis was of the same files with the same texts.
   bool isAnalysed(const Program& program) {
-    const auto isSame = [&](const Program::File& before, Program::File now) {
+    const auto isSame = [&](const Program::File& before, const Program::File& now) {
       if (before.unit.path != now.unit.path) return false;
-      if (now.isDeferred && !before.isDeferred && loader.complete(now, today)) return false;
-      return now.isDeferred ? before.isDeferred : now.unit.module == before.unit.module;
+      if (now.depth == Program::Depth::Parsed) return now.unit.module == before.unit.module;
+      if (before.depth == Program::Depth::Unread) return now.depth == Program::Depth::Unread;
+      // Browser code and tests are parsed only while they are asked for.
+      if (before.isAskedFor != now.isAskedFor && (before.isBundled || now.depth == Program::Depth::Unread))
+        return false;
+      return loader.hasText(now.unit.path, *before.text, today);
     };
     return program.problems.empty() && analysis->program().problems.empty() &&
            program.minifiedFiles == analysis->program().minifiedFiles &&
@@ -270,7 +278,9 @@ report::Report Workspace::check() {
 
   report::Report report = state.reportOfToday();
   Names found;
-  for (const report::Finding& finding : report.findings) found.insert(finding.fingerprint);
+  if (!state.overlays.empty()) {
+    for (const report::Finding& finding : report.findings) found.insert(finding.fingerprint);
+  }
   std::vector<report::Finding> all;
   if (!state.sinceCommit.empty()) all = report.findings;
   if (!baseline.empty()) {

@@ -22,7 +22,7 @@ int main(int count, char** words) {
       source::Search{.root = root, .isSource = source::hasScriptExtension, .isManifest = modules::isManifest}.run();
   std::ranges::sort(found.files);
   std::vector<ir::Unit> units(found.files.size());
-  parallelFor(units.size(), 2, [&](size_t file, unsigned) {
+  parallelFor(units.size(), 2, [&](size_t file) {
     const std::string& path = found.files[file];
     units[file] = {path, std::make_shared<ir::Module>(js::lower(path, source::readFile(root / path).bytes))};
   });
@@ -31,7 +31,7 @@ int main(int count, char** words) {
       {root, {found.manifests.begin(), found.manifests.end()}, {found.links.begin(), found.links.end()}}, found.files);
   modules::bindImports(resolver, units, 1);
   std::vector<std::string> lines(units.size());
-  parallelFor(units.size(), 2, [&](size_t from, unsigned) {
+  parallelFor(units.size(), 2, [&](size_t from) {
     const ir::Module& module = *units[from].module;
     for (const ir::Node& node : module.nodes) {
       if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;

@@ -74,7 +74,7 @@ TEST(Process, AForegroundChildGetsOurSignals) {
 TEST(Process, RunsFromSeveralThreads) {
   std::vector<std::string> echoed(40);
   parallelFor(echoed.size(), 8,
-              [&](size_t i, unsigned) { echoed[i] = run({.arguments = {"cat"}, .input = std::to_string(i)}).out; });
+              [&](size_t i) { echoed[i] = run({.arguments = {"cat"}, .input = std::to_string(i)}).out; });
   for (size_t i = 0; i < echoed.size(); ++i) EXPECT_EQ(echoed[i], std::to_string(i));
 }
 
