@@ -3,8 +3,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "analysis/traces.h"
-
 namespace stallcheck::rules {
 namespace {
 
@@ -20,16 +18,6 @@ std::string whyLowered(const Report& report, Phase phase, Severity severity) {
   if (!report.lowered.empty() || severity != Severity::Note) return report.lowered;
   return report.sizeEvidence == "unknown" ? "the size of its data is not known"
                                           : "nothing shows that it passes the budget";
-}
-
-// A loop's own span is only its head.
-ir::Span spanOfWork(const Program& program, NodeId node) {
-  ir::Span span = program.span(node);
-  if (program.is(node, Kind::Loop) || program.is(node, Kind::ForEach)) {
-    const ir::Span body = program.span(program.children(node).last());
-    if (body.end > body.begin) span = {std::min(span.begin, body.begin), std::max(span.end, body.end)};
-  }
-  return span;
 }
 
 // Rules word their remedies in JavaScript's terms.
@@ -61,7 +49,7 @@ Check::Check(std::string_view rule, const Analysis& analysis, const Settings& se
       prices(code, settings.costs),
       rule_(rule) {}
 
-bool Check::matters(NodeId node) const {
+bool Check::mayServe(NodeId node) const {
   const Phase phase = contexts.phaseOf(node);
   return phase <= Phase::Once || phase == Phase::Unknown;
 }
@@ -169,8 +157,8 @@ Finding* Check::report(Report report) {
   if (known != findings.end() && rank(known->second) >= rank(finding)) return nullptr;
 
   for (auto& [node, text] : report.labels) finding.labels.push_back({locate(node), std::move(text)});
-  finding.extent = {report.extent,
-                    spanOfWork(program, report.isCycle ? program.functionAt(report.node).node : report.node)};
+  const NodeId work = report.isCycle ? program.functionAt(report.node).node : report.node;
+  finding.extent = {report.extent, analysis::locate(program, work, Anchor::Cover::WithBody)};
   finding.function = enclosingName(program, report.node);
   finding.shape = shapeOf(program, report.node);
   if (const link::ApiUse* use = graph.useAt(report.node)) finding.api = apiName(*use);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "analysis/repeats.h"
+#include "analysis/traces.h"
 #include "analysis/wording.h"
 #include "costs/stalls.h"
 #include "finding/finding.h"
@@ -59,8 +60,12 @@ class Check {
  public:
   Check(std::string_view rule, const Analysis& analysis, const Settings& settings, Sizes& sizes);
 
-  // Whether a hazard here would be reported: it runs while serving, or its caller is unknown.
-  [[nodiscard]] bool matters(NodeId node) const;
+  // Whether it runs while serving, or its caller is unknown.
+  [[nodiscard]] bool mayServe(NodeId node) const;
+  // Whether a hazard here would be reported: it may serve, and PATH may lead to it.
+  [[nodiscard]] bool matters(NodeId node) const {
+    return contexts.followsFocus(node) && mayServe(node);
+  }
   // Milliseconds for one unit of an operation of costs.toml, in the language of `node`.
   [[nodiscard]] double unitMs(NodeId node, std::string_view operation) const;
   [[nodiscard]] std::string name(NodeId node, std::string_view fallback) const {
@@ -84,7 +89,7 @@ class Check {
   // Keeps the worst report for each node. The result lets a rule add details, and is null when it was not kept.
   Finding* report(Report report);
   void problem(NodeId node, std::string message) { problems.emplace_back(locate(node), std::move(message)); }
-  [[nodiscard]] Location locate(NodeId node) const { return {program.fileOf(node), program.span(node)}; }
+  [[nodiscard]] Location locate(NodeId node) const { return analysis::locate(program, node); }
 
   const Analysis& analysis;
   const Settings& settings;

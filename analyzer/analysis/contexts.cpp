@@ -26,7 +26,9 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const Flags& f
   if (!ruledOut_.empty() || hasSeveral) spreadPhases(code);
   exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
   growTrees(exposure.quietKinds);
-  if (!focus_.empty()) growFocusTree();
+  if (focus_.empty()) return;
+  growFocusTree();
+  findFilesAfterFocus();
 }
 
 void Contexts::spreadPhases(const Code& code) {
@@ -264,7 +266,7 @@ void Contexts::growTrees(std::span<const std::string> quietKinds) {
       if (shortest_[function].depth != kNone) functions.push_back(function);
     }
     std::ranges::stable_sort(functions, {}, [&](FunctionId function) {
-      return link::pairKey(shortest_[function].depth, program_.span(program_.function(function).node).begin);
+      return link::pairKey(shortest_[function].depth, program_.indexInFile(program_.function(function).node));
     });
     return functions;
   };
@@ -308,6 +310,28 @@ void Contexts::growFocusTree() {
   }
   std::ranges::stable_sort(roots, {}, [&](FunctionId function) { return throughFocus_[function].depth; });
   grow(throughFocus_, std::move(roots), Along::Serving);
+}
+
+void Contexts::findFilesAfterFocus() {
+  afterFocus_ = focus_;
+  std::vector<bool> isReached(phases_.size());
+  std::vector<FunctionId> pending;
+  const auto reach = [&](FunctionId function) {
+    if (function == kNone || isReached[function]) return;
+    isReached[function] = afterFocus_[program_.function(function).file] = true;
+    pending.push_back(function);
+  };
+  for (const Entry& entry : graph_.entries()) {
+    if (inFocus(entry.site)) reach(entry.loop == kNone ? entry.function : program_[entry.loop].function);
+  }
+  for (EdgeId edge{0}; edge < graph_.size(); ++edge) {
+    if (touchesFocus(graph_[edge]) || inFocus(graph_[edge].origin)) reach(graph_[edge].callee);
+  }
+  while (!pending.empty()) {
+    const FunctionId function = pending.back();
+    pending.pop_back();
+    for (const EdgeId edge : graph_.outOf(function)) reach(graph_[edge].callee);
+  }
 }
 
 uint32_t Contexts::distance(const Edge& edge) const {

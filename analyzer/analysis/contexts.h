@@ -42,6 +42,8 @@ class Contexts {
   // Whether a serving caller takes this edge again and again, on the loop.
   [[nodiscard]] bool serves(const Edge& edge) const;
   [[nodiscard]] bool inFocus(NodeId node) const { return focus_.empty() || focus_[program_.fileOf(node)]; }
+  // Whether any call leads from a focused file to this node's file. Else no path to the node passes through the focus.
+  [[nodiscard]] bool followsFocus(NodeId node) const { return focus_.empty() || afterFocus_[program_.fileOf(node)]; }
   // Lower for a caller whose path would rather be shown.
   [[nodiscard]] uint32_t distance(const Edge& edge) const;
 
@@ -76,6 +78,7 @@ class Contexts {
   void grow(Tree& tree, std::vector<FunctionId> queue, Along along) const;
   void growFromEntries(std::span<const EntryId> entries, Along along);
   void growFocusTree();
+  void findFilesAfterFocus();
   [[nodiscard]] Route pathTo(NodeId node, CallChain chain, std::optional<Servers::Set> within) const;
   [[nodiscard]] bool touchesFocus(const Edge& edge) const;
 
@@ -95,7 +98,8 @@ class Contexts {
   std::vector<EntryId> loopEntries_;
   link::Index<EntryId> entriesOf_;
   Tree shortest_;
-  Tree throughFocus_;  // paths with a step in a focused file; a root's path continues in shortest_
+  Tree throughFocus_;             // paths with a step in a focused file; a root's path continues in shortest_
+  std::vector<bool> afterFocus_;  // by file
 };
 
 }  // namespace stallcheck::analysis

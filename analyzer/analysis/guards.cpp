@@ -204,7 +204,7 @@ void Guards::addCallerGuards(const Guard& guard) {
 }
 
 void Guards::findCaps() {
-  const auto rank = [&](NodeId limit) { return std::pair(code_.values.number(limit), program_.span(limit).begin); };
+  const auto rank = [&](NodeId limit) { return std::pair(code_.values.number(limit), program_.indexInFile(limit)); };
   const auto record = [&](NodeId collection, NodeId limit) {
     for (const ObjectId object : code_.values.objects(collection)) {
       if (code_.values.heap[object].additions == kNone) continue;

@@ -7,13 +7,7 @@
 namespace stallcheck::analysis {
 namespace {
 
-// A function's span would cover its whole body.
-Location headOf(const Program& program, NodeId node) {
-  ir::Span span = program.span(node);
-  if (program.is(node, Kind::Function))
-    span.end = std::max(span.begin + 1, program.span(program.function(program[node].defined()).body).begin);
-  return {program.fileOf(node), span};
-}
+Location headOf(const Program& program, NodeId node) { return locate(program, node, Anchor::Cover::Head); }
 
 std::string sentence(const Code& code, const Edge& edge) {
   const Program& program = code.program;
@@ -45,6 +39,12 @@ std::string sentence(const Code& code, const Edge& edge) {
 }
 
 }  // namespace
+
+Location locate(const Program& program, NodeId node, Anchor::Cover cover, ir::Span part) {
+  const Anchor anchor{program.indexInFile(node), cover, part};
+  const FileId file = program.fileOf(node);
+  return {file, anchor.spanIn(*program.units()[file].module), anchor};
+}
 
 EntryPoint entryPointOf(const Code& code, const Contexts& contexts, EntryId index) {
   const Entry& entry = code.graph.entries()[index];

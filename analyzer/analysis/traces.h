@@ -7,6 +7,8 @@
 
 namespace stallcheck::analysis {
 
+Location locate(const Program& program, NodeId node, Anchor::Cover cover = Anchor::Cover::Node, ir::Span part = {});
+
 EntryPoint entryPointOf(const Code& code, const Contexts& contexts, EntryId entry);
 
 // One sentence for each call of a route.

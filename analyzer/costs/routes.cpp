@@ -51,7 +51,7 @@ class RouteWriter {
 
   void add(const Term& term) {
     const Program& program = code_.program;
-    RouteCost::Term written{{program.fileOf(term.site), program.span(term.site)},
+    RouteCost::Term written{locate(program, term.site),
                             term.ns,
                             {},
                             term.ms,
@@ -80,13 +80,9 @@ class RouteWriter {
     identities_.push_back(identity);
     while (std::ranges::count(route_.sizes, name, &RouteCost::Size::name) > 0) name += '\'';
     const NodeId source = size.source != kNone ? size.source : site;
-    route_.sizes.push_back({name,
-                            std::string(originName(size)),
-                            std::string(factor.measure == Measure::Bytes ? "bytes" : unitOf(size)),
-                            size.grows() ? finite(size.judged()) : std::nullopt,
-                            finite(size.max),
-                            amount,
-                            {code_.program.fileOf(source), code_.program.span(source)}});
+    route_.sizes.push_back(
+        {name, std::string(originName(size)), std::string(factor.measure == Measure::Bytes ? "bytes" : unitOf(size)),
+         size.grows() ? finite(size.judged()) : std::nullopt, finite(size.max), amount, locate(code_.program, source)});
     return static_cast<uint32_t>(identities_.size() - 1);
   }
 

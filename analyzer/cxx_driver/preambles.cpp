@@ -1,9 +1,9 @@
 #include "cxx_driver/preambles.h"
 
 #include <algorithm>
+#include <cctype>
 #include <fstream>
 
-#include <cctype>
 #include "cxx_driver/files.h"
 #include "process/process.h"
 

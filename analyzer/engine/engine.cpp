@@ -51,7 +51,7 @@ struct Engine::State {
   std::mutex resolving;
   std::vector<Part> parts;
   Outcome whole;
-  // The part that `why` was last asked about, or the largest.
+  // The part that `why` was last asked about, or is likeliest to be.
   const Part* keptPart = nullptr;
   std::unique_ptr<PartAnalysis> kept;
 };
@@ -94,15 +94,20 @@ std::optional<Outcome> Engine::State::recall(const Part& part, const std::string
 
 Outcome Engine::State::analyse(const Part& part) {
   const std::string key = options.outcomes.load ? outcomeKey(part, optionsFor(part)) : "";
-  if (std::optional<Outcome> known = key.empty() ? std::nullopt : recall(part, key)) return std::move(*known);
+  std::optional<Outcome> outcome = key.empty() ? std::nullopt : recall(part, key);
+  const bool isEdited = part.indexOf(options.editedUnit) != ir::kNone;
+  if (outcome && !isEdited) return std::move(*outcome);
   std::vector<Outcome::LateImport> late;
   std::unique_ptr<PartAnalysis> analysis = link(part, late);
-  Outcome outcome = analysis->runRules();
-  outcome.lateImports = std::move(late);
-  if (options.outcomes.store) options.outcomes.store(key, encode(outcome));
-  // The largest part is the slowest to link again, and the likeliest to be asked about.
-  if (&part == parts.data()) std::tie(keptPart, kept) = std::pair(&part, std::move(analysis));
-  return outcome;
+  if (!outcome) {
+    outcome = analysis->runRules();
+    outcome->lateImports = std::move(late);
+    if (!key.empty()) options.outcomes.store(key, encode(*outcome));
+  }
+  // The largest part is the slowest to link again.
+  if (options.editedUnit == ir::kNone ? &part == parts.data() : isEdited)
+    std::tie(keptPart, kept) = std::pair(&part, std::move(analysis));
+  return std::move(*outcome);
 }
 
 template <typename Item, typename Projection>
@@ -180,7 +185,7 @@ Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolv
     parallelFor(outcomes.size(), state.options.jobs, analyse);
   }
   state.gather(std::move(outcomes));
-  if (state.options.onStageEnd && (state.parts.size() > 1 || !state.kept)) state.options.onStageEnd("packages");
+  if (state.options.onStageEnd) state.options.onStageEnd("packages");
 }
 
 Engine::~Engine() = default;

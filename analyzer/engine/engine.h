@@ -60,8 +60,9 @@ struct EngineOptions {
   bool isDevelopmentTool = false;  // the engine sets it when all that serves seems to be for development
   // Entry kinds whose level the project lowered. A path from any other kind is preferred for a finding.
   std::vector<std::string> quietEntryKinds;
-  Memo memo;      // for verdicts on patterns
-  Memo outcomes;  // for all that a group of packages gives; `store` may be empty when `load` is not
+  uint32_t editedUnit = ir::kNone;  // why() is likeliest to be asked about its part, which is therefore kept linked
+  Memo memo;                        // for verdicts on patterns
+  Memo outcomes;                    // for all that a group of packages gives
   std::function<void(std::string_view stage)> onStageEnd;  // for --timings; may be empty
 };
 
@@ -76,8 +77,8 @@ struct FileReach {
   Location place;
   uint32_t functions = 0;
   uint32_t reached = 0;
-  std::vector<uint32_t> serving;  // where those that serve begin
-  std::vector<Step> unreached;    // the outermost of the rest, with their names
+  std::vector<Location> serving;
+  std::vector<Step> unreached;  // the outermost of the rest, with their names
 };
 
 // Loading the models takes longer than analysing a small project, so it can be begun early. Throws as an Engine does.

@@ -11,13 +11,15 @@
 
 #include "cache/cache.h"
 #include "ir/serialize.h"
+#include "support/parallel.h"
 
 namespace stallcheck {
 
-void serialize(auto& archive, Location& it) { archive(it.file, it.span.begin, it.span.end); }
+void serialize(auto& archive, Anchor& it) { archive(it.node, it.cover, it.part.begin, it.part.end); }
+void serialize(auto& archive, Location& it) { archive(it.file, it.anchor); }
 void serialize(auto& archive, Step& it) { archive(it.location, it.message); }
 void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location, it.exposure); }
-void serialize(auto& archive, Extent& it) { archive(it.kind, it.span.begin, it.span.end); }
+void serialize(auto& archive, Extent& it) { archive(it.kind, it.place); }
 void serialize(auto& archive, Evidence& it) { archive(it.path, it.size); }
 void serialize(auto& archive, ExposurePattern& it) { archive(it.pattern, it.exposure); }
 void serialize(auto& archive, TableSize& it) { archive(it.name, it.rows); }
@@ -49,6 +51,7 @@ void serialize(auto& archive, Outcome& it) {
 void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
   for (Finding& finding : findings) {
     visit(finding.location);
+    visit(finding.extent.place);
     if (finding.entry) visit(finding.entry->location);
     if (finding.cause) visit(*finding.cause);
     for (Step& step : finding.labels) visit(step.location);
@@ -64,12 +67,20 @@ void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
   }
   for (FileReach& file : reach) {
     visit(file.place);
+    for (Location& function : file.serving) visit(function);
     for (Step& function : file.unreached) visit(function.location);
   }
   for (EntryPoint& entry : entryPoints) visit(entry.location);
   for (EngineProblem& problem : problems) {
-    if (problem.location != Location{}) visit(problem.location);
+    if (problem.location.anchor.node != ir::kNone) visit(problem.location);
   }
+}
+
+static cache::Key keyWithoutLayout(ir::Module module) {
+  for (ir::Node& node : module.nodes) node.span = {};
+  module.comments.clear();
+  module.problems.clear();
+  return cache::keyOf({ir::serialize(module)});
 }
 
 std::string outcomeKey(const Part& part, const EngineOptions& options) {
@@ -79,11 +90,13 @@ std::string outcomeKey(const Part& part, const EngineOptions& options) {
           options.quietEntryKinds, options.tables, options.listsCosts, options.declaredSizes.size(), part.units.size());
   archive(options.exposures, options.isDevelopmentTool, options.prismaSchemas);
   for (const DeclaredSize& declared : options.declaredSizes) archive(declared.name, declared.max);
+  std::vector<cache::Key> modules(part.units.size());
+  parallelFor(modules.size(), options.jobs,
+              [&](size_t index) { modules[index] = keyWithoutLayout(*part.units[index].module); });
   const std::vector<std::string>* dependencies = nullptr;
   for (size_t index = 0; index < part.units.size(); ++index) {
     const ir::Unit& unit = part.units[index];
-    const cache::Key module = cache::keyOf({ir::serialize(*unit.module)});
-    archive(unit.path, unit.packageFolder, module.high, module.low,
+    archive(unit.path, unit.packageFolder, modules[index].high, modules[index].low,
             std::map<std::string, uint32_t>(part.imports[index].begin(), part.imports[index].end()));
     const bool isNewList = std::exchange(dependencies, unit.dependencies.get()) != unit.dependencies.get();
     archive(isNewList && dependencies != nullptr ? std::optional(*dependencies) : std::nullopt);
@@ -110,7 +123,11 @@ std::optional<Outcome> decodeOutcome(std::string_view bytes, const Part& part) {
     return std::nullopt;
   }
   bool fits = std::ranges::all_of(outcome.lateImports, [&](const auto& late) { return late.from < part.units.size(); });
-  outcome.eachLocation([&](const Location& location) { fits &= location.file < part.units.size(); });
+  outcome.eachLocation([&](Location& location) {
+    const ir::Module* module = location.file < part.units.size() ? part.units[location.file].module.get() : nullptr;
+    fits &= module != nullptr && (location.anchor.node == ir::kNone || location.anchor.node < module->nodes.size());
+    if (fits) location.span = location.anchor.spanIn(*module);
+  });
   return fits ? std::optional(std::move(outcome)) : std::nullopt;
 }
 

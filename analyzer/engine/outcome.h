@@ -28,7 +28,8 @@ struct Outcome {
   void eachLocation(const std::function<void(Location&)>& visit);
 };
 
-// Stands for all else that a part's outcome depends on. `options` are the part's own.
+// Stands for all else that a part's outcome depends on, which blanks and comments are not. `options` are the part's
+// own.
 std::string outcomeKey(const Part& part, const EngineOptions& options);
 
 std::string encode(const Outcome& outcome);

@@ -67,7 +67,7 @@ void PartAnalysis::State::addServingFunctions() {
   for (link::FunctionId id{0}; id < program->functions().size() && !options.servingFunctions.empty(); ++id) {
     const link::Function& function = program->function(id);
     if (function.parent != link::kNone &&
-        std::ranges::binary_search(options.servingFunctions, program->span(function.node).begin))
+        std::ranges::binary_search(options.servingFunctions, analysis::locate(*program, function.node).span.begin))
       linked.unregistered.push_back({id, &kHandler, "earlier run"});
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/traces.h"
 #include "link/entry_names.h"
 
 namespace stallcheck {
@@ -22,11 +23,11 @@ std::vector<FileReach> measureReach(const Code& code, const Contexts& contexts) 
     FileReach& file = files.back();
     ++file.functions;
     if (contexts.serves(function.body) && contexts.exposures().at(function.body).exposure > Exposure::Operator)
-      file.serving.push_back(program.span(function.node).begin);
+      file.serving.push_back(locate(program, function.node));
     if (!isUnreached(function)) {
       ++file.reached;
     } else if (!isUnreached(program.function(function.parent))) {
-      file.unreached.push_back({{function.file, program.span(function.node)}, link::methodName(program, id)});
+      file.unreached.push_back({locate(program, function.node), link::methodName(program, id)});
     }
   }
   return files;

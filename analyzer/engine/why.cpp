@@ -105,7 +105,7 @@ std::optional<Explanation> explainLine(rules::Check& check, Location line) {
   const NodeId root = program.function(program.topLevel(FileId(line.file))).node;
   std::vector<NodeId> nodes;
   for (NodeId node = root.next(); node < program[root].after; ++node) {
-    const ir::Span span = program.span(node);
+    const ir::Span span = locate(program, node).span;
     if (span.begin >= line.span.begin && span.begin < line.span.end && span.end > span.begin &&
         node != program.function(program[root].defined()).body)
       nodes.push_back(node);

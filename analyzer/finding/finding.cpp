@@ -1,8 +1,24 @@
 #include "finding/finding.h"
 
+#include <algorithm>
+
 #include <fnmatch.h>
 
 namespace stallcheck {
+
+ir::Span Anchor::spanIn(const ir::Module& module) const {
+  if (node == ir::kNone) return {};
+  const ir::Node& at = module.nodes[node];
+  if (cover == Cover::Part) return {at.span.begin + part.begin, at.span.begin + part.end};
+  const bool isHead = cover == Cover::Head && at.kind == ir::Kind::Function;
+  const bool isLoop = cover == Cover::WithBody && (at.kind == ir::Kind::Loop || at.kind == ir::Kind::ForEach);
+  if (!isHead && !isLoop) return at.span;
+  ir::Span body;
+  for (uint32_t child = node + 1; child < at.after; child = module.nodes[child].after) body = module.nodes[child].span;
+  if (isHead) return {at.span.begin, std::max(at.span.begin + 1, body.begin)};
+  return body.end > body.begin ? ir::Span{std::min(at.span.begin, body.begin), std::max(at.span.end, body.end)}
+                               : at.span;
+}
 
 std::string_view nameOf(Severity severity) {
   switch (severity) {

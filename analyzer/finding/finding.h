@@ -15,10 +15,26 @@ enum class Severity : uint8_t { Note, Warning, Error };
 
 std::string_view nameOf(Severity severity);
 
+// A span in terms of its module's nodes, which holds when only blanks and comments have changed.
+struct Anchor {
+  enum class Cover : uint8_t {
+    Node,
+    Head,      // a function without its body
+    WithBody,  // a loop, whose own span is only its head
+    Part,      // `part`, counted from the node's start
+  };
+  uint32_t node = ir::kNone;
+  Cover cover = Cover::Node;
+  ir::Span part;
+
+  [[nodiscard]] ir::Span spanIn(const ir::Module& module) const;
+};
+
 struct Location {
   uint32_t file = 0;  // index of the unit
   ir::Span span;
-  bool operator==(const Location&) const = default;
+  Anchor anchor;
+  bool operator==(const Location& other) const { return file == other.file && span == other.span; }
 };
 
 struct Step {
@@ -78,7 +94,7 @@ struct Extent {
     Pool,     // off the loop
   };
   Kind kind = Kind::Code;
-  ir::Span span;  // in the finding's file: a call with its callbacks, a loop with its body, or a function of a cycle
+  Location place;  // in the finding's file: a call with its callbacks, a loop with its body, or a function of a cycle
 };
 
 std::string_view nameOf(Extent::Kind kind);

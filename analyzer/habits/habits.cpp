@@ -19,12 +19,15 @@ namespace stallcheck::habits {
 
 void Words::add(const std::string& pattern) {
   all_.push_back(pattern);
-  pattern.find_first_of("*[") == std::string::npos ? void(exact_.insert(pattern)) : patterns_.push_back(pattern);
+  const size_t wildcard = pattern.find_first_of("*[");
+  if (wildcard == std::string::npos) return void(exact_.insert(pattern));
+  patterns_.push_back({pattern, pattern.substr(0, wildcard), pattern.substr(pattern.find_last_of("*]") + 1)});
 }
 
 bool Words::contains(std::string_view text) const {
-  return exact_.contains(text) ||
-         std::ranges::any_of(patterns_, [&](const std::string& pattern) { return matches(pattern, text); });
+  return exact_.contains(text) || std::ranges::any_of(patterns_, [&](const Pattern& pattern) {
+           return text.ends_with(pattern.end) && text.starts_with(pattern.start) && matches(pattern.text, text);
+         });
 }
 
 bool Words::containsWordOf(std::string_view name) const {

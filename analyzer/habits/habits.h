@@ -1,9 +1,9 @@
 // How people name things: the lists of rules/habits/.
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 namespace stallcheck::habits {
@@ -22,9 +22,19 @@ class Words {
   [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
 
  private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name
+  };
+  // Its constant ends rule most texts out before it is matched.
+  struct Pattern {
+    std::string text;
+    std::string start;
+    std::string end;
+  };
+
   std::vector<std::string> all_;
-  std::set<std::string, std::less<>> exact_;
-  std::vector<std::string> patterns_;
+  std::unordered_set<std::string, Hash, std::equal_to<>> exact_;
+  std::vector<Pattern> patterns_;
 };
 
 // Throws std::out_of_range for a key that no file has.

@@ -1,4 +1,5 @@
 #include "js/astro.h"
+#include "js/tokens.h"
 
 #include <algorithm>
 #include <cctype>
@@ -18,11 +19,13 @@ ir::Span frontMatterOf(std::string_view text) {
   }
   if (open >= text.size() || !text.substr(open).starts_with(kFence)) return {};
   const size_t begin = open + kFence.size();
-  size_t end = text.find(kFence, begin);
-  while (end < text.size() && text.find_first_of("\r\n", text.find_last_not_of(" \t", end - 1)) > end) {
-    end = text.find(kFence, end + 1);
+  // By tokens, since a template or a comment may hold such a line.
+  for (const Token& token : tokenize(text.substr(begin))) {
+    const auto at = static_cast<size_t>(token.text.data() - text.data());
+    if (text.substr(at).starts_with(kFence) && text.find_first_of("\r\n", text.find_last_not_of(" \t", at - 1)) < at)
+      return {static_cast<uint32_t>(begin), static_cast<uint32_t>(at)};
   }
-  return {static_cast<uint32_t>(begin), static_cast<uint32_t>(std::min(end, text.size()))};
+  return {static_cast<uint32_t>(begin), static_cast<uint32_t>(text.size())};
 }
 
 void addComponentCalls(std::string_view text, size_t from, std::vector<Node>& nodes) {

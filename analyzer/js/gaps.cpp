@@ -17,6 +17,15 @@ void taggedTemplate(TokenEditor& tokens, size_t at) {
   }
 }
 
+// String.raw`C:\users`: a tag takes escapes that stand for nothing.
+void rawEscapes(TokenEditor& tokens, size_t at) {
+  if (!tokens.isWord(at - 1) && !tokens.isAny(at - 1, {")", "]", ">"})) return;
+  const std::string_view text = tokens[at];
+  for (size_t slash = text.find('\\'); slash < text.size() - 1; slash = text.find('\\', slash + 2)) {
+    if (text[slash + 1] == 'u' || text[slash + 1] == 'x') tokens.edited()[tokens.begin(at) + slash + 1] = '_';
+  }
+}
+
 // `<T>(x: T): R` on a line of its own in an interface without semicolons.
 void genericSignature(TokenEditor& tokens, size_t at) {
   const bool followsMember =
@@ -48,11 +57,12 @@ void exportedRequire(TokenEditor& tokens, size_t at) {
   tokens.edited().replace(tokens.begin(at), tokens[at].size(), "const ");
 }
 
-// `for (using x of y)` and `for (await using x = y; ; )` have the shape of `const`.
-void usingInLoop(TokenEditor& tokens, size_t at) {
+// `for (using x of y)`, `for (await using x = y; ; )` and `using x: T = y` have the shape of `const`.
+void usingDeclaration(TokenEditor& tokens, size_t at) {
   const size_t first = tokens[at - 1] == "await" ? at - 1 : at;
   const bool isInHead = tokens[first - 1] == "(" && tokens.isAny(first - 2, {"for", "await"});
-  if (!isInHead || !tokens.isWord(at + 1) || !tokens.isAny(at + 2, {"of", "=", ":"})) return;
+  const bool isTyped = tokens[at + 2] == ":" && !tokens.startsLine(at + 1);
+  if ((!isInHead && !isTyped) || !tokens.isWord(at + 1) || !tokens.isAny(at + 2, {"of", "=", ":"})) return;
   tokens.fill(first, at + 1);
   tokens.edited().replace(tokens.begin(at), tokens[at].size(), "const");
 }
@@ -69,7 +79,8 @@ void memberModifier(TokenEditor& tokens, size_t at) {
   const bool followsModifier = tokens.isAny(at - 1, {"static", "override", "abstract", "declare"});
   if ((word == "accessor" && followsModifier) || (word == "static" && isIndexSignature) ||
       (word == "async" && (tokens[at - 1] == "abstract" || (tokens[at - 2] == "abstract" && followsModifier))) ||
-      (word == "override" && tokens.isAny(at + 1, {"abstract", "static"})) || (word == "declare" && followsModifier)) {
+      (word == "override" && tokens.isAny(at + 1, {"abstract", "static", "accessor"})) ||
+      (word == "declare" && followsModifier)) {
     tokens.fill(at, at + 1);
   }
 }
@@ -92,7 +103,8 @@ void importAttributes(TokenEditor& tokens, size_t at) {
 
 // The grammars take these words for keywords wherever one could stand, as in `i < unique.length`.
 bool isMistakenName(const TokenEditor& tokens, size_t at) {
-  if (tokens.isAny(at, {"using", "abstract"}) && tokens.isAny(at + 1, {"(", "<", "in", "instanceof"})) return true;
+  if (tokens.isAny(at, {"using", "abstract", "accessor"}) && tokens.isAny(at + 1, {"(", "<", "in", "instanceof"}))
+    return true;
   return tokens.isAny(at,
                       {"unique", "abstract", "accessor", "keyof", "infer", "asserts", "using", "satisfies", "as"}) &&
          tokens.isAny(at + 1, {".", ":", "?", "=", ",", ";", ")", "]", "}", "+", "/", ">", "!"});
@@ -105,12 +117,16 @@ void closeGap(TokenEditor& tokens, size_t at) {
     taggedTemplate(tokens, at);
     genericSignature(tokens, at);
   }
+  if (tokens.is(at, Token::Kind::Template)) rawEscapes(tokens, at);
+  // `a?.5:1` is a condition.
+  if (tokens.spells(at, "?.") && tokens.isWord(at + 2) && tokens[at + 2][0] >= '0' && tokens[at + 2][0] <= '9')
+    tokens.fill(at + 1, at + 2);
   if (!tokens.isWord(at) || tokens[at - 1] == ".") return;
   if (text == "import") {
     importType(tokens, at);
     importPhase(tokens, at);
   }
-  if (text == "using") usingInLoop(tokens, at);
+  if (text == "using") usingDeclaration(tokens, at);
   if (tokens.isAny(at, {"accessor", "static", "async", "override", "declare"})) memberModifier(tokens, at);
   if (text == "in" || text == "out") variance(tokens, at);
   if (text == "with" || text == "assert") importAttributes(tokens, at);

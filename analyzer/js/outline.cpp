@@ -1,6 +1,7 @@
 #include "js/outline.h"
 
 #include <algorithm>
+#include <array>
 
 #include "habits/habits.h"
 #include "ir/builder.h"
@@ -43,15 +44,21 @@ class Outliner {
 
  private:
   static bool isLetter(unsigned char byte) {
-    return ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
-           byte == '$';
+    static constexpr auto kLetters = [] {
+      std::array<bool, 256> letters{};
+      for (const char letter : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"))
+        letters[letter] = true;
+      return letters;
+    }();
+    return kLetters[byte];
   }
 
   [[nodiscard]] char next() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
   std::string_view takeWord() {
     const size_t begin = at_;
-    while (isLetter(next())) ++at_;
+    at_ =
+        std::find_if_not(text_.begin() + begin, text_.end(), [](char byte) { return isLetter(byte); }) - text_.begin();
     return text_.substr(begin, at_ - begin);
   }
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cctype>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "js/repairs.h"
+#include "js/tokens.h"
 #include "source/text.h"
 
 namespace stallcheck::js {
@@ -101,6 +103,22 @@ bool holdsOuterStatement(std::string_view text) {
          }) != text.end();
 }
 
+// A comment that never ends, and from the first quote of a line that leaves one open. Code there is read as text.
+std::vector<ir::Span> unclosedTexts(std::string_view text) {
+  std::vector<ir::Span> spans;
+  uint32_t firstQuote = 0;
+  size_t lineEnd = 0;
+  for (const auto& [kind, token] : tokenize(text)) {
+    const auto begin = static_cast<uint32_t>(token.data() - text.data());
+    const auto end = static_cast<uint32_t>(begin + token.size());
+    if (token.starts_with("/*") && !token.substr(2).ends_with("*/")) spans.push_back({begin, end});
+    if (kind != Token::Kind::Literal) continue;
+    if (begin >= lineEnd) std::tie(firstQuote, lineEnd) = std::pair(begin, text.find_first_of("\r\n", begin));
+    if (token.size() == 1 || token.back() != token.front()) spans.push_back({firstQuote, end});
+  }
+  return spans;
+}
+
 // What the parser skipped or took for something else on its way past the errors, beyond a stray token or two.
 std::optional<ir::Span> misread(const Tree& tree, std::string_view text) {
   std::optional<ir::Span> all;
@@ -110,6 +128,9 @@ std::optional<ir::Span> misread(const Tree& tree, std::string_view text) {
   };
   for (const ir::Span error : tree.errors) {
     if (textOf(error).find_first_of("({\r\n") != std::string_view::npos) add(error);
+  }
+  for (const ir::Span open : unclosedTexts(text)) {
+    if (textOf(open).find('(') != std::string_view::npos) add(open);
   }
   auto error = tree.errors.begin();
   for (const Node& statement : tree.nodes[0]) {

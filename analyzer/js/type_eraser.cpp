@@ -76,7 +76,7 @@ class TypeEraser {
     // The grammar wants a body on `export default function (): T;`.
     if (isResult && tokens_[lastOpener_ - 1] == "function" && tokens_[after] == ";") {
       tokens_.fill(at, after);
-      tokens_.edited().replace(tokens_.begin(at), 2, "{}");
+      std::ranges::copy(std::string_view("{}"), &tokens_.edited()[tokens_.begin(at)]);
       return after;
     }
     return erase(tokens_.isAny(at - 1, {"?", "!"}) ? at - 1 : at, after);

@@ -261,9 +261,4 @@ FileId Program::fileOf(NodeId node) const {
   return functions_[at.function == kNone ? at.defined() : at.function].file;
 }
 
-ir::Span Program::span(NodeId node) const {
-  const FileId file = fileOf(node);
-  return units_[file].module->nodes[node - firstNodes_[file]].span;
-}
-
 }  // namespace stallcheck::link

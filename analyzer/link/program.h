@@ -158,7 +158,8 @@ class Program {
   [[nodiscard]] FunctionId topLevel(FileId file) const { return nodes_[firstNodes_[file]].defined(); }
   [[nodiscard]] FileId fileOf(NodeId node) const;
   [[nodiscard]] ir::Language languageOf(NodeId node) const { return units_[fileOf(node)].module->language; }
-  [[nodiscard]] ir::Span span(NodeId node) const;
+  // It breaks ties without regard to the files' names or layout. Offsets must not, since the cache ignores them.
+  [[nodiscard]] uint32_t indexInFile(NodeId node) const { return node - firstNodes_[fileOf(node)]; }
 
  private:
   struct Renumbering;

@@ -99,10 +99,7 @@ std::vector<NodeId> Values::stores(NodeId object, Name name, size_t most) const 
   sortUnique(found);
   if (found.size() <= most) return found;
   // Which ones are kept must not depend on the names of their files.
-  std::ranges::stable_sort(found, {}, [&](NodeId store) {
-    const ir::Span span = program.span(store);
-    return pairKey(span.begin, span.end);
-  });
+  std::ranges::stable_sort(found, {}, [&](NodeId store) { return program.indexInFile(store); });
   found.resize(most);
   std::ranges::sort(found);
   return found;

@@ -173,7 +173,14 @@ std::string_view gitlabSeverity(Severity severity) {
 
 }  // namespace
 
-std::string compact(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+std::string compact(const Json& value) {
+  std::string text;
+  for (const char byte : value.dump(-1, ' ', true, Json::error_handler_t::replace)) {
+    // A CI runner would take `##[` in its log for a command.
+    byte == '[' && text.ends_with("##") ? text += "\\u005b" : text += byte;
+  }
+  return text;
+}
 
 Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 

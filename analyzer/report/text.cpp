@@ -28,7 +28,9 @@ using Group = std::vector<const Finding*>;
 std::string labelOf(const Finding& finding) { return fmt::format("{}[{}]", nameOf(finding.severity), finding.rule); }
 
 std::string lineOf(const Finding& finding, const Terminal& terminal) {
-  return fmt::format("{}: {} {}", terminal.place(finding.place),
+  // GitHub's runner would take a line that starts with `::` for a command.
+  const std::string_view start = source::trimmed(finding.place.file).starts_with("::") ? "./" : "";
+  return fmt::format("{}{}: {} {}", start, terminal.place(finding.place),
                      terminal.paint(inkOf(finding.severity), labelOf(finding)), printable(finding.message));
 }
 

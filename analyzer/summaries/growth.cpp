@@ -166,8 +166,7 @@ Bound Interpreter::addedTo(NodeId allocation, ObjectId object, const Query& quer
   // Those beside the allocation first: the others may come from a helper that many collections pass through.
   // Which of those are kept must not depend on the names of their files.
   std::ranges::sort(additions, {}, [&](NodeId node) {
-    const ir::Span span = program_.span(node);
-    return std::tuple(program_.fileOf(node) != program_.fileOf(allocation), span.begin, span.end, node);
+    return std::tuple(program_.fileOf(node) != program_.fileOf(allocation), program_.indexInFile(node), node);
   });
   additions.resize(std::min(additions.size(), kMaxAdditions));
   Bound bound = Size::nothing();
@@ -175,11 +174,11 @@ Bound Interpreter::addedTo(NodeId allocation, ObjectId object, const Query& quer
     Bound more = query.steps.empty() ? growth(allocation, object, addition, query)
                                      : addedItems(addition, query.then(query.steps.pop()));
     const link::Function& owner = program_.functionAt(allocation);
-    // What many callers keep under their own keys, as in a cache, is not what any one of them reads back.
-    const bool isShared = !query.steps.empty() && !more.isKnown() &&
-                          program_.parameterRead(program_.unwrap(keyOf(code_, addition))) != kNone &&
-                          callersOf(program_[addition].function).size() > kFewCallers;
     if (!program_.contains(owner.node, addition) || owner.parent == kNone) {
+      // What many callers keep under their own keys, as in a cache, is not what any one of them reads back.
+      const bool isShared = !query.steps.empty() && !more.isKnown() &&
+                            program_.parameterRead(program_.unwrap(keyOf(code_, addition))) != kNone &&
+                            callersOf(program_[addition].function).size() > kFewCallers;
       more = seenFrom(kNone, more, addition);
       if (isShared) more = more.map([addition](Size& size) { size.mix(addition); });
     }

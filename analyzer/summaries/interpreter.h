@@ -134,6 +134,8 @@ class Interpreter {
   link::Lists<EdgeId> edges_;  // the lists that Size::calls points into
   std::unordered_map<uint64_t, Field, link::MixedHash> fields_;
   std::unordered_map<FunctionId, std::vector<EdgeId>> callers_;
+  std::unordered_map<NodeId, bool> isLongLived_;  // by store
+  std::unordered_map<EntryId, std::vector<FunctionId>> middleware_;
   std::vector<Table> tables_;
   int depth_ = 0;
   int stepsLeft_ = 0;

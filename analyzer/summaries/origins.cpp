@@ -127,7 +127,9 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
     // A limit that was set is not the default, which is kept as a guess only when it is small.
     if (!limit->isKnown && model.bytes.value_or(kUnbounded) > kSmallDefaultBytes) size.origin = Origin::Unknown;
   }
-  const std::vector<FunctionId> middleware = middlewareBefore(code_, analysis_.contexts, size.entry);
+  const auto [known, isNew] = middleware_.try_emplace(size.entry);
+  if (isNew) known->second = middlewareBefore(code_, analysis_.contexts, size.entry);
+  const std::vector<FunctionId>& middleware = known->second;
   for (const FunctionId function : std::isinf(size.max) ? middleware : std::vector<FunctionId>()) {
     // One that counts the bytes as they arrive limits whoever reads them later.
     const Guard* counter = analysis_.guards.onChunksIn(function);
@@ -228,11 +230,12 @@ Bound Interpreter::file(const models::Data& model, NodeId node, const Query& que
       if (content.origin >= Origin::Presumed) largest.join(content);
     }
     if (largest.origin == Origin::Nothing) {
+      if (isFolder) return Size{.source = node};
       // A client that names the file can pick the largest of the project's own.
       const Size name = inAnyCaller(measure(path, {Measure::Bytes}), node);
       const bool isRequests =
           name.isClients() && name.entry != kNone && code_.graph.entries()[name.entry].kind != "queue";
-      if (isFolder || !isRequests || name.mixedAt != kNone) return Size{.source = node};
+      if (!isRequests || name.mixedAt != kNone) return Size{.source = node};
       size.max = size.expected = assumed().assetBytes;
       return size;
     }

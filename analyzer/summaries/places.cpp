@@ -112,7 +112,9 @@ Bound Interpreter::member(NodeId node, const Query& query) {
         if (program_.is(store, Kind::Assign)) {
           Bound one = seenFrom(node, definition(store, query), store);
           const bool isElsewhere = !program_.contains(program_.functionAt(store).node, node);
-          if (isElsewhere && isLongLived(code_, analysis_.contexts, store)) one = kept(one, query.measure);
+          const auto [lasts, isNew] = isLongLived_.try_emplace(store);
+          if (isNew) lasts->second = isLongLived(code_, analysis_.contexts, store);
+          if (isElsewhere && lasts->second) one = kept(one, query.measure);
           const bool mixes = mayMix && isElsewhere;
           all.join(mixes ? one.map([node](Size& size) { size.mix(node); }) : one);
         } else if (program_.is(program_[store].parent, Kind::Class)) {

@@ -90,7 +90,7 @@ report::Finding Analysis::findingOf(const Finding& finding) const {
           .cost = finding.cost,
           .witness = finding.witness,
           .extentKind = finding.extent.kind,
-          .extent = placeOf({finding.location.file, finding.extent.span}),
+          .extent = placeOf(finding.extent.place),
           .evidence = finding.evidence,
           .lowered = finding.lowered,
           .stallMs = finding.stallMs,
@@ -227,7 +227,7 @@ std::vector<report::UnreachedFolder> Analysis::unreached(
 std::map<std::string, std::vector<uint32_t>> Analysis::servingFunctions() const {
   std::map<std::string, std::vector<uint32_t>> byFile;
   for (const FileReach& file : engine_->reach()) {
-    if (!file.serving.empty()) byFile[paths_[file.place.file]] = file.serving;
+    for (const Location& function : file.serving) byFile[paths_[file.place.file]].push_back(function.span.begin);
   }
   return byFile;
 }

@@ -10,6 +10,7 @@
 #include "workspace/baseline.h"
 #include "workspace/past.h"
 #include "workspace/preview.h"
+#include "workspace/recent_results.h"
 #include "workspace/routes.h"
 #include "workspace/settings.h"
 
@@ -53,8 +54,19 @@ struct Workspace::State {
     EngineOptions options = settings.engineOptions(program);
     options.memo = memo();
     if (cache.enabled()) options.outcomes = options.memo;
-    // Unsaved text changes with each keystroke and would only fill the cache.
-    if (!tree.overlays.empty() && !tree.isCommitted) options.outcomes.store = nullptr;
+    const bool isUnsaved = !tree.overlays.empty() && !tree.isCommitted;
+    if (isUnsaved) {
+      options.outcomes = {
+          .load =
+              [this](std::string_view key) {
+                const std::optional<std::string> known = recent.load(cache::keyOf({key}));
+                return known ? known : memo().load(key);
+              },
+          .store = [this](std::string_view key, std::string_view value) { recent.store(cache::keyOf({key}), value); }};
+      const auto edited = std::ranges::find(program.files, lastEdited,
+                                            [](const Program::File& file) -> auto& { return file.unit.path; });
+      if (edited != program.files.end()) options.editedUnit = edited - program.files.begin();
+    }
     if (focused && !scope.isEverything()) {
       for (const Program::File& file : program.files) options.focus.push_back(scope.contains(file.unit.path));
     }
@@ -62,6 +74,7 @@ struct Workspace::State {
         std::move(program), *tree.layout,
         [&](Program& all, std::span<const uint32_t> some) { files.complete(all, some, tree); }, std::move(options));
     cache.flush();
+    if (isUnsaved) recent.sweep();
     return result;
   }
 
@@ -228,6 +241,8 @@ struct Workspace::State {
   Loader loader;
   std::string sinceCommit;
   Overlays overlays;
+  std::string lastEdited;
+  RecentResults recent;
   std::optional<Inventory> inventory;  // empty when the disk must be searched
   Tree today;
   std::shared_ptr<const modules::Layout> layout;  // that `analysis` refers to
@@ -256,6 +271,7 @@ void Workspace::setOverlay(const std::string& name, std::string text) {
   std::shared_ptr<const source::Text>& overlay = state_->overlays[name];
   if (overlay && overlay->bytes() == text) return;
   overlay = std::make_shared<source::Text>(std::move(text));
+  state_->lastEdited = name;
   state_->mayBeStale = true;
 }
 

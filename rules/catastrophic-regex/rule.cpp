@@ -174,10 +174,9 @@ void judge(Check& check, const Pattern& pattern, const Match* match) {
   finding->witness = Witness{{}, verdict.witness.suffix};
   for (const regex::Pump& pump : verdict.witness.pumps) finding->witness->pumps.push_back({pump.prefix, pump.pump});
   if (program.is(pattern.node, Kind::Regex)) {
-    const uint32_t start = finding->location.span.begin + 1;
-    finding->labels.insert(
-        finding->labels.begin(),
-        {{finding->location.file, {start + verdict.faultBegin, start + verdict.faultEnd}}, verdict.message});
+    const ir::Span slowPart{verdict.faultBegin + 1, verdict.faultEnd + 1};  // after the slash
+    finding->labels.insert(finding->labels.begin(),
+                           {locate(program, pattern.node, Anchor::Cover::Part, slowPart), verdict.message});
   } else {
     finding->message += fmt::format("; the slow part is `{}`",
                                     pattern.text.substr(verdict.faultBegin, verdict.faultEnd - verdict.faultBegin));
@@ -201,7 +200,7 @@ void judgeInjection(Check& check, NodeId site, NodeId source, bool isMatched) {
   const bool isDropped = check.program.is(check.program[site].parent, Kind::Block) &&
                          !check.graph.apiAt(site)->matches &&
                          check.program.languageOf(site) == ir::Language::JavaScript;
-  if (!check.matters(site) || isDropped) return;
+  if (!check.mayServe(site) || isDropped) return;
   const Size text = check.sizes.of(source, Measure::Bytes);
   if (!text.isClients() || text.isEscaped) return;
   Report report{site,

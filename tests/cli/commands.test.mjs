@@ -150,7 +150,7 @@ test("--timings leaves the results alone", () => {
   const { stdout, stderr } = warned.run("--timings");
   assert.equal(stdout, warned.run().stdout);
   assert.match(stderr, /^parse +\d[^]*^total +\d/m);
-  for (const row of stderr.trimEnd().split("\n").slice(1)) assert.match(row, /^\D+\d+\.\d +\d+\.\d$/);
+  for (const row of stderr.trimEnd().split("\n").slice(1)) assert.match(row, /^\D+\d{1,6}\.\d +\d{1,6}\.\d$/);
 });
 
 test("--output replaces a file whole, through a link, or not at all", () => {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Editor, frame, uriOf } from "../support/editor.mjs";
 import { project, randomInts } from "../support/project.mjs";
 
@@ -51,12 +52,12 @@ test("edited lines are judged as their functions served, and the other findings 
   assert.deepEqual(shown("helper.js"), ["3 2 sync-call", "4 1 nested-loop", "7 3 sync-call"]);
 });
 
-test("what an edit does to another file follows by itself", async (t) => {
+test("what an edit does to another file follows by itself", { timeout: 120_000 }, async (t) => {
   const { editor, uri, shown, edit } = await openLargeProject(t);
   await edit("helper.js", helper("", read));
   await editor.settle();
   await edit("app.js", `${app}app.get("/idle", idle);`);
-  while (!shown("helper.js").includes("6 2 sync-call")) await new Promise((resolve) => setTimeout(resolve, 20));
+  while (!shown("helper.js").includes("6 2 sync-call")) await sleep(20, null, { signal: t.signal });
   assert.match((await editor.hover(uri("helper.js"), 5)).contents.value, /GET \/idle/);
 });
 
@@ -81,6 +82,7 @@ test("after any edits, saves, renames and deletions, the answer is that of a fre
   const steps = [
     () => edit("helper.js", (texts["helper.js"] = helper(pick(["", read, "if (ids.length > 9) return;", "f("]), pick(["", read])))),
     () => edit("app.js", (texts["app.js"] = app + pick(["", `app.get("/idle", idle);`, `app.get("/extra", require("./extra").run);`]))),
+    () => edit("helper.js", (texts["helper.js"] = `// moved\n${texts["helper.js"]}`)),
     () => folder.write({ [pick(["extra.js", "spare.js"])]: `exports.run = () => { ${pick([read, `require("./helper").idle();`])} };` }),
     () => fs.existsSync(folder.path("spare.js")) && fs.renameSync(folder.path("spare.js"), folder.path("extra.js")),
     () => fs.rmSync(folder.path("extra.js"), { force: true }),

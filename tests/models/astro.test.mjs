@@ -42,3 +42,8 @@ test("the components of Vue and Svelte are counted as skipped", () => {
   assert.equal(app.json("--exclude", "old").summary.componentFiles, 2);
   assert.match(app.run().stdout, /Skipped 3 Vue or Svelte components/);
 });
+
+test("a line of dashes in a template or a comment does not end the script", () => {
+  const app = site("server", { "src/pages/a.astro": reading("const matter = `\n---\n`;"), "src/pages/b.astro": reading("/*\n---\n*/") });
+  assert.deepEqual(app.findings(), ["src/pages/a.astro:5 warning sync-call", "src/pages/b.astro:5 warning sync-call"]);
+});

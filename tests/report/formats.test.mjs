@@ -98,4 +98,7 @@ test("a name cannot start one of a runner's older commands", () => {
     const { stdout, stderr } = app.run("--format", format);
     for (const output of [stdout, stderr]) assert.ok(output.includes("##\\u{5b}error]") && !output.includes("##["), output);
   }
+  for (const format of ["json", "sarif", "gitlab"]) assert.doesNotMatch(app.run("--format", format).stdout, /##\[/);
+  assert.equal(app.json().findings[0].file, "##[error]a.js");
+  assert.match(project({ "::warning::a.js": server(warns) }).run("--format", "concise").stdout, /^\.\/::warning::a\.js:4/);
 });

@@ -6,8 +6,10 @@ const start = 'import fs from "node:fs";\nimport express from "express";\nconst 
 const route = 'app.get("/", (req, res) => { res.send(fs.readFileSync(`a`)); });';
 
 test("newer and older syntax is no error, and hides nothing on its line", () => {
-  const both = ["for (using x of y) f(x);", "for (await using x of y) {}", 'import source m from "m";', 'import.defer("m");'];
+  const both = ["for (using x of y) f(x);", "for (await using x of y) {}", 'import source m from "m";', 'import.defer("m");', "String.raw`C:\\users\\x`;", "f(a?.5:1);"];
   const typed = [
+    "using a: A = f(); await using b: B = f();",
+    "abstract class B extends A { accessor(a: string) {} abstract override accessor b: string; }",
     "styled.h1<{ as?: string }>`a`;",
     'f<typeof import("x")>("x",);',
     "abstract class A { abstract accessor a: string; abstract async m(): Promise<void>; static [k: string]: any; }",
@@ -34,4 +36,9 @@ test("a route after a syntax error is found, or its line is named as lost", () =
   const untold = lost.filter(({ file, message }) => Number(/(\d+) may not have been analysed/.exec(message)?.[1]) !== texts.get(file).split("\n").length - 1);
   assert.deepEqual(untold.map(({ file, message }) => `${file}: ${message}\n${texts.get(file)}`), []);
   assert.ok(lost.length > 0 && lost.length < problems.length / 3, `${lost.length} of ${problems.length}`);
+});
+
+test("a route that an open quote or comment swallows is named as lost", () => {
+  const { problems } = project({ "a.js": `${start}const s = "abc ${route}\n`, "b.ts": `${start}/* x ${route}\n` }).json();
+  assert.deepEqual(problems.map(({ message }) => message), Array(2).fill("syntax error; line 4 may not have been analysed"));
 });

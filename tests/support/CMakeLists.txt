@@ -1,0 +1,1 @@
+stallcheck_unit_tests(support DEPENDS stallcheck_support)
