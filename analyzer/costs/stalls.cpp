@@ -81,13 +81,13 @@ Polynomial Stalls::ofBlockingCall(NodeId node, const models::Blocks& model) {
   const double ns = Curve{prices_.of(node, model.cost).fixedNs, prices_.of(node, model.cost).ns}.msAt(1) * 1e6;
   if (model.over.empty())
     return priced({node, ns * code_.values.number(code_.values.expression(call, model.times)).value_or(1)});
-  const Bound bytes = sizes_.symbolic().operands(call, model.over, {Measure::Bytes});
+  const Bound bytes = sizes_.symbolic(node).operands(call, model.over, {Measure::Bytes});
   return priced({node, prices_.of(node, model.cost).ns, {{bytes, {}, Measure::Bytes, call.base(model.over[0])}}});
 }
 
 Polynomial Stalls::repeated(const Polynomial& turn, NodeId loop) {
   if (turn.terms().empty()) return {};
-  const Factor turns{sizes_.symbolic().turns(loop), {}, Measure::Items, subjectOfLoop(code_, loop)};
+  const Factor turns{sizes_.symbolic(loop).turns(loop), {}, Measure::Items, subjectOfLoop(code_, loop)};
   return turn.map([&](Term term) {
     const Repeat repeat{loop, term.chain};
     // On average an accumulator is half as long as the loop.
@@ -134,7 +134,7 @@ Timeline Stalls::seenByCaller(const Timeline& callee, EdgeId id) {
     if (isBehindTest && ++term.tests > mostTests) return Polynomial();
     if (analysis_.flags.ruleOut(id, term.chain.empty() ? term.site : code_.graph[term.chain.back()].site))
       return Polynomial();
-    for (Factor& factor : term.factors) factor.bound = sizes_.symbolic().instantiate(factor.bound, id);
+    for (Factor& factor : term.factors) factor.bound = sizes_.symbolic(site).instantiate(factor.bound, id);
     term.chain.push_back(id);
     return priced(std::move(term));
   });

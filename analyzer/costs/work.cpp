@@ -73,10 +73,10 @@ NodeId Work::subject(const Program& program) const {
 }
 
 Bound Work::bound(Sizes& sizes, const Program& program, Measure measure) const {
-  if (isAnswer) return sizes.symbolic().measure(node, {measure, {}, true});
-  if (model == nullptr && !program.is(node, Kind::Spread)) return sizes.symbolic().turns(node);
-  const Bound whole = model != nullptr ? sizes.symbolic().operands(Call(program, node), model->over, {measure})
-                                       : sizes.symbolic().measure(Unary(program, node).operand, {measure});
+  if (isAnswer) return sizes.symbolic(node).measure(node, {measure, {}, true});
+  if (model == nullptr && !program.is(node, Kind::Spread)) return sizes.symbolic(node).turns(node);
+  const Bound whole = model != nullptr ? sizes.symbolic(node).operands(Call(program, node), model->over, {measure})
+                                       : sizes.symbolic(node).measure(Unary(program, node).operand, {measure});
   return cost == "copy-key" ? whole.keys() : whole;
 }
 

@@ -182,7 +182,9 @@ Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolv
   if (servesOnlyDevelopment(outcomes)) {
     state.options.isDevelopmentTool = true;
     state.keptPart = nullptr;
-    parallelFor(outcomes.size(), state.options.jobs, analyse);
+    parallelFor(outcomes.size(), state.options.jobs, [&](size_t index) {
+      if (!outcomes[index].entryPoints.empty()) analyse(index);
+    });
   }
   state.gather(std::move(outcomes));
   if (state.options.onStageEnd) state.options.onStageEnd("packages");

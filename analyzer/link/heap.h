@@ -145,7 +145,7 @@ class Heap {
   void inherit(ObjectId child, ObjectId base);
   Object& edit(ObjectId object) { return objects_[object]; }
 
-  // Runs until nothing changes. False when the step budget ran out first.
+  // Runs until nothing changes. False when a step limit kept some objects from going on.
   bool solve(const std::function<void(uint32_t task, ObjectId object)>& custom);
 
   const Object& operator[](ObjectId object) const { return objects_[object]; }
@@ -208,6 +208,7 @@ class Heap {
   void insert(Slot slot, ObjectId object);
   void admit(std::span<const Candidate> batch);
   void endWave();
+  void muteSpentFiles();
   void deliver(Slot slot, uint32_t watcher, ObjectId object);
   void step(Slot slot, uint32_t watcher, ObjectId object);
 
@@ -253,7 +254,9 @@ class Heap {
   std::vector<bool> isApart_;  // by file
   FileId file_ = kNone;
   uint32_t delivered_ = 0;
-  int64_t stepsLeft_;
+  int64_t steps_ = 0;
+  bool isStrained_ = false;
+  std::vector<bool> isMuted_;  // by file: its large sets go no further
   std::vector<int64_t> stepsLeftByFile_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;
   tsl::robin_set<uint64_t, MixedHash> largeSlots_;

@@ -5,6 +5,7 @@
 #include "link/heap.h"
 #include "link/views.h"
 #include "support/cancellation.h"
+#include "support/step_limit.h"
 
 namespace stallcheck::link {
 namespace {
@@ -22,11 +23,12 @@ constexpr size_t kMaxComputedTargets = 8;
 constexpr size_t kScannedSlot = 6;
 // Ordinary code takes about three steps a node. In a file that has had this many, generic code is mixing everything
 // up, and only small sets are still followed.
-constexpr int64_t kFileStepsPerNode = 20;
-constexpr int64_t kFileBaseSteps = 50'000;
+constexpr StepLimit kFileSteps{50'000, 20};
 constexpr size_t kSmallSlot = 3;
-constexpr int64_t kStepsPerNode = 200;
-constexpr int64_t kBaseSteps = 5'000'000;
+// Many such files together strain the solver. It then holds each file to less, so that ordinary ones are still linked.
+constexpr StepLimit kStepsBeforeStrain{4'000'000, 1};
+constexpr StepLimit kStrainedFileSteps{1000, 5};
+constexpr StepLimit kSteps{10'000'000, 10};
 
 }  // namespace
 
@@ -36,9 +38,8 @@ Heap::Heap(const Program& program, const models::Library& library)
       objects_{{.kind = Object::Kind::Foreign, .behaves = true}},
       libraryValues_(library.size(), kNone),
       isMethodName_(program.nameCount()),
-      stepsLeft_(kBaseSteps + kStepsPerNode * program.nodeCount()) {
-  for (const ir::Unit& unit : program.units())
-    stepsLeftByFile_.push_back(kFileBaseSteps + kFileStepsPerNode * static_cast<int64_t>(unit.module->nodes.size()));
+      isMuted_(program.units().size()) {
+  for (const ir::Unit& unit : program.units()) stepsLeftByFile_.push_back(kFileSteps.of(unit.module->nodes.size()));
   slots_.reserve(program.nodeCount() / 2);
   watchers_.reserve(program.nodeCount() / 2);
   objects_.reserve(program.nodeCount() / 8);
@@ -158,6 +159,7 @@ void Heap::endWave() {
 void Heap::deliver(Slot slot, uint32_t watcher, ObjectId object) {
   const SlotState& state = slots_[slot];
   const Watch& watch = watchers_[watcher].watch;
+  if (state.count > kMaxMixed && state.file != kNone && isMuted_[state.file]) return;
   // The members of a registry are called. What is read from or stored in all of them at once has lost its meaning.
   if (state.count > kMaxMixed && !state.isThis && objects_[object].kind == Object::Kind::Instance &&
       (watch.kind == Do::Store || (watch.kind == Do::Load && !isMethodName_[watch.key])))
@@ -170,17 +172,27 @@ void Heap::deliver(Slot slot, uint32_t watcher, ObjectId object) {
 }
 
 void Heap::step(Slot slot, uint32_t watcher, ObjectId object) {
-  --stepsLeft_;
+  ++steps_;
   if (slots_[slot].file != kNone) --stepsLeftByFile_[slots_[slot].file];
   const Watch watch = watchers_[watcher].watch;
   const bool writes = watch.kind == Do::Store || watch.kind == Do::StoreElement || watch.kind == Do::Inherit;
   if (!writes || !watchers_[watcher].isApart || isApart(objects_[object].site)) fire(watch, object);
 }
 
+void Heap::muteSpentFiles() {
+  const bool wasStrained = std::exchange(isStrained_, true);
+  for (FileId file{0}; file < isMuted_.size(); ++file) {
+    const size_t nodes = program_.units()[file].module->nodes.size();
+    if (!wasStrained) stepsLeftByFile_[file] -= kFileSteps.of(nodes) - kStrainedFileSteps.of(nodes);
+    isMuted_[file] = stepsLeftByFile_[file] < 0;
+  }
+}
+
 bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   custom_ = custom;
-  while (stepsLeft_ > 0) {
-    if (candidates_.empty() && postponed_.empty()) return true;
+  while (steps_ < kSteps.of(program_.nodeCount())) {
+    if (candidates_.empty() && postponed_.empty()) return !isStrained_;
+    if (steps_ > kStepsBeforeStrain.of(program_.nodeCount())) muteSpentFiles();
     for (const auto& [slot, watcher, object] :
          candidates_.empty() ? std::exchange(postponed_, {}) : std::vector<Postponed>()) {
       const bool isGeneric = watchers_[watcher].watch.kind != Do::LoadAny && count(slot) > kMaxComputedTargets &&

@@ -3,14 +3,16 @@
 
 #include "summaries/interpreter.h"
 #include "support/cancellation.h"
+#include "support/step_limit.h"
 
 namespace stallcheck::summaries {
 namespace {
 
 constexpr int kStepsPerQuestion = 100'000;
 constexpr int kMaxDepth = 4000;
-constexpr int64_t kStepsPerNode = 10;
-constexpr int64_t kBaseSteps = 2'000'000;
+constexpr StepLimit kSteps{2'000'000, 10};
+// Code that nothing is known to run gives notes at most. A library is all such code.
+constexpr StepLimit kUncalledSteps{500'000, 0.25};
 
 Shape shapeOfType(const Node& type) {
   if (type.op == Op::ListType) return Shape::List;
@@ -43,16 +45,18 @@ Interpreter::Interpreter(const Analysis& analysis)
     : analysis_(analysis),
       code_(analysis.code),
       program_(code_.program),
-      totalStepsLeft_(kBaseSteps + kStepsPerNode * program_.nodeCount()) {}
+      totalStepsLeft_(kSteps.of(program_.nodeCount())),
+uncalledStepsLeft_(kUncalledSteps.of(program_.nodeCount())) {}
 
-void Interpreter::startQuestion() {
+void Interpreter::startQuestion(NodeId at) {
   throwIfCancelled();
+  if (at != kNone) isAboutUncalled_ = analysis_.contexts.phaseOf(at) >= Phase::Unknown;
   stepsLeft_ = kStepsPerQuestion;
 }
 
 Bound Interpreter::measure(NodeId node, const Query& query) {
   if (node == kNone) return Size::nothing();
-  if (--stepsLeft_ < 0 || --totalStepsLeft_ < 0 || depth_ == kMaxDepth) return Size{.isCut = true};
+  if (!takeStep() || depth_ == kMaxDepth) return Size{.isCut = true};
   ++depth_;
   const bool isCalled = !query.steps.empty() && query.steps.top() == Steps::kResult;
   Bound bound = widened(isCalled ? resultOfValue(node, query) : evaluate(node, query));

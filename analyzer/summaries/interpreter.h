@@ -28,8 +28,8 @@ class Interpreter {
   // The greatest that a bound is for any caller that can reach `at`.
   Size inAnyCaller(const Bound& bound, NodeId at, int depth = 0);
 
-  // Gives the next question a fresh allowance of steps.
-  void startQuestion();
+  // Gives the next question, about code at `at`, a fresh allowance of steps. kNone stays with the last one's code.
+  void startQuestion(NodeId at);
   [[nodiscard]] bool isExhausted() const { return totalStepsLeft_ < 0; }
   [[nodiscard]] link::Lists<EdgeId>::Range callsOf(const Size& size) const { return edges_[size.calls]; }
   [[nodiscard]] const Table* tableOf(const Size& size) const {
@@ -127,6 +127,8 @@ class Interpreter {
   Bound turnsWhile(NodeId loop, NodeId condition);
   Bound turnsUpTo(NodeId loop, NodeId counter, NodeId limit);
 
+  bool takeStep() { return --stepsLeft_ >= 0 && --(isAboutUncalled_ ? uncalledStepsLeft_ : totalStepsLeft_) >= 0; }
+
   const Analysis& analysis_;
   const Code& code_;
   const Program& program_;
@@ -140,6 +142,8 @@ class Interpreter {
   int depth_ = 0;
   int stepsLeft_ = 0;
   int64_t totalStepsLeft_;
+  int64_t uncalledStepsLeft_;
+  bool isAboutUncalled_ = false;
 };
 
 // The part of some serialised data that a query asks for. Any field or element can be nearly all of it.

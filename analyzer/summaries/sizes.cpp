@@ -2,23 +2,23 @@
 
 namespace stallcheck::summaries {
 
-Interpreter& Sizes::symbolic() {
-  interpreter_.startQuestion();
+Interpreter& Sizes::symbolic(NodeId at) {
+  interpreter_.startQuestion(at);
   return interpreter_;
 }
 
 Size Sizes::of(NodeId node, Measure measure, const CallChain& chain) {
-  return resolve(symbolic().measure(node, {measure}), node, chain);
+  return resolve(symbolic(node).measure(node, {measure}), node, chain);
 }
 
 Size Sizes::of(const Call& call, const models::Operands& operands, Measure measure, const CallChain& chain) {
-  return resolve(symbolic().operands(call, operands, {measure}), call.node, chain);
+  return resolve(symbolic(call.node).operands(call, operands, {measure}), call.node, chain);
 }
 
-Size Sizes::turns(NodeId loop, const CallChain& chain) { return resolve(symbolic().turns(loop), loop, chain); }
+Size Sizes::turns(NodeId loop, const CallChain& chain) { return resolve(symbolic(loop).turns(loop), loop, chain); }
 
 Size Sizes::resolve(Bound bound, NodeId at, const CallChain& chain) {
-  Interpreter& interpreter = symbolic();
+  Interpreter& interpreter = symbolic(at);
   Servers::Set running = servers_.around(at);
   for (const EdgeId edge : chain) {
     if (at != kNone && flags_.ruleOut(edge, at)) return Size::constant(0, Shape::Unknown, graph_[edge].site);

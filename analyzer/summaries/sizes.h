@@ -21,8 +21,8 @@ class Sizes {
   // `chain`, followed by the callers that a size came through.
   [[nodiscard]] CallChain chain(const Size& size, CallChain chain = {}) const;
 
-  // For bounds that are still to be resolved. Each use starts a new question.
-  Interpreter& symbolic();
+  // For bounds that are still to be resolved. Each use starts a new question, about the code at `at`.
+  Interpreter& symbolic(NodeId at);
   [[nodiscard]] const Table* tableOf(const Size& size) const { return interpreter_.tableOf(size); }
   [[nodiscard]] bool isExhausted() const { return interpreter_.isExhausted(); }
 

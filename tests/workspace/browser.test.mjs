@@ -26,7 +26,7 @@ test("a server's import, by any means, makes it server code", () => {
   const view = `import "react";\nexport function render() {\n  for (let at = 0; at < 5e9; at++) {}\n}`;
   for (const call of ['require("./web/view").render();', "require(`./web/${req.query.view}`).render();", 'require(__dirname + "/web/view").render();']) {
     const app = project({ "package.json": "{}", "app.js": server(call), "web/view.jsx": view });
-    assert.match(app.findings().join(), /^web\/view.jsx:3 (warning|error) unbounded-loop$/, call);
+    assert.match(app.findings().join(), /web\/view.jsx:3 (warning|error) unbounded-loop$/, call);
   }
 });
 

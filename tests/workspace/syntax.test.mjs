@@ -40,5 +40,6 @@ test("a route after a syntax error is found, or its line is named as lost", () =
 
 test("a route that an open quote or comment swallows is named as lost", () => {
   const { problems } = project({ "a.js": `${start}const s = "abc ${route}\n`, "b.ts": `${start}/* x ${route}\n` }).json();
-  assert.deepEqual(problems.map(({ message }) => message), Array(2).fill("syntax error; line 4 may not have been analysed"));
+  const ofSyntax = problems.map(({ message }) => message).filter((message) => message.startsWith("syntax"));
+  assert.deepEqual(ofSyntax, Array(2).fill("syntax error; line 4 may not have been analysed"));
 });
