@@ -53,7 +53,9 @@ std::optional<uint32_t> takeNumber(std::string& place) {
 }  // namespace
 
 int runCheck(const Arguments& arguments, Session& session) {
-  workspace::Workspace& workspace = session.open(arguments.operands);
+  const bool listsFixes = arguments.format == "json" || arguments.format == "sarif";
+  workspace::Workspace& workspace =
+      session.open(arguments.operands, listsFixes || arguments.fix || arguments.diff ? Needs::Fixes : Needs::Nothing);
   const config::Config& config = workspace.config();
   const std::optional<Severity> level = arguments.level ? arguments.level : config.lowestShown;
   Fixing fixing(arguments, session, workspace, level);
@@ -74,9 +76,7 @@ int runCheck(const Arguments& arguments, Session& session) {
     tell(report::renderConciseSummary(report, options) + fixing.summary(report));
   } else {
     std::erase_if(report.findings, [&](const report::Finding& finding) { return finding.severity < level; });
-    if (arguments.format == "json" || arguments.format == "sarif") {
-      fix::attachFixes(report.findings, Severity::Note, workspace.jobs());
-    }
+    if (listsFixes) fix::attachFixes(report.findings, Severity::Note, &workspace);
     fixing.deliver(renderForPrograms(report, arguments.format, workspace.root(), level || arguments.unfold));
   }
   return failed ? 1 : 0;
@@ -96,7 +96,7 @@ int runEntries(const Arguments& arguments, Session& session) {
 }
 
 int runCosts(const Arguments& arguments, Session& session) {
-  workspace::Workspace& workspace = session.open(arguments.operands, true);
+  workspace::Workspace& workspace = session.open(arguments.operands, Needs::Costs);
   report::Report& report = session.finish(workspace.costs());
   if (const size_t strays = arguments.traceFile.empty() ? 0 : trace::addObserved(report.routes, arguments.traceFile)) {
     tell(fmt::format("stallcheck: left out {} of {} that no listed entry point is named for\n",

@@ -73,7 +73,7 @@ report::Report Fixing::apply() {
 std::string Fixing::summary(report::Report& report) const {
   std::string text = listUnsafe(applied_, session_.terminal());
   if (!applied_.empty()) text += fmt::format("Fixed {}.\n", describe(applied_));
-  fix::attachFixes(report.findings, selection_.lowest, workspace_.jobs());
+  fix::attachFixes(report.findings, selection_.lowest, &workspace_);
   size_t safe = 0;
   size_t unsafe = 0;
   for (const report::Finding& finding : report.findings) {

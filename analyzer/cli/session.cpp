@@ -28,10 +28,11 @@ void print(std::string_view text) {
 
 void tell(std::string_view text) { source::writeAll(STDERR_FILENO, text); }
 
-workspace::Workspace& Session::open(const std::vector<std::string>& paths, bool listsCosts) {
+workspace::Workspace& Session::open(const std::vector<std::string>& paths, Needs needs) {
   const std::string& unsaved = arguments_.stdinFilename;
   workspace::Options options = arguments_.workspace;
-  options.listsCosts = listsCosts;
+  options.listsCosts = needs == Needs::Costs;
+  options.keepsSyntax = needs == Needs::Fixes;
   for (const std::string& path : paths) {
     if (path != "-") options.paths.emplace_back(path);
     if (path == "-" && unsaved.empty()) throw UserError("standard input needs a name: pass --stdin-filename FILE");

@@ -17,12 +17,15 @@ void print(std::string_view text);
 // To standard error.
 void tell(std::string_view text);
 
+// What a command will ask for beside findings.
+enum class Needs : uint8_t { Nothing, Costs, Fixes };
+
 class Session {
  public:
   explicit Session(const Arguments& arguments) : arguments_(arguments) {}
 
   // Starts the progress line. With --stdin-filename, that file is among the paths and has its overlay.
-  workspace::Workspace& open(const std::vector<std::string>& paths, bool listsCosts = false);
+  workspace::Workspace& open(const std::vector<std::string>& paths, Needs needs = Needs::Nothing);
   // The text of that file.
   [[nodiscard]] const std::string& input() const { return input_; }
   // Wipes the progress line and tells the report's problems. The report lasts as long as the session.

@@ -51,13 +51,15 @@ struct Shared {
 // The file is parsed when the first finding needs that.
 class FileFixer {
  public:
-  explicit FileFixer(const report::Place& place) : name_(place.file), text_(place.text->bytes()) {}
+  FileFixer(const report::Place& place, const js::Tree* syntax)
+      : name_(place.file), text_(place.text->bytes()), syntax_(syntax) {}
 
   Proposal propose(const report::Finding& finding) {
     const bool isNested = finding.rule == "nested-loop";
     if (isCxx(name_)) return isNested ? indexVector(text_, finding) : Proposal();
     if (isNested) return firstOf(finding, {rememberSeen, indexList, joinChunksOnce, accumulateInPlace, walkQueue});
-    if (finding.rule == "large-sort" || finding.rule == "heavy-call") return firstOf(finding, {shareCollator});
+    if (finding.rule == "large-sort" || finding.rule == "heavy-call")
+      return text_.find("localeCompare") == std::string_view::npos ? Proposal() : firstOf(finding, {shareCollator});
     if (finding.rule == "sync-call") return firstOf(finding, {awaitCall});
     if (finding.rule == "catastrophic-regex") return firstOf(finding, {rewritePattern});
     if (finding.rule == "recursive-tick") return firstOf(finding, {yieldToLoop});
@@ -66,7 +68,7 @@ class FileFixer {
 
  private:
   Proposal firstOf(const report::Finding& finding, std::initializer_list<Proposal (*)(const Subject&)> kinds) {
-    if (!std::exchange(isParsed_, true)) script_ = Script::parse(name_, text_);
+    if (!std::exchange(isParsed_, true)) script_ = Script::parse(name_, text_, syntax_);
     if (!script_) return {};
     if (!writer_) writer_.emplace(*script_);
     for (const auto kind : kinds) {
@@ -77,15 +79,16 @@ class FileFixer {
 
   std::string_view name_;
   std::string_view text_;
+  const js::Tree* syntax_;
   bool isParsed_ = false;
   std::unique_ptr<Script> script_;
   std::optional<Writer> writer_;
 };
 
-void attachInFile(std::vector<report::Finding*>& findings) {
+void attachInFile(std::vector<report::Finding*>& findings, const workspace::Workspace* workspace) {
   // The others pick their names first, so that they get the same ones whether or not notes are asked for.
   std::ranges::stable_partition(findings, [](auto* finding) { return finding->severity != Severity::Note; });
-  FileFixer fixer(findings[0]->place);
+  FileFixer fixer(findings[0]->place, workspace == nullptr ? nullptr : workspace->syntaxOf(findings[0]->place));
   std::vector<Shared> fixes;
   for (report::Finding* finding : findings) {
     const Proposal proposal = fixer.propose(*finding);
@@ -98,7 +101,7 @@ void attachInFile(std::vector<report::Finding*>& findings) {
 
 }  // namespace
 
-void attachFixes(std::span<report::Finding> findings, Severity lowest, unsigned jobs) {
+void attachFixes(std::span<report::Finding> findings, Severity lowest, const workspace::Workspace* workspace) {
   std::vector<std::vector<report::Finding*>> files;
   for (report::Finding& finding : findings) {
     if (finding.severity < lowest) continue;
@@ -106,7 +109,8 @@ void attachFixes(std::span<report::Finding> findings, Severity lowest, unsigned 
     files.back().push_back(&finding);
   }
   if (files.empty()) return;
-  parallelFor(files.size(), jobs, [&](size_t index) { attachInFile(files[index]); });
+  parallelFor(files.size(), workspace == nullptr ? 1 : workspace->jobs(),
+              [&](size_t index) { attachInFile(files[index], workspace); });
 }
 
 }  // namespace stallcheck::fix

@@ -67,7 +67,7 @@ Outcome fixInMemory(workspace::Workspace& workspace, Selection selection) {
   std::set<std::string> broken;
   report::Report report = workspace.check();
   for (int count = 0; count < kMostRounds; ++count) {
-    attachFixes(report.findings, selection.lowest, workspace.jobs());
+    attachFixes(report.findings, selection.lowest, &workspace);
     std::map<std::string, Round> rounds;
     for (const report::Finding& finding : report.findings) {
       const std::string& name = finding.place.file;

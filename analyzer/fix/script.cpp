@@ -71,9 +71,9 @@ Nodes targetsOf(const Node& pattern) {
   return targets;
 }
 
-std::unique_ptr<Script> Script::parse(std::string_view name, std::string_view text) {
+std::unique_ptr<Script> Script::parse(std::string_view name, std::string_view text, const js::Tree* syntax) {
   const js::Dialect dialect = js::dialectOf(name);
-  js::Reading reading = js::read(dialect, text);
+  js::Reading reading = syntax != nullptr ? js::Reading{*syntax} : js::read(dialect, text);
   if (reading.problem || isTooDeep(reading.tree.nodes[0])) return nullptr;
   std::unique_ptr<Script> script(new Script(text, std::move(reading.tree), dialect != js::Dialect::JavaScript));
   const bool hidesNames = std::ranges::any_of(subtree(script->root()), [&](const Node& node) {

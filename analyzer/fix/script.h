@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "fix/draft.h"
@@ -50,7 +51,8 @@ Nodes targetsOf(const Node& pattern);
 class Script {
  public:
   // Null for a file with a syntax error, or in which `with` or `eval` hides what a name means. `text` must outlive it.
-  static std::unique_ptr<Script> parse(std::string_view name, std::string_view text);
+  // `syntax` is its tree, where that is at hand.
+  static std::unique_ptr<Script> parse(std::string_view name, std::string_view text, const js::Tree* syntax = nullptr);
 
   [[nodiscard]] bool isTypeScript() const { return isTypeScript_; }
   [[nodiscard]] const Node& root() const { return tree_.nodes[0]; }
@@ -110,7 +112,7 @@ class Script {
   js::Tree tree_;
   bool isTypeScript_;
   Nodes parents_;
-  std::map<std::string_view, Nodes> named_;
+  std::unordered_map<std::string_view, Nodes> named_;
   std::map<std::string_view, Nodes> methods_;
   std::map<std::pair<std::string_view, const Node*>, const Node*> declarations_;  // by name and scope
   std::map<const Node*, const Node*> scopes_;                                     // by declaration

@@ -25,11 +25,13 @@ std::vector<ir::Comment> ignoreComments(std::string_view text, const std::vector
 
 }  // namespace
 
-ir::Module lower(std::string_view path, std::string_view text) {
-  Reading reading = path.ends_with(".astro") ? readAstro(text) : read(dialectOf(path), text);
+ir::Module lower(std::string_view path, std::string_view text, std::shared_ptr<const Tree>* syntax) {
+  const bool isAstro = path.ends_with(".astro");
+  Reading reading = isAstro ? readAstro(text) : read(dialectOf(path), text);
   ir::Module module = Lowering(text).run(reading.tree.nodes[0]);
   if (text.starts_with("#!") || text.starts_with("\xEF\xBB\xBF#!")) module.flags |= ir::kShebang;
   module.comments = ignoreComments(text, reading.tree.comments);
+  if (syntax != nullptr && !reading.problem && !isAstro) *syntax = std::make_shared<Tree>(std::move(reading.tree));
   if (reading.problem) module.problems.insert(module.problems.begin(), std::move(*reading.problem));
   return module;
 }

@@ -1,6 +1,7 @@
 #include "link/handovers.h"
 
 #include <algorithm>
+#include <map>
 
 #include "habits/habits.h"
 #include "ir/cxx_flags.h"
@@ -116,25 +117,43 @@ class HandoverFinder {
     return std::ranges::any_of(graph_.into(method), [&](EdgeId edge) { return !heap_.isApart(graph_[edge].site); });
   }
 
-  void offerMethods(ObjectId holder, bool ofStream, int depth = 0) {
+  // Those of the holder and its bases that the project never calls. Many sites can hand over the same holder.
+  void offerMethods(ObjectId holder, bool ofStream) {
+    const auto [known, isNew] = methods_.try_emplace({holder, ofStream});
+    for (const ObjectId object : isNew ? withBases(holder) : std::vector<ObjectId>())
+      addOwnMethods(object, ofStream, known->second);
+    for (const Handover& method : known->second) found_.emplace_back(method).site = site_;
+  }
+
+  [[nodiscard]] std::vector<ObjectId> withBases(ObjectId holder) const {
+    std::vector<ObjectId> all{holder};
+    tsl::robin_set<ObjectId> seen{holder};
+    for (size_t depth = 0, next = 0; depth < kMaxNesting; ++depth) {
+      for (const size_t end = all.size(); next < end; ++next) {
+        for (const ObjectId base : heap_.bases(all[next])) {
+          if (heap_[base].kind == Object::Kind::Instance && seen.insert(base).second) all.push_back(base);
+        }
+      }
+    }
+    return all;
+  }
+
+  void addOwnMethods(ObjectId holder, bool ofStream, std::vector<Handover>& methods) const {
     heap_.eachField(holder, [&](Name name, Slot slot) {
       const std::string_view text = program_.text(name);
-      if (name == program_.names().constructor || text.starts_with('#') || (ofStream && !streams_.contains(text)))
+      if (heap_.count(slot) == 0 || name == program_.names().constructor || text.starts_with('#') ||
+          (ofStream && !streams_.contains(text)))
         return;
       for (const ObjectId member : heap_.contents(slot)) {
         const Object& value = heap_[member];
         if (!program_.is(value.site, Kind::Function) || value.function == kNone || isCalledByProject(value.function) ||
             (program_[program_[value.site].parent].flags & (ir::kGetter | ir::kSetter)) != 0)
           continue;
-        found_.push_back({.site = site_,
-                          .method = value.function,
-                          .name = name,
-                          .isHook = !ofStream && heap_[holder].kind == Object::Kind::Instance});
+        methods.push_back({.method = value.function,
+                           .name = name,
+                           .isHook = !ofStream && heap_[holder].kind == Object::Kind::Instance});
       }
     });
-    for (const ObjectId base : heap_.bases(holder)) {
-      if (depth < kMaxNesting && heap_[base].kind == Object::Kind::Instance) offerMethods(base, ofStream, depth + 1);
-    }
   }
 
   const Values& values_;
@@ -145,6 +164,7 @@ class HandoverFinder {
   const habits::Words& streams_ = habits::list("stream-methods");
   const habits::Words& templates_ = habits::list("template-methods");
   tsl::robin_set<ObjectId> subclasses_;
+  std::map<std::pair<ObjectId, bool>, std::vector<Handover>> methods_;
   NodeId site_ = kNone;
   std::vector<Handover> found_;
 };

@@ -240,7 +240,7 @@ class Server {
     std::vector<report::Finding> findings;
     std::ranges::copy_if(document->project->report.findings, std::back_inserter(findings),
                          [&](const report::Finding& finding) { return finding.place.file == document->name; });
-    if (std::ranges::any_of(findings, isAsked)) fix::attachFixes(findings, Severity::Note, 1);
+    if (std::ranges::any_of(findings, isAsked)) fix::attachFixes(findings, Severity::Note, nullptr);
     std::erase_if(findings, std::not_fn(isAsked));
 
     for (const report::Finding& finding : findings) {

@@ -1,5 +1,7 @@
 #include "summaries/bound.h"
 
+#include <variant>
+
 namespace stallcheck::summaries {
 
 namespace {
@@ -8,26 +10,30 @@ uint64_t bitOf(FunctionId function) { return uint64_t{1} << (function % 64); }
 
 }  // namespace
 
-// A symbol when it has no transfer.
+// A symbol, or a transfer over two operands. At most one of those is known, and it is the one that is null.
 struct Bound::Open {
-  Symbol symbol;
-  Bound left;
-  Bound right;
+  std::variant<Symbol, Size> leaf;
+  Shared left;
+  Shared right;
   Transfer transfer;
-  uint32_t weight = 1;
   uint64_t functions = 0;  // a Bloom filter of those that its symbols belong to
+  uint32_t weight = 1;
+  mutable uint32_t rewrittenAt = 0;  // where the last substitution that met it keeps its result
+
+  [[nodiscard]] Bound operand(const Shared& open) const {
+    Bound bound = open ? Size() : std::get<Size>(leaf);
+    bound.open_ = open;
+    return bound;
+  }
 };
 
 Bound::Bound(const Symbol& symbol)
-    : open_(std::make_shared<Open>(Open{.symbol = symbol, .functions = bitOf(symbol.function)})) {}
+    : open_(std::make_shared<Open>(Open{.leaf = symbol, .functions = bitOf(symbol.function)})) {}
 
 Bound::Bound(const Bound& left, const Bound& right, Transfer transfer)
-    : open_(std::make_shared<Open>(Open{{},
-                                        left,
-                                        right,
-                                        std::move(transfer),
-                                        std::min(left.weight() + right.weight() + 1, 1U << 30U),
-                                        left.functions() | right.functions()})) {}
+    : open_(std::make_shared<Open>(Open{left.open_ ? right.size_ : left.size_, left.open_, right.open_,
+                                        std::move(transfer), left.functions() | right.functions(),
+                                        std::min(left.weight() + right.weight() + 1, 1U << 30U)})) {}
 
 uint64_t Bound::functions() const { return open_ ? open_->functions : 0; }
 
@@ -59,25 +65,30 @@ void Bound::join(const Bound& other) {
 
 Bound Bound::substitute(const Substitution& substitution, FunctionId only) const {
   Rewritten rewritten;
-  return substitute(substitution, only == kNone ? UINT64_MAX : bitOf(only), rewritten);
+  return replacement(open_, substitution, only == kNone ? UINT64_MAX : bitOf(only), rewritten).value_or(*this);
 }
 
-Bound Bound::substitute(const Substitution& substitution, uint64_t wanted, Rewritten& rewritten) const {
-  if ((functions() & wanted) == 0) return *this;
-  const bool isShared = open_.use_count() > 1;
-  for (size_t index = 0; isShared && index < rewritten.size(); ++index) {
-    if (rewritten[index].first == open_.get()) return rewritten[index].second;
-  }
-  Bound result = *this;
-  if (!open_->transfer) {
-    result = substitution(open_->symbol).value_or(*this);
+std::optional<Bound> Bound::replacement(const Shared& open, const Substitution& substitution, uint64_t wanted,
+                                        Rewritten& rewritten) {
+  if (!open || (open->functions & wanted) == 0) return std::nullopt;
+  if (open->rewrittenAt < rewritten.size() && rewritten[open->rewrittenAt].first == open.get())
+    return rewritten[open->rewrittenAt].second;
+  std::optional<Bound> result;
+  if (!open->transfer) {
+    result = substitution(std::get<Symbol>(open->leaf));
   } else {
-    const Bound left = open_->left.substitute(substitution, wanted, rewritten);
-    const Bound right = open_->right.substitute(substitution, wanted, rewritten);
-    if (left.open_ != open_->left.open_ || right.open_ != open_->right.open_)
-      result = left.with<const Transfer&>(right, open_->transfer);
+    std::optional<Bound> left = replacement(open->left, substitution, wanted, rewritten);
+    std::optional<Bound> right = replacement(open->right, substitution, wanted, rewritten);
+    if (left || right) {
+      if (!left) left = open->operand(open->left);
+      if (!right) right = open->operand(open->right);
+      result = left->with<const Transfer&>(*right, open->transfer);
+    }
   }
-  if (isShared) rewritten.emplace_back(open_.get(), result);
+  if (open.use_count() > 1) {
+    open->rewrittenAt = static_cast<uint32_t>(rewritten.size());
+    rewritten.emplace_back(open.get(), result);
+  }
   return result;
 }
 

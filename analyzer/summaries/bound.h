@@ -1,4 +1,4 @@
-// A size in terms of a function's inputs. It is a plain Size as soon as it depends on none.
+// A size in terms of a function's inputs. It is a plain Size as soon as it depends on none. It belongs to one thread.
 #pragma once
 
 #include <functional>
@@ -71,14 +71,17 @@ class Bound {
 
  private:
   struct Open;
-  using Rewritten = std::vector<std::pair<const Open*, Bound>>;
+  using Shared = std::shared_ptr<const Open>;
+  using Rewritten = std::vector<std::pair<const Open*, std::optional<Bound>>>;
 
   Bound(const Bound& left, const Bound& right, Transfer transfer);
-  [[nodiscard]] Bound substitute(const Substitution& substitution, uint64_t wanted, Rewritten& rewritten) const;
+  // Nothing when no symbol in it is replaced.
+  static std::optional<Bound> replacement(const Shared& open, const Substitution& substitution, uint64_t wanted,
+                                          Rewritten& rewritten);
   [[nodiscard]] uint64_t functions() const;
 
   Size size_;
-  std::shared_ptr<const Open> open_;
+  Shared open_;
 };
 
 }  // namespace stallcheck::summaries

@@ -153,7 +153,7 @@ Size Interpreter::inAnyCaller(const Bound& bound, NodeId at, int depth) {
     if (!analysis_.flags.decide(function, at) || std::ranges::none_of(callersOf(function), misses)) continue;
     Size size = Size::nothing();
     for (const EdgeId id : callersOf(function)) {
-      if (!takeStep()) return Size{.isCut = true};
+      if (!allowance_.takeStep()) return Size{.isCut = true};
       if (misses(id)) continue;
       Size one = inAnyCaller(instantiate(bound, id), code_.graph[id].origin, depth + 1);
       edges_.push(one.calls, id);

@@ -3,16 +3,11 @@
 
 #include "summaries/interpreter.h"
 #include "support/cancellation.h"
-#include "support/step_limit.h"
 
 namespace stallcheck::summaries {
 namespace {
 
-constexpr int kStepsPerQuestion = 100'000;
 constexpr int kMaxDepth = 4000;
-constexpr StepLimit kSteps{2'000'000, 10};
-// Code that nothing is known to run gives notes at most. A library is all such code.
-constexpr StepLimit kUncalledSteps{500'000, 0.25};
 
 Shape shapeOfType(const Node& type) {
   if (type.op == Op::ListType) return Shape::List;
@@ -42,21 +37,16 @@ void combine(Size& left, const Size& right, Op op, Measure measure, NodeId node)
 }  // namespace
 
 Interpreter::Interpreter(const Analysis& analysis)
-    : analysis_(analysis),
-      code_(analysis.code),
-      program_(code_.program),
-      totalStepsLeft_(kSteps.of(program_.nodeCount())),
-uncalledStepsLeft_(kUncalledSteps.of(program_.nodeCount())) {}
+    : analysis_(analysis), code_(analysis.code), program_(code_.program), allowance_(program_.nodeCount()) {}
 
 void Interpreter::startQuestion(NodeId at) {
   throwIfCancelled();
-  if (at != kNone) isAboutUncalled_ = analysis_.contexts.phaseOf(at) >= Phase::Unknown;
-  stepsLeft_ = kStepsPerQuestion;
+  allowance_.startQuestion(at == kNone ? std::nullopt : std::optional(analysis_.contexts.phaseOf(at) < Phase::Unknown));
 }
 
 Bound Interpreter::measure(NodeId node, const Query& query) {
   if (node == kNone) return Size::nothing();
-  if (!takeStep() || depth_ == kMaxDepth) return Size{.isCut = true};
+  if (!allowance_.takeStep() || depth_ == kMaxDepth) return Size{.isCut = true};
   ++depth_;
   const bool isCalled = !query.steps.empty() && query.steps.top() == Steps::kResult;
   Bound bound = widened(isCalled ? resultOfValue(node, query) : evaluate(node, query));

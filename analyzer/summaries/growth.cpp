@@ -327,7 +327,7 @@ Bound Interpreter::repetitions(NodeId node, NodeId since, int depth) {
   if (depth == kMaxCallsToLoop || callers.empty() || callers.size() > kMaxAdditions) return {};
   for (const EdgeId id : callers) {
     const Edge& edge = code_.graph[id];
-    if (--stepsLeft_ < 0) return Size{.isCut = true};
+    if (!allowance_.takeStep()) return Size{.isCut = true};
     if (edge.when == When::Each) multiply(turns(edge.site));
     multiply(edge.when > When::Microtask ? Bound() : repetitions(edge.site, since, depth + 1));
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/analysis.h"
+#include "summaries/allowance.h"
 #include "summaries/memo.h"
 
 namespace stallcheck::summaries {
@@ -30,7 +31,7 @@ class Interpreter {
 
   // Gives the next question, about code at `at`, a fresh allowance of steps. kNone stays with the last one's code.
   void startQuestion(NodeId at);
-  [[nodiscard]] bool isExhausted() const { return totalStepsLeft_ < 0; }
+  [[nodiscard]] bool isExhausted() const { return allowance_.isExhausted(); }
   [[nodiscard]] link::Lists<EdgeId>::Range callsOf(const Size& size) const { return edges_[size.calls]; }
   [[nodiscard]] const Table* tableOf(const Size& size) const {
     return size.table == kNone ? nullptr : &tables_[size.table];
@@ -127,8 +128,6 @@ class Interpreter {
   Bound turnsWhile(NodeId loop, NodeId condition);
   Bound turnsUpTo(NodeId loop, NodeId counter, NodeId limit);
 
-  bool takeStep() { return --stepsLeft_ >= 0 && --(isAboutUncalled_ ? uncalledStepsLeft_ : totalStepsLeft_) >= 0; }
-
   const Analysis& analysis_;
   const Code& code_;
   const Program& program_;
@@ -140,10 +139,7 @@ class Interpreter {
   std::unordered_map<EntryId, std::vector<FunctionId>> middleware_;
   std::vector<Table> tables_;
   int depth_ = 0;
-  int stepsLeft_ = 0;
-  int64_t totalStepsLeft_;
-  int64_t uncalledStepsLeft_;
-  bool isAboutUncalled_ = false;
+  Allowance allowance_;
 };
 
 // The part of some serialised data that a query asks for. Any field or element can be nearly all of it.

@@ -5,7 +5,6 @@
 
 #include "cxx_driver/driver.h"
 #include "ir/serialize.h"
-#include "js/lower.h"
 #include "js/outline.h"
 #include "link/file_roles.h"
 #include "source/files.h"
@@ -14,6 +13,9 @@
 
 namespace stallcheck::workspace {
 namespace {
+
+// A tree takes about three times the bytes of its text. The largest files are the slowest to parse again.
+constexpr size_t kMostTextWithSyntax = size_t{16} << 20;
 
 Problem unreadable(const std::string& name, const std::string& failure) {
   return {name, 1, "not analysed: " + failure};
@@ -107,12 +109,15 @@ void Loader::complete(Program& program, std::span<const uint32_t> files, const T
   // Large files first, so that no thread is left with one at the end.
   std::vector<uint32_t> bySize(files.begin(), files.end());
   std::ranges::sort(bySize, std::greater{}, [&](uint32_t file) { return program.files[file].text->bytes().size(); });
+  size_t withSyntax = 0;
+  for (size_t bytes = 0; options_.keepsSyntax && withSyntax < bySize.size() && bytes < kMostTextWithSyntax;)
+    bytes += program.files[bySize[withSyntax++]].text->bytes().size();
   std::atomic<size_t> done = 0;
   parallelFor(bySize.size(), options_.jobs, [&](size_t index) {
     Program::File& file = program.files[bySize[index]];
     Script& script = scriptNamed(file.unit.path);
     if (std::exchange(file.depth, Program::Depth::Parsed) == Program::Depth::Unread) read(script, tree);
-    if (script.outline && !script.module) lower(script, tree);
+    if (script.outline && !script.module) lower(script, tree, index < withSyntax);
     if (script.outline) std::tie(file.unit.module, file.text) = std::tie(script.module, script.text);
     options_.onProgress(++done, bySize.size());
   });
@@ -126,6 +131,11 @@ bool Loader::hasText(const std::string& name, const source::Text& text, const Tr
   Script& script = scriptNamed(name);
   read(script, tree);
   return script.text && (script.text.get() == &text || script.text->bytes() == text.bytes());
+}
+
+const js::Tree* Loader::syntaxOf(const std::string& name, const source::Text& text) const {
+  const auto script = std::ranges::lower_bound(scripts_, name, {}, &Script::name);
+  return script != scripts_.end() && script->text.get() == &text ? script->syntax.get() : nullptr;
 }
 
 // What was made of the same text stays.
@@ -145,18 +155,18 @@ void Loader::read(Script& script, const Tree& tree) const {
     script.failure = source::kTooLarge;
   }
   if (text != script.text && (!text || !script.text || text->bytes() != script.text->bytes()))
-    std::tie(script.text, script.outline, script.module) = std::tuple(text, nullptr, nullptr);
+    std::tie(script.text, script.outline, script.module, script.syntax) = std::tuple(text, nullptr, nullptr, nullptr);
   if (text && !script.outline && (tree.named.contains(script.name) || !source::isMinified(text->bytes())))
     script.outline = std::make_shared<ir::Module>(js::outline(text->bytes()));
 }
 
-void Loader::lower(Script& script, const Tree& tree) const {
+void Loader::lower(Script& script, const Tree& tree, bool keepsSyntax) const {
   const std::string_view bytes = script.text->bytes();
   const cache::Key key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
   const std::optional<std::string> stored = cache_.load(key);
   std::optional<ir::Module> module = stored ? ir::deserialize(*stored) : std::nullopt;
   if (!module) {
-    module = js::lower(script.name, bytes);
+    module = js::lower(script.name, bytes, keepsSyntax ? &script.syntax : nullptr);
     // Unsaved text changes with each keystroke and would only fill the cache.
     if (cache_.enabled() && (script.isAsOnDisk || tree.isCommitted)) cache_.store(key, ir::serialize(*module));
   }

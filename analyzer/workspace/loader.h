@@ -8,6 +8,7 @@
 
 #include "cache/cache.h"
 #include "ir/unit.h"
+#include "js/lower.h"
 #include "workspace/inventory.h"
 #include "workspace/options.h"
 
@@ -38,6 +39,8 @@ class Loader {
   void complete(Program& program, std::span<const uint32_t> files, const Tree& tree);
   // Whether a script of the last load has this text. It is read if it has not been.
   bool hasText(const std::string& name, const source::Text& text, const Tree& tree);
+  // Null unless the tree of this text was kept.
+  [[nodiscard]] const js::Tree* syntaxOf(const std::string& name, const source::Text& text) const;
   // Until this is called, a file that was read once is taken to be unchanged.
   void distrustDisk();
 
@@ -47,6 +50,7 @@ class Loader {
     std::shared_ptr<const source::Text> text;   // null until it is read, and when it could not be
     std::shared_ptr<const ir::Module> outline;  // null also when it is minified
     std::shared_ptr<const ir::Module> module;   // null until it is needed
+    std::shared_ptr<const js::Tree> syntax;
     std::string failure;
     bool isAsOnDisk = false;
   };
@@ -54,7 +58,7 @@ class Loader {
   Program loadScripts(const Tree& tree);
   Script& scriptNamed(const std::string& name);
   void read(Script& script, const Tree& tree) const;
-  void lower(Script& script, const Tree& tree) const;
+  void lower(Script& script, const Tree& tree, bool keepsSyntax) const;
   const Program& loadCxx(const Tree& tree);
 
   const Options& options_;

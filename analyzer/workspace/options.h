@@ -29,6 +29,7 @@ struct Options {
   bool useBaseline = true;
   std::string since;
   bool listsCosts = false;            // needed for Workspace::costs()
+  bool keepsSyntax = false;           // for Workspace::syntaxOf()
   std::filesystem::path buildFolder;  // -p
   unsigned jobs = 0;                  // 0 for one on each core
   bool useCache = true;

@@ -341,6 +341,10 @@ std::optional<report::Why> Workspace::why(const std::string& name, uint32_t line
   return why;
 }
 
+const js::Tree* Workspace::syntaxOf(const report::Place& place) const {
+  return state_->loader.syntaxOf(place.file, *place.text);
+}
+
 report::Report Workspace::costs() {
   State& state = *state_;
   report::Report report = state.reportOfToday();

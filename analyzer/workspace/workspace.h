@@ -8,6 +8,7 @@
 #include <string>
 
 #include "config/config.h"
+#include "js/lower.h"
 #include "report/report.h"
 #include "workspace/options.h"
 
@@ -53,6 +54,8 @@ class Workspace {
   std::unique_ptr<Preview> preview(const std::string& name);
   // Empty when that line, counted from 1, holds no code. It reuses the last analysis if nothing has changed.
   std::optional<report::Why> why(const std::string& name, uint32_t line);
+  // The tree of a finding's file, which saves a fix from parsing it. Null when it was not kept. For any thread.
+  [[nodiscard]] const js::Tree* syntaxOf(const report::Place& place) const;
   // The entry points under PATH, and no findings.
   report::Report entries();
   // The same, with the server code under PATH that nothing is seen to reach.
