@@ -5,6 +5,9 @@
 namespace stallcheck::analysis {
 namespace {
 
+// Each question about a function goes through all of them.
+constexpr uint16_t kMaxFlagsOfFunction = 256;
+
 std::optional<bool> truthOf(const Program& program, NodeId node) {
   node = program.unwrap(node);
   if (node == kNone || program.is(node, Kind::Null)) return false;
@@ -49,9 +52,12 @@ NodeId defaultOf(const Program& program, NodeId parameter) {
 
 Flags::Flags(const Code& code, std::span<const Fact> facts) : code_(code), program_(code.program) {
   link::Index<Fact>::Pairs flags;
+  std::vector<uint16_t> counts(program_.functions().size());
   for (const Fact& fact : facts) {
-    if (const NodeId parameter = parameterTested(fact.test); parameter != kNone)
-      flags.emplace_back(program_[parameter].function, fact);
+    const NodeId parameter = parameterTested(fact.test);
+    if (parameter == kNone || counts[program_[parameter].function] == kMaxFlagsOfFunction) continue;
+    ++counts[program_[parameter].function];
+    flags.emplace_back(program_[parameter].function, fact);
   }
   flags_ = link::Index<Fact>(program_.functions().size(), flags);
 }

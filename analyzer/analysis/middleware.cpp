@@ -11,17 +11,28 @@ std::string_view urlIn(std::string_view name) {
 
 }  // namespace
 
-std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& contexts, EntryId index) {
+Middleware::Middleware(const Code& code, const Contexts& contexts) : code_(code) {
+  for (const EntryId id : contexts.entries()) {
+    const Entry& entry = code.graph.entries()[id];
+    if (entry.function != kNone && entry.name.starts_with("middleware")) mounted_.push_back(id);
+  }
+}
+
+const std::vector<FunctionId>& Middleware::before(EntryId entry) {
+  const auto [known, isNew] = before_.try_emplace(entry);
+  if (isNew && entry != kNone) known->second = find(code_.graph.entries()[entry]);
+  return known->second;
+}
+
+std::vector<FunctionId> Middleware::find(const Entry& entry) const {
   std::vector<FunctionId> functions;
-  if (index == kNone) return functions;
-  const Program& program = code.program;
-  const Entry& entry = code.graph.entries()[index];
+  const Program& program = code_.program;
   const auto packageOf = [&](NodeId node) -> const std::string& {
     return program.units()[program.fileOf(node)].packageFolder;
   };
-  for (const EntryId other : contexts.entries()) {
-    const Entry& earlier = code.graph.entries()[other];
-    if (earlier.function == kNone || earlier.site == entry.site || !earlier.name.starts_with("middleware")) continue;
+  for (const EntryId other : mounted_) {
+    const Entry& earlier = code_.graph.entries()[other];
+    if (earlier.site == entry.site) continue;
     // With no prefix, it covers only the routes that are added later to the same router.
     const std::string_view prefix = urlIn(earlier.name);
     const bool sharesRouter =
@@ -33,7 +44,7 @@ std::vector<FunctionId> middlewareBefore(const Code& code, const Contexts& conte
   }
   if (!program.isCall(entry.site)) return functions;
   for (const NodeId argument : Call(program, entry.site).arguments) {
-    const std::vector<FunctionId> given = code.values.functions(argument);
+    const std::vector<FunctionId> given = code_.values.functions(argument);
     if (std::ranges::binary_search(given, entry.function)) break;
     functions.insert(functions.end(), given.begin(), given.end());
   }

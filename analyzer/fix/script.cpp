@@ -95,6 +95,9 @@ Script::Script(std::string_view text, js::Tree tree, bool isTypeScript)
 
 void Script::noteMethod(const Node& function) {
   const Node& holder = function.is(Syntax::Method) ? function : userOf(function);
+  if (!holder.is(Syntax::Method) && !holder.is(Syntax::Pair) && !holder.is(Syntax::FieldDefinition) &&
+      !holder.is(Syntax::Assignment))
+    return;
   const Node& owner = holder.is(Syntax::Assignment) ? holder[Field::Left] : holder;
   if (const Node& name = owner[Syntax::PropertyName]) methods_[text(name)].push_back(&function);
 }

@@ -17,12 +17,13 @@ void taggedTemplate(TokenEditor& tokens, size_t at) {
   }
 }
 
-// String.raw`C:\users`: a tag takes escapes that stand for nothing.
-void rawEscapes(TokenEditor& tokens, size_t at) {
-  if (!tokens.isWord(at - 1) && !tokens.isAny(at - 1, {")", "]", ">"})) return;
+// A tag takes escapes that stand for nothing, as in String.raw`C:\users`, and the grammar's template type takes none.
+// The lowering reads them from the file's own text.
+void templateEscapes(TokenEditor& tokens, size_t at) {
   const std::string_view text = tokens[at];
   for (size_t slash = text.find('\\'); slash < text.size() - 1; slash = text.find('\\', slash + 2)) {
-    if (text[slash + 1] == 'u' || text[slash + 1] == 'x') tokens.edited()[tokens.begin(at) + slash + 1] = '_';
+    const bool isVisible = text[slash + 1] > ' ' && text[slash + 1] <= '~';
+    tokens.edited().replace(tokens.begin(at) + slash, isVisible ? 2 : 1, isVisible ? "__" : "_");
   }
 }
 
@@ -117,7 +118,7 @@ void closeGap(TokenEditor& tokens, size_t at) {
     taggedTemplate(tokens, at);
     genericSignature(tokens, at);
   }
-  if (tokens.is(at, Token::Kind::Template)) rawEscapes(tokens, at);
+  if (tokens.is(at, Token::Kind::Template)) templateEscapes(tokens, at);
   // `a?.5:1` is a condition.
   if (tokens.spells(at, "?.") && tokens.isWord(at + 2) && tokens[at + 2][0] >= '0' && tokens[at + 2][0] <= '9')
     tokens.fill(at + 1, at + 2);

@@ -256,7 +256,6 @@ class Heap {
   uint32_t delivered_ = 0;
   int64_t steps_ = 0;
   bool isStrained_ = false;
-  bool isCut_ = false;
   std::vector<bool> isMuted_;  // by file: its large sets go no further
   std::vector<int64_t> stepsLeftByFile_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;

@@ -26,7 +26,7 @@ constexpr size_t kScannedSlot = 6;
 constexpr StepLimit kFileSteps{50'000, 20};
 constexpr size_t kSmallSlot = 3;
 // Many such files together strain the solver. It then holds each file to less, so that ordinary ones are still linked.
-constexpr StepLimit kStepsBeforeStrain{4'000'000, 0.5};
+constexpr StepLimit kStepsBeforeStrain{5'000'000, 0.25};
 constexpr StepLimit kStrainedFileSteps{1000, 5};
 constexpr StepLimit kSteps{10'000'000, 10};
 
@@ -159,10 +159,7 @@ void Heap::endWave() {
 void Heap::deliver(Slot slot, uint32_t watcher, ObjectId object) {
   const SlotState& state = slots_[slot];
   const Watch& watch = watchers_[watcher].watch;
-  if (state.count > kMaxMixed && state.file != kNone && isMuted_[state.file]) {
-    isCut_ = true;
-    return;
-  }
+  if (state.count > kMaxMixed && state.file != kNone && isMuted_[state.file]) return;
   // The members of a registry are called. What is read from or stored in all of them at once has lost its meaning.
   if (state.count > kMaxMixed && !state.isThis && objects_[object].kind == Object::Kind::Instance &&
       (watch.kind == Do::Store || (watch.kind == Do::Load && !isMethodName_[watch.key])))
@@ -194,7 +191,7 @@ void Heap::muteSpentFiles() {
 bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   custom_ = custom;
   while (steps_ < kSteps.of(program_.nodeCount())) {
-    if (candidates_.empty() && postponed_.empty()) return !isCut_;
+    if (candidates_.empty() && postponed_.empty()) return !isStrained_ || std::ranges::count(isMuted_, true) == 0;
     if (steps_ > kStepsBeforeStrain.of(program_.nodeCount())) muteSpentFiles();
     for (const auto& [slot, watcher, object] :
          candidates_.empty() ? std::exchange(postponed_, {}) : std::vector<Postponed>()) {

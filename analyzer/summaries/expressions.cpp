@@ -37,7 +37,11 @@ void combine(Size& left, const Size& right, Op op, Measure measure, NodeId node)
 }  // namespace
 
 Interpreter::Interpreter(const Analysis& analysis)
-    : analysis_(analysis), code_(analysis.code), program_(code_.program), allowance_(program_.nodeCount()) {}
+    : analysis_(analysis),
+      code_(analysis.code),
+      program_(code_.program),
+      middleware_(code_, analysis.contexts),
+      allowance_(program_.nodeCount()) {}
 
 void Interpreter::startQuestion(NodeId at) {
   throwIfCancelled();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/analysis.h"
+#include "analysis/middleware.h"
 #include "summaries/allowance.h"
 #include "summaries/memo.h"
 
@@ -26,6 +27,8 @@ class Interpreter {
 
   // A bound of the edge's callee, in terms of its caller.
   Bound instantiate(const Bound& bound, EdgeId edge);
+  // The same bound, or what all callers give it when it has grown too heavy.
+  Bound widened(const Bound& bound);
   // The greatest that a bound is for any caller that can reach `at`.
   Size inAnyCaller(const Bound& bound, NodeId at, int depth = 0);
 
@@ -69,7 +72,6 @@ class Interpreter {
   const std::vector<EdgeId>& callersOf(FunctionId function);
   Bound passed(const Edge& edge, const Symbol& symbol);
   Bound passedDownChain(const Edge& edge, size_t position, const Query& query);
-  Bound widened(const Bound& bound);
 
   // calls.cpp
   Bound call(NodeId node, const Query& query);
@@ -136,7 +138,7 @@ class Interpreter {
   std::unordered_map<uint64_t, Field, link::MixedHash> fields_;
   std::unordered_map<FunctionId, std::vector<EdgeId>> callers_;
   std::unordered_map<NodeId, bool> isLongLived_;  // by store
-  std::unordered_map<EntryId, std::vector<FunctionId>> middleware_;
+  Middleware middleware_;
   std::vector<Table> tables_;
   int depth_ = 0;
   Allowance allowance_;

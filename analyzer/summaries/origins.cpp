@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/middleware.h"
 #include "analysis/query_text.h"
 #include "habits/habits.h"
 #include "summaries/interpreter.h"
@@ -127,9 +126,7 @@ Bound Interpreter::client(const models::Data& model, NodeId node, const Query& q
     // A limit that was set is not the default, which is kept as a guess only when it is small.
     if (!limit->isKnown && model.bytes.value_or(kUnbounded) > kSmallDefaultBytes) size.origin = Origin::Unknown;
   }
-  const auto [known, isNew] = middleware_.try_emplace(size.entry);
-  if (isNew) known->second = middlewareBefore(code_, analysis_.contexts, size.entry);
-  const std::vector<FunctionId>& middleware = known->second;
+  const std::vector<FunctionId>& middleware = middleware_.before(size.entry);
   for (const FunctionId function : std::isinf(size.max) ? middleware : std::vector<FunctionId>()) {
     // One that counts the bytes as they arrive limits whoever reads them later.
     const Guard* counter = analysis_.guards.onChunksIn(function);

@@ -23,6 +23,9 @@ Size Sizes::resolve(Bound bound, NodeId at, const CallChain& chain) {
   for (const EdgeId edge : chain) {
     if (at != kNone && flags_.ruleOut(edge, at)) return Size::constant(0, Shape::Unknown, graph_[edge].site);
     bound = interpreter.instantiate(bound, edge);
+    // The callers that it is widened by are no continuation of the chain.
+    if (const Bound wide = interpreter.widened(bound); wide.isKnown() && !bound.isKnown())
+      bound = wide.map([](Size& size) { size.calls = kNone; });
     at = graph_[edge].site;
     running &= servers_.around(at);
   }

@@ -77,6 +77,7 @@ Program Loader::loadScripts(const Tree& tree) {
   const auto empty = std::make_shared<const ir::Module>(js::lower("empty.js", ""));
   const auto noText = std::make_shared<const source::Text>("");
   Program program{.files = std::vector<Program::File>(scripts_.size())};
+  options_.onProgress(0, scripts_.size());
   parallelFor(scripts_.size(), options_.jobs, [&](size_t index) {
     Script& script = scripts_[index];
     const bool isTest = link::judgeFileName(script.name) >= link::FileName::InTests;

@@ -38,7 +38,7 @@ TEST(Reading, GapsOfTheGrammars) {
               {"class A<in out T> {}", "class A<T> {}"},
               {"interface I {\n  (a: A): B\n  <T>(a: T): T\n  abstract: C\n}", "interface I { 'abstract': C }"},
               {"export * from 'm' with { type: 'json' }", "export * from 'm'"},
-              {"type A<B> = `\\`${B}\\``\nf()", "f()"},
+              {"type A<B> = `\\`${B}\\``\nf()", "type A<B> = `a${B}`\nf()"},
               {"styled.h1<{ as?: string }>`a`", "styled.h1`a`"},
               {"f<typeof import('x')>('x',)", "f('x')"},
               {"abstract class A { abstract accessor a: B; abstract async m(): C; }",

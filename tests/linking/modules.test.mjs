@@ -43,6 +43,16 @@ const cases = {
       "lib/mail.ts": `export const send = () => ${hit}\nexport const load = () => ${block};`,
     },
   },
+  "a barrel passes on what is stored in a module later, and what a library has": {
+    files: {
+      "server.ts": route(`late(); readFileSync("a"); // warning sync-call\n`, `import { late, readFileSync } from "./lib"; import "./patch.cjs";`),
+      "lib/index.ts": `export * from "./inner"; export * from "./files";`,
+      "lib/inner.ts": `export * from "./parts.cjs";`,
+      "lib/files.ts": `export * from "node:fs";`,
+      "lib/parts.cjs": `exports.early = () => {};`,
+      "patch.cjs": `const patch = (parts) => { parts.late = () => ${hit}\n};\npatch(require("./lib/parts.cjs"));`,
+    },
+  },
   "one module system loads the other": {
     files: {
       "server.ts": route(

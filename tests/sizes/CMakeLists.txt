@@ -1,1 +1,2 @@
 stallcheck_node_tests()
+stallcheck_unit_tests(sizes DEPENDS stallcheck_summaries)

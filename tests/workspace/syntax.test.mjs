@@ -10,6 +10,7 @@ test("newer and older syntax is no error, and hides nothing on its line", () => 
   const typed = [
     "using a: A = f(); await using b: B = f();",
     "abstract class B extends A { accessor(a: string) {} abstract override accessor b: string; }",
+    "type A<B extends string> = `a \\`${B}\\` \\n`;",
     "styled.h1<{ as?: string }>`a`;",
     'f<typeof import("x")>("x",);',
     "abstract class A { abstract accessor a: string; abstract async m(): Promise<void>; static [k: string]: any; }",

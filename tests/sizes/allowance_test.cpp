@@ -1,0 +1,36 @@
+#include "summaries/allowance.h"
+
+#include <gtest/gtest.h>
+
+namespace stallcheck::summaries {
+namespace {
+
+// The steps that an endless question is given.
+int stepsOfQuestion(Allowance& allowance, bool isCalled) {
+  allowance.startQuestion(isCalled);
+  int steps = 0;
+  while (allowance.takeStep()) ++steps;
+  return steps;
+}
+
+TEST(Allowance, UncalledCodeTakesNothingFromCalledCode) {
+  Allowance allowance(1000);
+  const int usual = stepsOfQuestion(allowance, true);
+  for (int question = 0; question < 100; ++question) stepsOfQuestion(allowance, false);
+  EXPECT_EQ(stepsOfQuestion(allowance, false), 0);
+  EXPECT_EQ(stepsOfQuestion(allowance, true), usual);
+  EXPECT_FALSE(allowance.isExhausted());
+}
+
+TEST(Allowance, ShortQuestionsAreStillAnsweredAfterManyEndlessOnes) {
+  Allowance allowance(1000);
+  const int usual = stepsOfQuestion(allowance, true);
+  for (int question = 0; question < 100; ++question) stepsOfQuestion(allowance, true);
+  const int shortened = stepsOfQuestion(allowance, true);
+  EXPECT_GT(shortened, 100);
+  EXPECT_LT(shortened, usual / 100);
+  EXPECT_TRUE(allowance.isExhausted());
+}
+
+}  // namespace
+}  // namespace stallcheck::summaries
