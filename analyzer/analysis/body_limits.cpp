@@ -155,16 +155,18 @@ const BodyLimit* BodyLimits::find(std::string_view name, EntryId entry) const {
   const Program& program = code_.program;
   const NodeId site = entry == kNone ? kNone : code_.graph.entries()[entry].site;
   const NodeId server = program.isCall(site) ? Call(program, site).receiver : kNone;
+  std::vector<bool> isOwn(limits_.size());
+  for (const Route& route : routes_) {
+    if (site != kNone && limits_[route.limit].model->name == name && covers(route, code_.graph.entries()[entry]))
+      isOwn[route.limit] = true;
+  }
   const BodyLimit* best = nullptr;
   std::tuple<int, bool, double> bestRank{0, false, 0};
   for (uint32_t index = 0; index < limits_.size(); ++index) {
     const BodyLimit& limit = limits_[index];
     if (limit.model->name != name) continue;
     int closeness = 0;
-    const auto isOwn = [&](const Route& route) {
-      return route.limit == index && covers(route, code_.graph.entries()[entry]);
-    };
-    if (site != kNone && std::ranges::any_of(routes_, isOwn)) {
+    if (isOwn[index]) {
       closeness = 4;
     } else if (limit.forOneRoute) {
       continue;
