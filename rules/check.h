@@ -63,9 +63,7 @@ class Check {
   // Whether it runs while serving, or its caller is unknown.
   [[nodiscard]] bool mayServe(NodeId node) const;
   // Whether a hazard here would be reported: it may serve, and PATH may lead to it.
-  [[nodiscard]] bool matters(NodeId node) const {
-    return contexts.followsFocus(node) && mayServe(node);
-  }
+  [[nodiscard]] bool matters(NodeId node) const { return contexts.followsFocus(node) && mayServe(node); }
   // Milliseconds for one unit of an operation of costs.toml, in the language of `node`.
   [[nodiscard]] double unitMs(NodeId node, std::string_view operation) const;
   [[nodiscard]] std::string name(NodeId node, std::string_view fallback) const {

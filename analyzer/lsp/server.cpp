@@ -12,6 +12,7 @@
 #include "lsp/transport.h"
 #include "report/why.h"
 #include "support/cancellation.h"
+#include "support/heap.h"
 
 namespace stallcheck::lsp {
 namespace {
@@ -318,6 +319,9 @@ class Server {
 
 }  // namespace
 
-int serve(workspace::Options options) { return Server(std::move(options)).run(); }
+int serve(workspace::Options options) {
+  keepHeapsTight();
+  return Server(std::move(options)).run();
+}
 
 }  // namespace stallcheck::lsp

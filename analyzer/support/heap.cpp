@@ -22,6 +22,12 @@ void growHeapsInLargeSteps() {
   mallopt(M_MMAP_THRESHOLD, kHeapBytes / 4);
 }
 
+void keepHeapsTight() {
+  constexpr int kStepBytes = 1 << 20;
+  mallopt(M_TOP_PAD, kStepBytes);
+  mallopt(M_MMAP_THRESHOLD, kStepBytes);
+}
+
 void preferHugePages() {
   // The first pages stay small, so that many threads with little to do take little memory.
   constexpr int kSmallBytes = 2 << 20;
@@ -36,6 +42,7 @@ void releaseFreeMemory() { malloc_trim(0); }
 
 void releaseFreeMemory() {}
 void growHeapsInLargeSteps() {}
+void keepHeapsTight() {}
 void preferHugePages() {}
 
 #endif

@@ -1,4 +1,4 @@
-// A warm run spends a quarter of its time in page faults on fresh memory. Both calls are only advice to glibc and
+// A warm run spends a quarter of its time in page faults on fresh memory. These calls are only advice to glibc and
 // Linux, and do nothing elsewhere.
 #pragma once
 
@@ -6,6 +6,9 @@ namespace stallcheck {
 
 // Call once, before any thread starts.
 void growHeapsInLargeSteps();
+
+// Undoes that, for a process that lives long. Each thread's heap would keep the room of its largest task.
+void keepHeapsTight();
 
 // For the calling thread's heap.
 void preferHugePages();

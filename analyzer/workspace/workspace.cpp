@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/heap.h"
 #include "support/parallel.h"
 #include "workspace/analysis.h"
 #include "workspace/baseline.h"
@@ -89,7 +90,11 @@ struct Workspace::State {
     Program program = loader.load(today);
     Stamps now = stampsOf(*today.layout);
     if (!analysis || now != stamps || !isAnalysed(program)) {
-      analysis.reset();  // so that two never take memory at once
+      // Two must never take memory at once, and the next may be made on another thread's heap.
+      if (analysis) {
+        analysis.reset();
+        releaseFreeMemory();
+      }
       analysis = analyse(std::move(program), loader, today, !settings.options.listsCosts);
       layout = today.layout;
       stamps = std::move(now);

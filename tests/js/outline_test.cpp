@@ -23,10 +23,12 @@ Texts importsOf(const ir::Module& module) {
 
 TEST(Outline, HasTheImportsThatParsingFinds) {
   for (const std::string_view text :
-       {"import a from 'a'; import {\n  b, // one\n  from,\n} from \"b\"\nimport 'c'", "import type { A } from 'a'\nimport b from'b'",
+       {"import a from 'a'; import {\n  b, // one\n  from,\n} from \"b\"\nimport 'c'",
+        "import type { A } from 'a'\nimport b from'b'",
         "export * from 'a'\nexport * as b from 'b'\nexport { c as default } from 'c'\nexport type { D } from 'd'",
         "const a = require('a'), b = () => import(/* chunk */ `b`); import c = require ( 'c' )",
-        "// import 'no'\n/*\nimport 'no'\n*/\nimport 'a'\n  // require('no')", "\xEF\xBB\xBF// one\rimport 'a'\r// two\rimport 'b'",
+        "// import 'no'\n/*\nimport 'no'\n*/\nimport 'a'\n  // require('no')",
+        "\xEF\xBB\xBF// one\rimport 'a'\r// two\rimport 'b'",
         "const a = <p>isn't /* so</p>;\nrequire('a'); Array.from('no');", "export default require('a')",
         "export const a = require('a')\nexport { a as b }\nimport 'b'"}) {
     const Texts parsed = importsOf(lower("a.tsx", text));
@@ -37,7 +39,8 @@ TEST(Outline, HasTheImportsThatParsingFinds) {
 
 TEST(Outline, HasEveryExportedName) {
   const ir::Module module = outline(
-      "export async function a() {}\nexport const { b, x: c } = y\nexport { z as d, default as e }\nexports.f = 1\nexport default 1");
+      "export async function a() {}\nexport const { b, x: c } = y\nexport { z as d, default as e }\nexports.f = "
+      "1\nexport default 1");
   Texts names;
   for (const ir::Node& node : module.nodes) {
     if (node.kind == ir::Kind::Member) names.emplace(module.text(node.value));

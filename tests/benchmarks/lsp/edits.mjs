@@ -45,7 +45,7 @@ for (let edit = 1; edit <= edits; edit++) {
   const edited = `const typed${edit} = ${edit};${"\n".repeat(1 + (edit % 5))}${text.replace(/^#!.*/, "")}`;
   times.push(await timeUntilAnalysed(() => editor.change(uri, edited)));
   if (edit % 10 === 0) await editor.settle();
-  if (edit % Math.ceil(edits / 10) === 0) console.log(`after ${edit} edits: ${megabytes("VmRSS").toFixed(1)} MB`);
+  if (edit % Math.ceil(edits / 10) === 0) console.log(`after ${edit} edits: ${megabytes("VmRSS").toFixed(0)} MB, peak ${megabytes("VmHWM").toFixed(0)}`);
 }
 times.sort((a, b) => a - b);
 const percentile = (share) => times[Math.floor(share * (times.length - 1))].toFixed(1);
