@@ -110,11 +110,14 @@ class Outliner {
     while (true) {
       const size_t begin = at_;
       const std::string_view word = takeWord();
-      if (word == "from" || word == "import" || word == "export") at_ = begin;
-      if (!word.empty() && at_ == begin) return;
-      if (word.empty() && std::string_view("{},.:*").find(next()) == std::string_view::npos) return;
-      if (word.empty()) ++at_;
-      if (!word.empty()) {
+      if (word == "from" || word == "import" || word == "export") {
+        at_ = begin;
+        return;
+      }
+      if (word.empty()) {
+        if (std::string_view("{},.:*").find(next()) == std::string_view::npos) return;
+        ++at_;
+      } else {
         const ir::Builder::Ref exports = out_.add(ir::Kind::Exports, {});
         const ir::Builder::Ref name = out_.add(ir::Kind::Member, {}, out_.intern(word), {exports});
         out_.append(body_, out_.add(ir::Kind::Assign, {}, ir::kNone, {name, out_.add(ir::Kind::Null, {})}));

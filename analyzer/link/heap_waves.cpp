@@ -191,7 +191,7 @@ void Heap::muteSpentFiles() {
 bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   custom_ = custom;
   while (steps_ < kSteps.of(program_.nodeCount())) {
-    if (candidates_.empty() && postponed_.empty()) return !isStrained_ || std::ranges::count(isMuted_, true) == 0;
+    if (candidates_.empty() && postponed_.empty()) return std::ranges::count(isMuted_, true) == 0;
     if (steps_ > kStepsBeforeStrain.of(program_.nodeCount())) muteSpentFiles();
     for (const auto& [slot, watcher, object] :
          candidates_.empty() ? std::exchange(postponed_, {}) : std::vector<Postponed>()) {

@@ -106,15 +106,18 @@ Bound Interpreter::member(NodeId node, const Query& query) {
   Bound bound = field.model != nullptr ? data(*field.model, node, query)
                                        : measure(Member(program_, node).object, query.then(query.steps.push(name)));
   if (field.model == nullptr) {
+    const auto lasts = [&](NodeId store) {
+      const auto [known, isNew] = isLongLived_.try_emplace(store);
+      if (isNew) known->second = isLongLived(code_, analysis_.contexts, store);
+      return known->second;
+    };
     const auto stored = [&](std::span<const NodeId> stores, bool mayMix) {
       Bound all = Size::nothing();
       for (const NodeId store : stores) {
         if (program_.is(store, Kind::Assign)) {
           Bound one = seenFrom(node, definition(store, query), store);
           const bool isElsewhere = !program_.contains(program_.functionAt(store).node, node);
-          const auto [lasts, isNew] = isLongLived_.try_emplace(store);
-          if (isNew) lasts->second = isLongLived(code_, analysis_.contexts, store);
-          if (isElsewhere && lasts->second) one = kept(one, query.measure);
+          if (isElsewhere && lasts(store)) one = kept(one, query.measure);
           const bool mixes = mayMix && isElsewhere;
           all.join(mixes ? one.map([node](Size& size) { size.mix(node); }) : one);
         } else if (program_.is(program_[store].parent, Kind::Class)) {

@@ -163,9 +163,12 @@ void Loader::read(Script& script, const Tree& tree) const {
 
 void Loader::lower(Script& script, const Tree& tree, bool keepsSyntax) const {
   const std::string_view bytes = script.text->bytes();
-  const cache::Key key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
-  const std::optional<std::string> stored = cache_.load(key);
-  std::optional<ir::Module> module = stored ? ir::deserialize(*stored) : std::nullopt;
+  cache::Key key;
+  std::optional<ir::Module> module;
+  if (cache_.enabled()) {
+    key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
+    if (const std::optional<std::string> stored = cache_.load(key)) module = ir::deserialize(*stored);
+  }
   if (!module) {
     module = js::lower(script.name, bytes, keepsSyntax ? &script.syntax : nullptr);
     // Unsaved text changes with each keystroke and would only fill the cache.

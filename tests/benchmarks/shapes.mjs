@@ -1,6 +1,6 @@
 // Programs of awkward shapes, for scaling.mjs. Each maps a size to files. A request's data flows through the whole of
 // each, and into a blocking call and a nested loop, so that every analysis has work to do.
-const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join("\n");
+export const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join("\n");
 
 const server = (routes) => `import express from "express";
 import fs from "node:fs";

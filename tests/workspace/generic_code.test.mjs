@@ -1,10 +1,9 @@
 // Code whose analysis would multiply. The ordinary route beside it must still be judged.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { callChain } from "../benchmarks/shapes.mjs";
+import { callChain, times } from "../benchmarks/shapes.mjs";
 import { project } from "../support/project.mjs";
 
-const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join("\n");
 const server = (body, more = "") => `const app = require("express")();\napp.post("/", (req, res) => { ${body} });\n${more}`;
 const warned = ({ findings }) => findings.filter(({ severity }) => severity !== "note").map(({ file, rule }) => `${file} ${rule}`);
 
