@@ -113,8 +113,9 @@ bool BodyLimits::covers(const Route& route, const Entry& entry) const {
 
 void BodyLimits::addSetting(const models::Setting& setting) {
   const Program& program = code_.program;
+  std::string path;
   for (FileId file{0}; file < program.units().size(); ++file) {
-    if (!models::matchesAny(setting.files, "/" + program.units()[file].path)) continue;
+    if (!models::matchesAny(setting.files, path.assign("/").append(program.units()[file].path))) continue;
     const NodeId root = program.function(program.topLevel(file)).node;
     for (NodeId node = root; node < program[root].after; ++node) {
       if (!program.is(node, Kind::Property) || program.textOf(node) != setting.keys[0]) continue;

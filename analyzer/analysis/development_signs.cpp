@@ -108,15 +108,17 @@ class ModeTests {
 };
 
 bool isDevelopmentPath(const ir::Unit& unit, bool isLoadedByServer) {
+  static const habits::Words& kPaths = habits::list("development.paths");
+  static const habits::Words& kTopFolders = habits::list("development.top-folders");
+  static const habits::Words& kRouteFolders = habits::list("development.route-folders");
   const std::string_view path = unit.path;
   const size_t packageDepth = habits::split(unit.packageFolder, '/').size();
   const std::vector<std::string_view> parts = habits::split(path.substr(0, path.rfind('.')), '/');
   for (size_t depth = 0; depth < parts.size(); ++depth) {
     const bool isTopFolder = !isLoadedByServer && (depth == 0 || depth == packageDepth) && depth + 1 < parts.size();
-    if (habits::list("development.paths").containsDashed(parts[depth]) ||
-        (isTopFolder && habits::list("development.top-folders").containsDashed(parts[depth])))
-      return true;
-    if (depth >= packageDepth && habits::list("development.route-folders").containsDashed(parts[depth])) break;
+    const std::string name = habits::joinWords(parts[depth], "-");
+    if (kPaths.contains(name) || (isTopFolder && kTopFolders.contains(name))) return true;
+    if (depth >= packageDepth && kRouteFolders.contains(name)) break;
   }
   return false;
 }

@@ -74,6 +74,8 @@ struct Size {
     return {.origin = Origin::Constant, .shape = shape, .max = value, .source = source};
   }
 
+  bool operator==(const Size&) const = default;
+
   [[nodiscard]] bool grows() const { return origin >= Origin::Presumed && origin != Origin::Client; }
   [[nodiscard]] bool isClients() const { return origin == Origin::Client; }
   // Whether there is proof that it can be as large as `max`.

@@ -55,6 +55,11 @@ class DefinitionReader {
   }
 
   void readEntity(std::span<const NodeId> decorations) {
+    const auto marksRecord = [&](NodeId node) {
+      return program_[node].name() == kNone &&
+             isListed(program_.lastName(Decorate(program_, node).decorator), "record-decorators");
+    };
+    if (std::ranges::none_of(decorations, marksRecord)) return;
     TableDefinition table;
     std::set<std::string> primary;
     for (const NodeId node : decorations) {
@@ -62,10 +67,10 @@ class DefinitionReader {
       const std::string_view name = program_.lastName(decoration.decorator);
       const NodeId call = program_.is(decoration.decorator, Kind::Call) ? decoration.decorator : kNone;
       const NodeId first = call == kNone ? kNone : CallSite(program_, call).argument(0);
-      const NodeId last = call == kNone ? kNone : program_.children(call).last();
+      const NodeId last = call == kNone ? kNone : values_.resolve(program_.children(call).last());
       const bool isUnique = isListed(name, "schema.unique-decorators") || isSet(last, "unique");
       if (program_[node].name() == kNone) {
-        if (isListed(name, "record-decorators")) addNames(decoration.target, first, table);
+        if (marksRecord(node)) addNames(decoration.target, first, table);
         if (!isUnique || call == kNone) continue;
         const NodeId second = CallSite(program_, call).argument(1);
         addColumns(program_.is(second, Kind::Array) ? second : first, table.keys.emplace_back());
@@ -84,7 +89,7 @@ class DefinitionReader {
       if (isListed(name, "schema.children-decorators")) table.children[column] = tableNamedBy(first);
     }
     table.keys.push_back(std::move(primary));
-    if (!table.names.empty()) tables_.push_back(std::move(table));
+    tables_.push_back(std::move(table));
   }
 
   void addNames(NodeId type, NodeId options, TableDefinition& table) const {

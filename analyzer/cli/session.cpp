@@ -32,6 +32,7 @@ workspace::Workspace& Session::open(const std::vector<std::string>& paths, Needs
   const std::string& unsaved = arguments_.stdinFilename;
   workspace::Options options = arguments_.workspace;
   options.listsCosts = needs == Needs::Costs;
+  options.readsLazily = true;
   options.keepsSyntax = needs == Needs::Fixes;
   for (const std::string& path : paths) {
     if (path != "-") options.paths.emplace_back(path);

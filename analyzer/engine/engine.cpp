@@ -174,7 +174,7 @@ Engine::Engine(std::span<const ir::Unit> units, const ir::ImportResolver& resolv
   State& state = *state_;
   state.options = std::move(options);
   state.resolve = resolve;
-  state.parts = splitIntoParts(units, resolve);
+  state.parts = splitIntoParts(units, resolve, state.options.jobs);
   if (state.options.onStageEnd) state.options.onStageEnd("imports");
   std::vector<Outcome> outcomes(state.parts.size());
   const auto analyse = [&](size_t index) { outcomes[index] = state.analyse(state.parts[index]); };

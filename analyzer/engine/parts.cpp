@@ -1,11 +1,13 @@
 #include "engine/parts.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <numeric>
 
 #include "engine/executables.h"
 #include "link/file_roles.h"
+#include "support/parallel.h"
 
 namespace stallcheck {
 namespace {
@@ -54,21 +56,21 @@ uint32_t Part::indexOf(uint32_t file) const {
   return found != files.end() && *found == file ? static_cast<uint32_t>(found - files.begin()) : ir::kNone;
 }
 
-std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
+std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, unsigned jobs) {
   ImportsByUnit imports(units.size());
-  std::vector<bool> loadsByName(units.size());
-  for (uint32_t file = 0; file < units.size(); ++file) {
+  std::deque<bool> loadsByName(units.size());  // a vector would pack several threads' bits together
+  parallelFor(units.size(), jobs, [&](size_t file) {
     const ir::Module& module = *units[file].module;
-    if (module.language == ir::Language::Cxx) continue;
+    if (module.language == ir::Language::Cxx) return;
     for (const ir::Node& node : module.nodes) {
       if (node.kind != ir::Kind::Import) continue;
       if (node.value == ir::kNone) {
         loadsByName[file] = true;
       } else if (const auto [entry, added] = imports[file].try_emplace(module.text(node.value)); added) {
-        entry->second = resolve(file, entry->first);
+        entry->second = resolve(static_cast<uint32_t>(file), entry->first);
       }
     }
-  }
+  });
   const std::vector<bool> isTest = findTests(units, imports);
 
   Groups groups(units.size());

@@ -22,6 +22,6 @@ struct Part {
 };
 
 // At least one part, the largest first.
-std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
+std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, unsigned jobs);
 
 }  // namespace stallcheck

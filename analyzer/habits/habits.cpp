@@ -4,10 +4,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 #include <ranges>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "support/embedded.h"
 
@@ -17,21 +16,55 @@ std::span<const EmbeddedFile> shippedHabits();
 
 namespace stallcheck::habits {
 
+namespace {
+
+uint8_t firstByteOf(std::string_view text) { return text.empty() ? 0 : text.front(); }
+uint64_t bitOfLength(std::string_view text) { return uint64_t{1} << (text.size() % 64); }
+
+bool isUpper(char letter) { return letter >= 'A' && letter <= 'Z'; }
+bool isOfWord(char letter) {
+  return isUpper(letter) || (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+}
+
+// Removes the first word of `name`, and appends it to `out` in lower case. False when there is none.
+bool takeWord(std::string_view& name, std::string& out) {
+  size_t at = std::ranges::find_if(name, isOfWord) - name.begin();
+  const size_t begin = at;
+  for (; at < name.size() && isOfWord(name[at]) && (at == begin || !isUpper(name[at]) || isUpper(name[at - 1])); ++at)
+    out += isUpper(name[at]) ? static_cast<char>(name[at] - 'A' + 'a') : name[at];
+  name.remove_prefix(at);
+  return at > begin;
+}
+
+}  // namespace
+
 void Words::add(const std::string& pattern) {
   all_.push_back(pattern);
   const size_t wildcard = pattern.find_first_of("*[");
-  if (wildcard == std::string::npos) return void(exact_.insert(pattern));
+  if (wildcard == std::string::npos) {
+    exact_.insert(pattern);
+    lengths_[firstByteOf(pattern)] |= bitOfLength(pattern);
+    return;
+  }
   patterns_.push_back({pattern, pattern.substr(0, wildcard), pattern.substr(pattern.find_last_of("*]") + 1)});
 }
 
 bool Words::contains(std::string_view text) const {
-  return exact_.contains(text) || std::ranges::any_of(patterns_, [&](const Pattern& pattern) {
-           return text.ends_with(pattern.end) && text.starts_with(pattern.start) && matches(pattern.text, text);
-         });
+  if ((lengths_[firstByteOf(text)] & bitOfLength(text)) != 0 && exact_.contains(text)) return true;
+  for (const auto& [pattern, start, end] : patterns_) {
+    if (!text.empty() &&
+        ((!start.empty() && start.front() != text.front()) || (!end.empty() && end.back() != text.back())))
+      continue;
+    if (text.ends_with(end) && text.starts_with(start) && matches(pattern, text)) return true;
+  }
+  return false;
 }
 
 bool Words::containsWordOf(std::string_view name) const {
-  return std::ranges::any_of(wordsOf(name), [&](const std::string& word) { return contains(word); });
+  for (std::string word; takeWord(name, word); word.clear()) {
+    if (contains(word)) return true;
+  }
+  return false;
 }
 
 bool Words::containsDashed(std::string_view name) const {
@@ -49,12 +82,13 @@ bool Words::containsFolderOf(std::string_view path) const {
 
 bool matches(const std::string& pattern, std::string_view text) {
   // fnmatch() is slow to say no, so the pattern's first constant piece is looked for first.
-  const std::string_view rest = std::string_view(pattern).substr(pattern.starts_with('*') ? 1 : 0);
-  return text.find(rest.substr(0, rest.find_first_of("*["))) != std::string_view::npos &&
+  const auto first = pattern.begin() + (pattern.starts_with('*') ? 1 : 0);
+  const auto last = std::find_if(first, pattern.end(), [](char letter) { return letter == '*' || letter == '['; });
+  return text.find(std::string_view(first, last)) != std::string_view::npos &&
          fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
-using Lists = std::map<std::string, Words, std::less<>>;
+using Lists = std::unordered_map<std::string, Words, TextHash, std::equal_to<>>;
 
 static void addLists(const toml::table& table, const std::string& prefix, Lists& lists) {
   for (const auto& [name, value] : table) {
@@ -89,20 +123,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string joinWords(std::string_view name, std::string_view separator) {
   std::string joined;
-  for (const std::string& word : wordsOf(name)) joined.append(joined.empty() ? "" : separator).append(word);
+  while (takeWord(name, joined) && std::ranges::any_of(name, isOfWord)) joined += separator;
   return joined;
 }
 
 std::vector<std::string> wordsOf(std::string_view name) {
   std::vector<std::string> words;
-  unsigned char last = ' ';
-  for (const unsigned char letter : name) {
-    if (std::isalnum(letter) != 0) {
-      if (std::isalnum(last) == 0 || (std::isupper(letter) != 0 && std::isupper(last) == 0)) words.emplace_back();
-      words.back() += static_cast<char>(std::tolower(letter));
-    }
-    last = letter;
-  }
+  for (std::string word; takeWord(name, word); word.clear()) words.push_back(word);
   return words;
 }
 

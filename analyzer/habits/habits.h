@@ -1,10 +1,14 @@
 // How people name things: the lists of rules/habits/.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
+
+#include "support/text_hash.h"
 
 namespace stallcheck::habits {
 
@@ -22,9 +26,6 @@ class Words {
   [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name
-  };
   // Its constant ends rule most texts out before it is matched.
   struct Pattern {
     std::string text;
@@ -33,7 +34,8 @@ class Words {
   };
 
   std::vector<std::string> all_;
-  std::unordered_set<std::string, Hash, std::equal_to<>> exact_;
+  std::unordered_set<std::string, TextHash, std::equal_to<>> exact_;
+  std::array<uint64_t, 256> lengths_{};  // by first byte: a bit for each length in `exact_`, which spares most lookups
   std::vector<Pattern> patterns_;
 };
 

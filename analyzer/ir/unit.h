@@ -20,7 +20,7 @@ struct Unit {
   std::string packageFolder;
 };
 
-// The unit that `specifier` names when unit `from` imports it, or kNone. Called from one thread at a time.
+// The unit that `specifier` names when unit `from` imports it, or kNone. Threads may ask at once about different units.
 using ImportResolver = std::function<uint32_t(uint32_t from, std::string_view specifier)>;
 
 }  // namespace stallcheck::ir

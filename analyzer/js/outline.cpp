@@ -11,13 +11,15 @@
 namespace stallcheck::js {
 namespace {
 
+using namespace std::string_view_literals;
+
 // It does not know strings, patterns or JSX from code, so it takes a comment for one only where it is sure.
 class Outliner {
  public:
   explicit Outliner(std::string_view text) : text_(source::withoutByteOrderMark(text)) {}
 
   ir::Module run() && {
-    static const std::vector<std::string>& kGlobals = habits::list("server-globals").all();
+    static const habits::Words& kGlobals = habits::list("server-globals");
     skipBlanks();
     const std::string_view directive = text_.substr(at_);
     out_.module().flags = ir::kOutline;
@@ -29,11 +31,11 @@ class Outliner {
         continue;
       }
       const std::string_view word = takeWord();
-      if (word == "import" || word == "export" || word == "exports" || word == "require" || word == "from") {
+      if (word == "import"sv || word == "export"sv || word == "exports"sv || word == "require"sv || word == "from"sv) {
         followKeyword(word);
-      } else if (word == "use" && text_.substr(at_).starts_with(" server")) {
+      } else if (word == "use"sv && text_.substr(at_).starts_with(" server")) {
         functionFlags_ = ir::kServerAction;
-      } else if (std::ranges::find(kGlobals, word) != kGlobals.end()) {
+      } else if (kGlobals.contains(word)) {
         out_.append(body_, out_.add(ir::Kind::Global, {}, out_.intern(word)));
       }
     }

@@ -38,6 +38,7 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
       program_(values.program),
       useAt_(program_.nodeCount(), kNone),
       runsOnce_(program_.functions().size()) {
+  edges_.reserve(program_.all(Kind::Call).size() * 2);
   for (const Kind kind : {Kind::Call, Kind::New}) {
     for (const NodeId site : program_.all(kind)) resolveCall(site, linked);
   }
@@ -118,11 +119,16 @@ void CallGraph::reindex() {
   outOf_ = Index<EdgeId>(program_.functions().size(), outOf);
   sortBy(&Edge::site);
   bySite_.clear();
-  for (const auto& [key, edge] : order) bySite_.push_back(edge);
+  sites_.clear();
+  for (const auto& [key, edge] : order) {
+    bySite_.push_back(edge);
+    sites_.push_back(edges_[edge].site);
+  }
 }
 
 std::span<const EdgeId> CallGraph::at(NodeId site) const {
-  return std::ranges::equal_range(bySite_, site, {}, [&](EdgeId edge) { return edges_[edge].site; });
+  const auto found = std::ranges::equal_range(sites_, site);
+  return std::span(bySite_).subspan(found.begin() - sites_.begin(), found.size());
 }
 
 NodeId CallGraph::argument(const Edge& edge, size_t position) const {

@@ -130,6 +130,7 @@ class CallGraph {
   std::vector<bool> escapes_;       // by function: a helper keeps it, and calls it after the helper has returned
   std::vector<FunctionId> escaping_;
   std::vector<EdgeId> bySite_;
+  std::vector<NodeId> sites_;  // of those edges
   Index<NodeId> writers_;
   Index<EdgeId> into_;
   Index<EdgeId> outOf_;

@@ -186,13 +186,18 @@ void Conventions::admitMembers(FileId file, const models::Convention& convention
 }
 
 void Conventions::applyExports(const std::vector<bool>& entryFiles) {
-  for (FileId file{0}; file < program_.units().size(); ++file) {
+  const std::span<const ir::Unit> units = program_.units();
+  std::vector<std::reference_wrapper<const models::Convention>> ofPackage;
+  for (FileId file{0}; file < units.size(); ++file) {
+    if (file == 0 || units[file].dependencies != units[file - 1].dependencies) {
+      ofPackage.assign(library_.exports().begin(), library_.exports().end());
+      std::erase_if(ofPackage, [&](const models::Convention& each) { return !appliesToPackage(each, units[file]); });
+    }
     const bool isNamed = !entryFiles.empty() && entryFiles[file];
     const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
     std::optional<std::vector<std::pair<Name, FunctionId>>> exported;
-    for (const models::Convention& convention : library_.exports()) {
-      if ((convention.action && !isActions) || convention.entryOption != isNamed ||
-          !appliesTo(convention, program_.units()[file]))
+    for (const models::Convention& convention : ofPackage) {
+      if ((convention.action && !isActions) || convention.entryOption != isNamed || !appliesTo(convention, units[file]))
         continue;
       if (!values_.declares(file, convention)) continue;
       admitMembers(file, convention);

@@ -98,20 +98,26 @@ std::string_view stemOf(std::string_view path) {
   return name.substr(0, name.rfind('.'));
 }
 
-FileName judgeFileName(std::string_view path) {
-  const std::string_view stem = stemOf(path);
-  if (habits::list("test-files").contains(stem)) return FileName::Test;
-  if (habits::list("route-files").contains("/" + std::string(path))) return FileName::Plain;
+static FileName judgeFolders(std::string_view path) {
   if (habits::list("test-double-folders").containsFolderOf(path)) return FileName::Test;
   if (habits::list("test-folders").containsFolderOf(path)) return FileName::InTests;
   if (habits::list("one-off-folders").containsFolderOf(path)) return FileName::OneOff;
-  const bool isScript =
-      habits::list("script-folders").containsFolderOf(path) || habits::list("script-files").contains(stem);
-  return isScript && !habits::list("launcher-files").contains(stem) ? FileName::InScripts : FileName::Plain;
+  return habits::list("script-folders").containsFolderOf(path) ? FileName::InScripts : FileName::Plain;
 }
 
-bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
-  if ((unit.module->flags & ir::kBrowser) != 0 && !convention.entryOption) return false;
+FileName judgeFileName(std::string_view path) {
+  static const habits::Words& kTests = habits::list("test-files");
+  static const habits::Words& kScripts = habits::list("script-files");
+  const std::string_view stem = stemOf(path);
+  if (kTests.contains(stem)) return FileName::Test;
+  FileName name = judgeFolders(path);
+  if (name == FileName::Plain && kScripts.contains(stem)) name = FileName::InScripts;
+  if (name == FileName::InScripts && habits::list("launcher-files").contains(stem)) return FileName::Plain;
+  return name == FileName::Plain || habits::list("route-files").contains("/" + std::string(path)) ? FileName::Plain
+                                                                                                  : name;
+}
+
+bool appliesToPackage(const models::Convention& convention, const ir::Unit& unit) {
   // The dependencies are sorted, so those that a pattern can match lie together.
   const auto isDependency = [&](const std::string& pattern) {
     const std::string_view start = std::string_view(pattern).substr(0, pattern.find('*'));
@@ -121,8 +127,12 @@ bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
     }
     return false;
   };
-  return (convention.dependencies.empty() ||
-          (unit.dependencies && std::ranges::any_of(convention.dependencies, isDependency))) &&
+  return convention.dependencies.empty() ||
+         (unit.dependencies && std::ranges::any_of(convention.dependencies, isDependency));
+}
+
+bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
+  return ((unit.module->flags & ir::kBrowser) == 0 || convention.entryOption) && appliesToPackage(convention, unit) &&
          (convention.files.empty() || models::matchesAny(convention.files, "/" + unit.path));
 }
 

@@ -18,6 +18,8 @@ FileName judgeFileName(std::string_view path);
 
 std::string_view stemOf(std::string_view path);
 
+// Whether the file's package has the dependencies that the convention asks for.
+bool appliesToPackage(const models::Convention& convention, const ir::Unit& unit);
 // Whether the convention covers this file, whatever it exports.
 bool appliesTo(const models::Convention& convention, const ir::Unit& unit);
 

@@ -311,10 +311,13 @@ void Guesses::matchMethods() {
       isLent[name] = true;
     }
   }
+  tsl::robin_map<std::string_view, Name> namesByText;
+  for (const auto& [name, choices] : methods) namesByText[program_.text(name)] = name;
   std::vector<bool> isModelled(program_.nameCount());
   for (models::PathId path = 0; path < values_.library.size(); ++path) {
     for (const auto& member : values_.library[path].members) {
-      if (const Name name = program_.find(member.first); name != kNone) isModelled[name] = true;
+      if (const auto found = namesByText.find(member.first); found != namesByText.end())
+        isModelled[found->second] = true;
     }
   }
   std::multimap<std::pair<Name, std::string>, ObjectId> byOwner;

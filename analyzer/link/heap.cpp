@@ -250,7 +250,7 @@ void Heap::fire(Watch watch, ObjectId object) {
     case Watch::Kind::Copy:
       return add(watch.slot, object);
     case Watch::Kind::CopyType:
-      if (!contains(watch.slot, object)) candidates_.push_back({watch.slot, object, false});
+      if (!contains(watch.slot, object)) candidates_.emplace_back(watch.slot, object, false);
       return;
     case Watch::Kind::CopyFunctions:
       if (objects_[object].function != kNone) add(watch.slot, object);

@@ -71,6 +71,7 @@ class Lists {
     head = static_cast<uint32_t>(cells_.size() - 1);
   }
   Range operator[](uint32_t head) const { return {&cells_, head}; }
+  void reserve(size_t cells) { cells_.reserve(cells); }
   [[nodiscard]] size_t size() const { return cells_.size(); }
   [[nodiscard]] Value valueAt(uint32_t cell) const { return cells_[cell].value; }
 
@@ -173,6 +174,7 @@ class Heap {
     FileId file = kNone;
     ObjectId owner = kNone;  // the plain data that this is a field or the elements of
     uint32_t count = 0;
+    uint32_t filter = 0;  // a Bloom filter of its members
     uint8_t dataCount = 0;
     uint8_t kinds = 0;  // a bit for each kind of object that it holds
     bool refusesData : 1 = false;
@@ -191,10 +193,15 @@ class Heap {
     uint32_t next;
     bool isApart;
   };
+  // Packed, since each wave sorts them.
   struct Candidate {
-    Slot slot;
-    ObjectId object;
-    bool isOrdinary;  // else no limit applies to it
+    Candidate(Slot slot, ObjectId object, bool isOrdinary)
+        : bits(pairKey(slot, object << 1U | (isOrdinary ? 1U : 0U))) {}
+    [[nodiscard]] Slot slot() const { return Slot(bits >> 32U); }
+    [[nodiscard]] ObjectId object() const { return ObjectId(static_cast<uint32_t>(bits) >> 1U); }
+    [[nodiscard]] bool isOrdinary() const { return (bits & 1U) != 0; }  // else no limit applies to it
+
+    uint64_t bits;
   };
   struct Postponed {
     Slot slot;

@@ -20,7 +20,7 @@ constexpr int kMaxKinds = 3;
 constexpr size_t kMaxLibraryValues = 64;
 constexpr size_t kMaxObjects = 1500;
 constexpr size_t kMaxComputedTargets = 8;
-constexpr size_t kScannedSlot = 6;
+constexpr size_t kScannedSlot = 16;
 // Ordinary code takes about three steps a node. In a file that has had this many, generic code is mixing everything
 // up, and only small sets are still followed.
 constexpr StepLimit kFileSteps{50'000, 20};
@@ -29,6 +29,8 @@ constexpr size_t kSmallSlot = 3;
 constexpr StepLimit kStepsBeforeStrain{5'000'000, 0.25};
 constexpr StepLimit kStrainedFileSteps{1000, 5};
 constexpr StepLimit kSteps{10'000'000, 10};
+
+uint32_t bitOf(ObjectId object) { return 1U << (object % 32); }
 
 }  // namespace
 
@@ -40,8 +42,13 @@ Heap::Heap(const Program& program, const models::Library& library)
       isMethodName_(program.nameCount()),
       isMuted_(program.units().size()) {
   for (const ir::Unit& unit : program.units()) stepsLeftByFile_.push_back(kFileSteps.of(unit.module->nodes.size()));
-  slots_.reserve(program.nodeCount() / 2);
-  watchers_.reserve(program.nodeCount() / 2);
+  // Room that goes unused costs nothing, while growing touches every page twice.
+  slots_.reserve(program.nodeCount());
+  watchers_.reserve(program.nodeCount());
+  members_.reserve(program.nodeCount() * size_t{2});
+  arrivals_.reserve(program.nodeCount() * size_t{2});
+  fields_.reserve(program.nodeCount() / 4);
+  fieldLists_.reserve(program.nodeCount() / 4);
   objects_.reserve(program.nodeCount() / 8);
   fieldIndex_.reserve(program.nodeCount() / 8);
 }
@@ -58,6 +65,7 @@ void Heap::setApart(const std::vector<bool>& files) {
 }
 
 bool Heap::contains(Slot slot, ObjectId object) const {
+  if ((slots_[slot].filter & bitOf(object)) == 0) return false;
   if (slots_[slot].count >= kScannedSlot) return largeSlots_.contains(pairKey(slot, object));
   for (const ObjectId member : contents(slot)) {
     if (member == object) return true;
@@ -71,7 +79,7 @@ void Heap::add(Slot slot, ObjectId object) {
   if (object != kForeign && value.behaves && state.refusesCode) return;
   if (state.isSealed && value.kind == Object::Kind::Instance) return;
   if (!value.behaves && state.refusesData) return refuse(slot, object);
-  if (!contains(slot, object)) candidates_.push_back({slot, object, object != kForeign});
+  if (!contains(slot, object)) candidates_.emplace_back(slot, object, object != kForeign);
 }
 
 void Heap::refuse(Slot slot, ObjectId data) {
@@ -92,6 +100,7 @@ void Heap::insert(Slot slot, ObjectId object) {
   const Object& value = objects_[object];
   members_.push(state.members, object);
   arrivals_.push_back(slot);
+  state.filter |= bitOf(object);
   if (++state.count == kScannedSlot) {
     for (const ObjectId member : contents(slot)) largeSlots_.insert(pairKey(slot, member));
   } else if (state.count > kScannedSlot) {
@@ -107,14 +116,15 @@ void Heap::insert(Slot slot, ObjectId object) {
 }
 
 void Heap::admit(std::span<const Candidate> batch) {
-  SlotState& state = slots_[batch[0].slot];
+  const Slot slot = batch[0].slot();
+  SlotState& state = slots_[slot];
   size_t data = 0;
   size_t code = 0;
   size_t libraryValues = 0;
   unsigned kinds = state.kinds;
   for (const Candidate& candidate : batch) {
-    const Object& value = objects_[candidate.object];
-    if (!candidate.isOrdinary) continue;
+    const Object& value = objects_[candidate.object()];
+    if (!candidate.isOrdinary()) continue;
     ++(value.behaves ? code : data);
     libraryValues += value.kind == Object::Kind::Library && value.behaves ? 1 : 0;
     kinds |= value.behaves ? 1U << static_cast<unsigned>(value.kind) : 0;
@@ -125,9 +135,10 @@ void Heap::admit(std::span<const Candidate> batch) {
   state.refusesData |= data > 0 && (state.dataCount + data > kMaxData || isSpent);
   state.refusesCode |= code > 0 && (total > kMaxObjects || isMixed || isSpent);
   const bool takesLibraryValues = state.count + libraryValues <= kMaxLibraryValues;
-  for (const auto& [slot, object, isOrdinary] : batch) {
+  for (const Candidate& candidate : batch) {
+    const ObjectId object = candidate.object();
     const Object& value = objects_[object];
-    if (!isOrdinary) {
+    if (!candidate.isOrdinary()) {
       insert(slot, object);
     } else if (!value.behaves) {
       state.refusesData ? refuse(slot, object) : insert(slot, object);
@@ -138,13 +149,11 @@ void Heap::admit(std::span<const Candidate> batch) {
 }
 
 void Heap::endWave() {
-  std::ranges::sort(candidates_, {}, [](const Candidate& one) {
-    return pairKey(one.slot, one.object << 1U | static_cast<uint32_t>(one.isOrdinary));
-  });
-  const auto place = [](const Candidate& one) { return pairKey(one.slot, one.object); };
+  std::ranges::sort(candidates_, {}, [](Candidate one) { return one.bits; });
+  const auto place = [](Candidate one) { return one.bits >> 1U; };
   candidates_.erase(std::ranges::unique(candidates_, {}, place).begin(), candidates_.end());
   for (size_t first = 0, last = 0; first < candidates_.size(); first = last) {
-    while (last < candidates_.size() && candidates_[last].slot == candidates_[first].slot) ++last;
+    while (last < candidates_.size() && candidates_[last].slot() == candidates_[first].slot()) ++last;
     admit({&candidates_[first], last - first});
   }
   candidates_.clear();
@@ -191,6 +200,17 @@ void Heap::muteSpentFiles() {
 bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   custom_ = custom;
   while (steps_ < kSteps.of(program_.nodeCount())) {
+    if (candidates_.empty() && postponed_.empty() && getenv("CN")) {
+      size_t used = 0, fu = 0;
+      for (auto& s : slots_) used += s.count > 0;
+      for (auto& f : fields_) fu += f.own || f.stores != kNone || slots_[f.slot].count > 0;
+      fprintf(stderr,
+              "nodes %u obj %zu slots %zu used %zu members %zu watch %zu fields %zu fu %zu large %zu steps %ld nl %zu "
+              "names %zu paths %zu sl %zu\n",
+              (uint32_t)program_.nodeCount(), objects_.size(), slots_.size(), used, members_.size(), watchers_.size(),
+              fields_.size(), fu, largeSlots_.size(), steps_, nodeLists_.size(), program_.nameCount(), library_.size(),
+              slotLists_.size());
+    }  // TEMP
     if (candidates_.empty() && postponed_.empty()) return std::ranges::count(isMuted_, true) == 0;
     if (steps_ > kStepsBeforeStrain.of(program_.nodeCount())) muteSpentFiles();
     for (const auto& [slot, watcher, object] :

@@ -21,10 +21,17 @@ class Index {
   using Pairs = std::vector<std::pair<uint32_t, Value>>;
 
   Index() = default;
-  Index(size_t keys, const Pairs& pairs) : starts_(keys + 2), values_(pairs.size()) {
-    for (const auto& [key, value] : pairs) ++starts_[key + 2];
+  Index(size_t keys, const Pairs& pairs) : Index(keys, std::span(&pairs, 1)) {}
+  // The pairs of several lists, one list after another.
+  Index(size_t keys, std::span<const Pairs> lists) : starts_(keys + 2) {
+    for (const Pairs& pairs : lists) {
+      for (const auto& [key, value] : pairs) ++starts_[key + 2];
+    }
     for (size_t key = 2; key < starts_.size(); ++key) starts_[key] += starts_[key - 1];
-    for (const auto& [key, value] : pairs) values_[starts_[key + 1]++] = value;
+    values_.resize(starts_.back());
+    for (const Pairs& pairs : lists) {
+      for (const auto& [key, value] : pairs) values_[starts_[key + 1]++] = value;
+    }
   }
 
   std::span<const Value> operator[](uint32_t key) const {

@@ -59,16 +59,22 @@ struct Program::Renumbering {
   uint32_t firstNumber;
 };
 
+// By file.
 struct Program::Found {
-  Index<NodeId>::Pairs definitions;
-  Index<NodeId>::Pairs returns;
-  Index<NodeId>::Pairs byKind;
+  std::vector<Index<NodeId>::Pairs> definitions;
+  std::vector<Index<NodeId>::Pairs> returns;
+  std::vector<Index<NodeId>::Pairs> byKind;
 };
 
 Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units), firstNodes_{NodeId(0)} {
   size_t strings = 0;
-  for (const ir::Unit& unit : units) strings += unit.module->stringEnds.size();
-  names_.reserve(strings / 3);
+  size_t variables = 0;
+  for (const ir::Unit& unit : units) {
+    strings += unit.module->stringEnds.size();
+    variables += unit.module->variables.size();
+  }
+  names_.reserve(strings / 4);
+  variables_.reserve(variables);
 
   tsl::robin_map<Name, VariableId> symbols;
   std::vector<Renumbering> ids;
@@ -76,17 +82,12 @@ Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units)
   for (FileId file{0}; file < units.size(); ++file) ids.push_back(declare(file, symbols));
 
   nodes_ = std::make_unique_for_overwrite<Node[]>(nodeCount());
-  std::vector<Found> found(units.size());
-  parallelFor(units.size(), jobs, [&](size_t file) { found[file] = copyNodes(FileId(file), ids[file]); });
-
-  const auto gather = [&](size_t keys, Index<NodeId>::Pairs Found::* member) {
-    Index<NodeId>::Pairs pairs;
-    for (const Found& part : found) pairs.insert(pairs.end(), (part.*member).begin(), (part.*member).end());
-    return Index<NodeId>(keys, pairs);
-  };
-  definitions_ = gather(variables_.size(), &Found::definitions);
-  returns_ = gather(functions_.size(), &Found::returns);
-  byKind_ = gather(kKinds, &Found::byKind);
+  const std::vector<Index<NodeId>::Pairs> none(units.size());
+  Found found{none, none, none};
+  parallelFor(units.size(), jobs, [&](size_t file) { copyNodes(FileId(file), ids[file], found); });
+  inParallel(jobs,
+             {[&] { byKind_ = {kKinds, found.byKind}; }, [&] { definitions_ = {variables_.size(), found.definitions}; },
+              [&] { returns_ = {functions_.size(), found.returns}; }});
   known_ = {intern("apply"),   intern("bind"),   intern("call"),      intern("constructor"),
             intern("default"), intern("length"), intern("prototype"), intern("size")};
 }
@@ -129,10 +130,11 @@ Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, Variable
   return ids;
 }
 
-Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
+void Program::copyNodes(FileId file, const Renumbering& ids, Found& found) {
   const std::vector<ir::Node>& source = units_[file].module->nodes;
   const NodeId first = firstNodes_[file];
-  Found found;
+  found.byKind[file].reserve(source.size() / 4);
+  found.definitions[file].reserve(units_[file].module->variables.size());
   NodeId parent = kNone;
   for (NodeId id = first; id < firstNodes_[file + 1]; ++id) {
     const ir::Node& from = source[id - first];
@@ -150,7 +152,7 @@ Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
         break;
       case Kind::Parameter:
         node.value += ids.firstVariable;
-        found.definitions.emplace_back(node.value, id);
+        found.definitions[file].emplace_back(node.value, id);
         break;
       case Kind::Function:
         node.value += ids.firstFunction;
@@ -161,7 +163,7 @@ Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
         node.value += ids.firstNumber;
         break;
       case Kind::Return:
-        if (node.after > id + 1) found.returns.emplace_back(node.function, id.next());
+        if (node.after > id + 1) found.returns[file].emplace_back(node.function, id.next());
         break;
       case Kind::Boolean:
       case Kind::Type:
@@ -171,12 +173,11 @@ Program::Found Program::copyNodes(FileId file, const Renumbering& ids) {
     }
     if (is(parent, Kind::Function)) functions_[node.function].body = id;
     if (node.kind == Kind::Variable && id == parent + 1 && (is(parent, Kind::Assign) || is(parent, Kind::ForEach))) {
-      found.definitions.emplace_back(node.value, parent);
+      found.definitions[file].emplace_back(node.value, parent);
     }
-    if (isListed(node.kind)) found.byKind.emplace_back(static_cast<uint32_t>(node.kind), id);
+    if (isListed(node.kind)) found.byKind[file].emplace_back(static_cast<uint32_t>(node.kind), id);
     parent = id;
   }
-  return found;
 }
 
 NodeId Program::unwrap(NodeId node) const {

@@ -167,7 +167,7 @@ class Program {
 
   Name intern(std::string_view text);
   Renumbering declare(FileId file, tsl::robin_map<Name, VariableId>& symbols);
-  Found copyNodes(FileId file, const Renumbering& ids);
+  void copyNodes(FileId file, const Renumbering& ids, Found& found);
 
   std::span<const ir::Unit> units_;
   std::unique_ptr<Node[]> nodes_;  // not a vector, which would touch every page on one thread

@@ -46,9 +46,11 @@ bool matchesPattern(const std::string& pattern, std::string_view text) {
   const size_t star = pattern.find('*');
   if (star == std::string::npos) return pattern == text;
   // fnmatch() is slow to say no, so the constant start and the piece after it are looked for first.
+  if (!text.starts_with(std::string_view(pattern).substr(0, star))) return false;
+  const auto isSpecial = [](char letter) { return letter == '*' || letter == '?' || letter == '[' || letter == '\\'; };
   const std::string_view rest = std::string_view(pattern).substr(star + 1);
-  return text.starts_with(std::string_view(pattern).substr(0, star)) &&
-         text.find(rest.substr(0, rest.find_first_of("*?[\\"))) != std::string_view::npos &&
+  const std::string_view piece(rest.begin(), std::ranges::find_if(rest, isSpecial));
+  return (piece.size() == rest.size() ? text.ends_with(piece) : text.find(piece) != std::string_view::npos) &&
          fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 

@@ -152,10 +152,12 @@ class Loader {
     const size_t aboutTheValue = 1 + (table.find("is") != nullptr ? 1 : 0) + (table.find("promise") != nullptr ? 1 : 0);
     const bool describesCall = aboutTheValue == 1 || node.as_table()->size() > aboutTheValue;
     const Api* api = describesCall ? &library_.apis_.emplace_back(readApi(table)) : nullptr;
+    const std::vector<std::string> bases = table.texts("is");
+    const bool isPromise = table.flag("promise");
     for (const std::string& text : paths) {
       Path& target = library_.paths_[path(table, text)];
-      for (const std::string& base : table.texts("is")) target.bases.push_back(path(table, base));
-      target.promise |= table.flag("promise");
+      for (const std::string& base : bases) target.bases.push_back(path(table, base));
+      target.promise |= isPromise;
       if (api != nullptr) target.apis.push_back(api);
     }
   }

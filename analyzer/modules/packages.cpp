@@ -100,7 +100,7 @@ Installed Packages::find(std::string_view name, std::string_view folder) const {
   for (const Package* owner = own; owner != nullptr;
        owner = owner->folder.empty() ? nullptr : nearest(parentOf(owner->folder))) {
     if (const auto found = owner->declared.find(name); found != owner->declared.end())
-      return declaredAs(*owner, name, found->second);
+      return declarations_.get(&found->second, [&] { return declaredAs(*owner, name, found->second); });
   }
   return undeclared(name, folder);
 }

@@ -12,6 +12,7 @@
 #include "modules/manifests.h"
 #include "modules/patterns.h"
 #include "modules/specifiers.h"
+#include "support/shared_memo.h"
 
 namespace stallcheck::modules {
 
@@ -64,6 +65,8 @@ class Packages {
   ByPath<const Package*> byFolder_;
   ByPath<std::vector<const Package*>> byName_;  // sorted by folder
   ByPath<Workspace> workspaces_;
+  // By the range that declares it, since each file of a package asks again.
+  SharedMemo<const std::string_view*, Installed> declarations_;
   mutable std::mutex probing_;
   mutable ByPath<std::optional<std::string>> probed_;  // entries of node_modules, with their real paths
 };

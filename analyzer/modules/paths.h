@@ -7,6 +7,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "support/text_hash.h"
+
 namespace stallcheck::modules {
 
 inline std::string_view parentOf(std::string_view path) {
@@ -43,10 +45,6 @@ inline std::string_view below(std::string_view path, std::string_view folder) {
 inline bool isRelative(std::string_view specifier) {
   return specifier == "." || specifier == ".." || specifier.starts_with("./") || specifier.starts_with("../");
 }
-
-struct TextHash : std::hash<std::string_view> {
-  using is_transparent = void;
-};
 
 template <typename Value>
 using ByPath = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
-#include <mutex>
+#include <set>
 #include <tuple>
 
 #include "modules/aliases.h"
@@ -123,8 +122,7 @@ struct Resolver::Project {
   std::vector<Problem> problems;
   // A workspace's package is imported from thousands of files, and its source takes many tries to find.
   using Way = std::tuple<const Package*, std::string, const TsConfig*, Prefer, ImportKind, bool>;
-  mutable std::map<Way, uint32_t> inPackages;
-  mutable std::mutex lock;
+  SharedMemo<Way, uint32_t> inPackages;
   std::shared_ptr<const std::vector<std::string>> noDependencies = std::make_shared<const std::vector<std::string>>();
 };
 
@@ -243,10 +241,7 @@ class Resolver::Search {
   [[nodiscard]] uint32_t inPackage(const Package& package, const std::string& subpath) const {
     const TsConfig* config = importer_.configs.empty() ? nullptr : importer_.configs[0];
     const Project::Way way{&package, subpath, config, prefer_, conditions_.kind, conditions_.isDeno};
-    const std::lock_guard guard(project_.lock);
-    const auto [entry, isNew] = project_.inPackages.try_emplace(way);
-    if (isNew) entry->second = searchPackage(package, subpath);
-    return entry->second;
+    return project_.inPackages.get(way, [&] { return searchPackage(package, subpath); });
   }
 
   [[nodiscard]] uint32_t searchPackage(const Package& package, const std::string& subpath) const {

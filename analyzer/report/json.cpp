@@ -174,8 +174,9 @@ std::string_view gitlabSeverity(Severity severity) {
 }  // namespace
 
 std::string compact(const Json& value) {
-  std::string text;
-  for (const char byte : value.dump(-1, ' ', true, Json::error_handler_t::replace)) {
+  std::string text = value.dump(-1, ' ', true, Json::error_handler_t::replace);
+  if (text.find("##[") == std::string::npos) return text;
+  for (const char byte : std::exchange(text, {})) {
     // A CI runner would take `##[` in its log for a command.
     byte == '[' && text.ends_with("##") ? text += "\\u005b" : text += byte;
   }

@@ -42,7 +42,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 const std::vector<uint32_t>& Text::lineStarts() const {
   if (!lineStarts_.empty()) return lineStarts_;
-  const std::string_view text = bytes_;
+  const std::string_view text = bytes();
   lineStarts_.push_back(static_cast<uint32_t>(text.size() - withoutByteOrderMark(text).size()));
   size_t feed = text.find('\n');
   size_t carriage = text.find('\r');
@@ -65,7 +65,7 @@ uint32_t Text::lineOf(uint32_t offset) const {
 uint32_t Text::lineStart(uint32_t line) const { return lineStarts()[line - 1]; }
 
 std::string_view Text::lineText(uint32_t line) const {
-  const size_t end = line < lineCount() ? lineStart(line + 1) : bytes_.size();
+  const size_t end = line < lineCount() ? lineStart(line + 1) : bytes().size();
   std::string_view text = bytes().substr(lineStart(line), end - lineStart(line));
   if (text.ends_with('\n')) text.remove_suffix(1);
   if (text.ends_with('\r')) text.remove_suffix(1);

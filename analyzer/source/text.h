@@ -3,9 +3,11 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace stallcheck::source {
@@ -17,12 +19,19 @@ struct Position {
   auto operator<=>(const Position&) const = default;
 };
 
-// A line ends at LF, CRLF or a lone CR. Lines are found on first use, so only one thread may ask at a time.
+// A line ends at LF, CRLF or a lone CR. Bytes and lines may be found on first use, so only one thread may ask at a
+// time.
 class Text {
  public:
   explicit Text(std::string bytes = {}) : bytes_(std::move(bytes)) {}
+  // `read` is called when the bytes are first needed.
+  Text(std::function<std::string()> read, size_t size) : read_(std::move(read)), unreadSize_(size) {}
 
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  [[nodiscard]] std::string_view bytes() const {
+    if (read_) bytes_ = std::exchange(read_, nullptr)();
+    return bytes_;
+  }
+  [[nodiscard]] size_t size() const { return read_ ? unreadSize_ : bytes_.size(); }
   [[nodiscard]] uint32_t lineCount() const;
   // An offset past the end counts as the end.
   [[nodiscard]] uint32_t lineOf(uint32_t offset) const;
@@ -34,7 +43,9 @@ class Text {
  private:
   const std::vector<uint32_t>& lineStarts() const;
 
-  std::string bytes_;
+  mutable std::function<std::string()> read_;
+  size_t unreadSize_ = 0;
+  mutable std::string bytes_;
   mutable std::vector<uint32_t> lineStarts_;
   mutable std::map<uint32_t, uint32_t> columnsByOffset_;  // in long lines, so that none is counted over and over
 };

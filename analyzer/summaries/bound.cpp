@@ -1,41 +1,69 @@
 #include "summaries/bound.h"
 
-#include <variant>
-
 namespace stallcheck::summaries {
 
-namespace {
+static uint64_t bitOf(FunctionId function) { return uint64_t{1} << (function % 64); }
 
-uint64_t bitOf(FunctionId function) { return uint64_t{1} << (function % 64); }
+// One node of a bound's expression. A null one is `Size::nothing()`.
+struct Bound::Part {
+  struct Known;
+  struct Input;
+  struct Operation;
 
-}  // namespace
+  uint64_t functions = 0;          // a Bloom filter of those that its symbols belong to
+  uint32_t weight = 0;             // 0 for a Known, 1 for an Input, and more for an Operation
+  mutable uint32_t visitedAt = 0;  // where the last walk that met it keeps its result
 
-// A symbol, or a transfer over two operands. At most one of those is known, and it is the one that is null.
-struct Bound::Open {
-  std::variant<Symbol, Size> leaf;
+  template <typename Kind>
+  [[nodiscard]] const Kind& as() const {
+    return static_cast<const Kind&>(*this);
+  }
+  static Shared operation(Shared left, Shared right, Transfer transfer);
+  static Bound toBound(const Shared& part);
+};
+
+struct Bound::Part::Known : Part {
+  Size size;
+};
+
+struct Bound::Part::Input : Part {
+  Symbol symbol;
+};
+
+struct Bound::Part::Operation : Part {
   Shared left;
   Shared right;
   Transfer transfer;
-  uint64_t functions = 0;  // a Bloom filter of those that its symbols belong to
-  uint32_t weight = 1;
-  mutable uint32_t rewrittenAt = 0;  // where the last substitution that met it keeps its result
-
-  [[nodiscard]] Bound operand(const Shared& open) const {
-    Bound bound = open ? Size() : std::get<Size>(leaf);
-    bound.open_ = open;
-    return bound;
-  }
+  mutable std::unique_ptr<const Size> final;  // what sizeFor() gives
 };
 
+Bound::Shared Bound::Part::operation(Shared left, Shared right, Transfer transfer) {
+  Part sum{.weight = 1};
+  for (const Part* operand : {left.get(), right.get()}) {
+    if (operand != nullptr)
+      sum = {sum.functions | operand->functions, std::min(sum.weight + operand->weight, 1U << 30U)};
+  }
+  return std::make_shared<Operation>(Operation{sum, std::move(left), std::move(right), std::move(transfer)});
+}
+
+Bound Bound::Part::toBound(const Shared& part) {
+  if (!part) return Size::nothing();
+  if (part->weight == 0) return part->as<Known>().size;
+  Bound bound;
+  bound.open_ = part;
+  return bound;
+}
+
 Bound::Bound(const Symbol& symbol)
-    : open_(std::make_shared<Open>(Open{.leaf = symbol, .functions = bitOf(symbol.function)})) {}
+    : open_(std::make_shared<Part::Input>(Part::Input{{bitOf(symbol.function), 1}, symbol})) {}
 
 Bound::Bound(const Bound& left, const Bound& right, Transfer transfer)
-    : open_(std::make_shared<Open>(Open{left.open_ ? right.size_ : left.size_, left.open_, right.open_,
-                                        std::move(transfer), left.functions() | right.functions(),
-                                        std::min(left.weight() + right.weight() + 1, 1U << 30U)})) {}
+    : open_(Part::operation(left.asPart(), right.asPart(), std::move(transfer))) {}
 
-uint64_t Bound::functions() const { return open_ ? open_->functions : 0; }
+Bound::Shared Bound::asPart() const {
+  if (open_ || size_ == Size::nothing()) return open_;
+  return std::make_shared<Part::Known>(Part::Known{{}, size_});
+}
 
 uint32_t Bound::weight() const { return open_ ? open_->weight : 0; }
 
@@ -63,33 +91,85 @@ void Bound::join(const Bound& other) {
   *this = isBottom(*this) ? other : with(other, [](Size& size, const Size& more) { size.join(more); });
 }
 
+class Bound::Rewriter {
+ public:
+  Rewriter(const Substitution& substitution, uint64_t wanted) : substitution_(substitution), wanted_(wanted) {}
+
+  // Nothing when no symbol in it is replaced.
+  std::optional<Bound> rewrite(const Shared& part) {
+    if (!part || (part->functions & wanted_) == 0) return std::nullopt;
+    if (part->visitedAt < shared_.size() && shared_[part->visitedAt].first == part.get())
+      return shared_[part->visitedAt].second;
+    std::optional<Bound> result =
+        part->weight == 1 ? substitution_(part->as<Part::Input>().symbol) : redo(part->as<Part::Operation>());
+    if (part.use_count() > 1) {
+      part->visitedAt = static_cast<uint32_t>(shared_.size());
+      shared_.emplace_back(part.get(), result);
+    }
+    return result;
+  }
+
+ private:
+  std::optional<Bound> redo(const Part::Operation& operation) {
+    std::optional<Bound> left = rewrite(operation.left);
+    const std::optional<Bound> right = rewrite(operation.right);
+    if (!left && !right) return left;
+    const auto isKnown = [](const std::optional<Bound>& now, const Shared& before) {
+      return now ? now->isKnown() : !before || before->weight == 0;
+    };
+    if (!isKnown(left, operation.left) || !isKnown(right, operation.right))
+      return Part::toBound(Part::operation(left ? left->asPart() : operation.left,
+                                           right ? right->asPart() : operation.right, operation.transfer));
+    if (!left) left = Part::toBound(operation.left);
+    operation.transfer(left->size_, right ? right->size_ : Part::toBound(operation.right).size_);
+    return left;
+  }
+
+  const Substitution& substitution_;
+  uint64_t wanted_;
+  std::vector<std::pair<const Part*, std::optional<Bound>>> shared_;
+};
+
 Bound Bound::substitute(const Substitution& substitution, FunctionId only) const {
-  Rewritten rewritten;
-  return replacement(open_, substitution, only == kNone ? UINT64_MAX : bitOf(only), rewritten).value_or(*this);
+  return Rewriter(substitution, only == kNone ? UINT64_MAX : bitOf(only)).rewrite(open_).value_or(*this);
 }
 
-std::optional<Bound> Bound::replacement(const Shared& open, const Substitution& substitution, uint64_t wanted,
-                                        Rewritten& rewritten) {
-  if (!open || (open->functions & wanted) == 0) return std::nullopt;
-  if (open->rewrittenAt < rewritten.size() && rewritten[open->rewrittenAt].first == open.get())
-    return rewritten[open->rewrittenAt].second;
-  std::optional<Bound> result;
-  if (!open->transfer) {
-    result = substitution(std::get<Symbol>(open->leaf));
-  } else {
-    std::optional<Bound> left = replacement(open->left, substitution, wanted, rewritten);
-    std::optional<Bound> right = replacement(open->right, substitution, wanted, rewritten);
-    if (left || right) {
-      if (!left) left = open->operand(open->left);
-      if (!right) right = open->operand(open->right);
-      result = left->with<const Transfer&>(*right, open->transfer);
+class Bound::Evaluator {
+ public:
+  explicit Evaluator(const Inputs& inputs) : inputs_(inputs) {}
+
+  Size evaluate(const Shared& part, bool& isFinal) {
+    if (!part) return Size::nothing();
+    if (part->weight == 0) return part->as<Part::Known>().size;
+    if (part->weight == 1) return inputs_(part->as<Part::Input>().symbol, isFinal);
+    const auto& operation = part->as<Part::Operation>();
+    if (operation.final) return *operation.final;
+    if (part->visitedAt < provisional_.size() && provisional_[part->visitedAt].first == part.get()) {
+      isFinal = false;
+      return provisional_[part->visitedAt].second;
     }
+    bool areFinal = true;
+    Size size = evaluate(operation.left, areFinal);
+    operation.transfer(size, evaluate(operation.right, areFinal));
+    isFinal &= areFinal;
+    if (part.use_count() == 1) return size;
+    if (areFinal) {
+      operation.final = std::make_unique<Size>(size);
+    } else {
+      part->visitedAt = static_cast<uint32_t>(provisional_.size());
+      provisional_.emplace_back(part.get(), size);
+    }
+    return size;
   }
-  if (open.use_count() > 1) {
-    open->rewrittenAt = static_cast<uint32_t>(rewritten.size());
-    rewritten.emplace_back(open.get(), result);
-  }
-  return result;
+
+ private:
+  const Inputs& inputs_;
+  std::vector<std::pair<const Part*, Size>> provisional_;
+};
+
+Size Bound::sizeFor(const Inputs& inputs) const {
+  bool isFinal = true;
+  return open_ ? Evaluator(inputs).evaluate(open_, isFinal) : size_;
 }
 
 }  // namespace stallcheck::summaries

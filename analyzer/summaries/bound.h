@@ -36,6 +36,8 @@ struct Symbol {
 class Bound {
  public:
   using Transfer = std::function<void(Size& result, const Size& other)>;
+  // It clears `isFinal` for a size that may yet change.
+  using Inputs = std::function<Size(const Symbol&, bool& isFinal)>;
   using Substitution = std::function<std::optional<Bound>(const Symbol&)>;
 
   Bound(const Size& size = {}) : size_(size) {}
@@ -68,17 +70,17 @@ class Bound {
   // Replaces the symbols that `substitution` answers for, all at once.
   // With `only`, it is asked about no more than the parts that may hold a symbol of that function.
   [[nodiscard]] Bound substitute(const Substitution& substitution, FunctionId only = kNone) const;
+  // Its size when its symbols have these sizes. Final results are kept, so all calls must give the same inputs.
+  [[nodiscard]] Size sizeFor(const Inputs& inputs) const;
 
  private:
-  struct Open;
-  using Shared = std::shared_ptr<const Open>;
-  using Rewritten = std::vector<std::pair<const Open*, std::optional<Bound>>>;
+  struct Part;
+  class Rewriter;
+  class Evaluator;
+  using Shared = std::shared_ptr<const Part>;
 
   Bound(const Bound& left, const Bound& right, Transfer transfer);
-  // Nothing when no symbol in it is replaced.
-  static std::optional<Bound> replacement(const Shared& open, const Substitution& substitution, uint64_t wanted,
-                                          Rewritten& rewritten);
-  [[nodiscard]] uint64_t functions() const;
+  [[nodiscard]] Shared asPart() const;
 
   Size size_;
   Shared open_;

@@ -161,7 +161,11 @@ Size Interpreter::inAnyCaller(const Bound& bound, NodeId at, int depth) {
     }
     return size;
   }
-  return bound.substitute([&](const Symbol& symbol) { return std::optional<Bound>(input(symbol)); }).size();
+  return bound.sizeFor([&](const Symbol& symbol, bool& isFinal) {
+    const Size size = input(symbol);
+    isFinal &= memo_.isLastSettled();
+    return size;
+  });
 }
 
 }  // namespace stallcheck::summaries

@@ -109,6 +109,7 @@ class Interpreter {
   Bound selectionOfColumn(std::string_view column, NodeId value, bool isList, uint32_t table);
   [[nodiscard]] Tables::Pick pick(uint32_t table, const std::set<std::string>& columns) const;
   Bound withLaterClauses(Bound bound, NodeId use, const Query& query);
+  const std::string& tableNameAt(NodeId call);
   uint32_t tableNamed(const std::string& name);
 
   // growth.cpp
@@ -137,7 +138,8 @@ class Interpreter {
   link::Lists<EdgeId> edges_;  // the lists that Size::calls points into
   std::unordered_map<uint64_t, Field, link::MixedHash> fields_;
   std::unordered_map<FunctionId, std::vector<EdgeId>> callers_;
-  std::unordered_map<NodeId, bool> isLongLived_;  // by store
+  tsl::robin_map<NodeId, bool> isLongLived_;            // by store
+  std::unordered_map<NodeId, std::string> tableNames_;  // by call
   Middleware middleware_;
   std::vector<Table> tables_;
   int depth_ = 0;

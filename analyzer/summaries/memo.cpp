@@ -14,11 +14,13 @@ constexpr size_t kMaxCycle = 5000;
 std::optional<Bound> Memo::recall(uint64_t subject, uint64_t key) {
   if (const auto known = answers_.find(key); known != answers_.end()) {
     restsOn_ = std::min(restsOn_, known->second.restsOn);
+    isLastSettled_ = known->second.restsOn == kSettled;
     return bounds_[known->second.bound];
   }
   const auto open = open_.find(subject);
   if (open == open_.end() || open->second.count < kMaxNesting) return std::nullopt;
   restsOn_ = std::min(restsOn_, open->second.first);
+  isLastSettled_ = false;
   return Size::nothing();
 }
 
@@ -54,6 +56,7 @@ void Memo::leave(const Frame& frame, const Bound& bound) {
   }
   bounds_[frame.bound] = bound;
   answers_.at(frame.key).restsOn = restsOn_;
+  isLastSettled_ = restsOn_ == kSettled;
   restsOn_ = std::min(restsOn_, frame.outerRestsOn);
 }
 

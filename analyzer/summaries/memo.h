@@ -27,6 +27,8 @@ class Memo {
     leave(frame, bound);
     return bound;
   }
+  // Whether the last answer rests on no open question, and so stays.
+  [[nodiscard]] bool isLastSettled() const { return isLastSettled_; }
 
  private:
   static constexpr uint32_t kSettled = UINT32_MAX;
@@ -59,6 +61,7 @@ class Memo {
   std::vector<uint64_t> provisional_;
   uint32_t asked_ = 0;
   uint32_t restsOn_ = kSettled;
+  bool isLastSettled_ = true;
 };
 
 }  // namespace stallcheck::summaries

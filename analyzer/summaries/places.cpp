@@ -108,7 +108,7 @@ Bound Interpreter::member(NodeId node, const Query& query) {
   if (field.model == nullptr) {
     const auto lasts = [&](NodeId store) {
       const auto [known, isNew] = isLongLived_.try_emplace(store);
-      if (isNew) known->second = isLongLived(code_, analysis_.contexts, store);
+      if (isNew) known.value() = isLongLived(code_, analysis_.contexts, store);
       return known->second;
     };
     const auto stored = [&](std::span<const NodeId> stores, bool mayMix) {

@@ -76,6 +76,12 @@ bool isConstant(const Code& code, NodeId value) {
 
 }  // namespace
 
+const std::string& Interpreter::tableNameAt(NodeId call) {
+  const auto [known, isNew] = tableNames_.try_emplace(call);
+  if (isNew) known->second = analysis_.tables.nameAt(call);
+  return known->second;
+}
+
 uint32_t Interpreter::tableNamed(const std::string& name) {
   if (name.empty()) return kNone;
   const auto known = std::ranges::find(tables_, name, &Table::name);
@@ -225,7 +231,7 @@ Bound Interpreter::rows(const models::Data& model, NodeId node, const Query& que
   if (!program_.isCall(node)) return selectedRows(selection(0), all, "");
   const Call call(program_, node);
   const bool isSql = takesSql(code_, node);
-  const std::string name = isSql ? "" : analysis_.tables.nameAt(node);
+  const std::string name = isSql ? "" : tableNameAt(node);
   const uint32_t table = tableNamed(name);
   Bound selected = operands(call, model.from, selectionFrom(table));
   if (isSql) {
@@ -258,7 +264,7 @@ std::optional<Bound> Interpreter::relatedRows(NodeId call, const Query& query) {
     const bool isLast = steps.size() == 1;
     if (!Steps::isField(steps.top()) && !isLast) continue;
     const std::string_view field = program_.text(steps.field());
-    parent = parent.empty() ? analysis_.tables.nameAt(call) : table;
+    parent = parent.empty() ? tableNameAt(call) : table;
     table = analysis_.tables.childrenIn(parent, field);
     if (table.empty()) return std::nullopt;
     NodeId inner = kNone;
@@ -338,7 +344,7 @@ Bound Interpreter::presumed(const Call& call, const Query& query) {
                              ? measure(first, {Measure::Selection})
                              : selection(isConstant(code_, first) ? 0 : 1);
   // The name of what holds a method is a weak sign of a table, so it counts only for one that is seen to be written.
-  std::string table = analysis_.tables.nameAt(call.node);
+  std::string table = tableNameAt(call.node);
   if (analysis_.tables.find(table).writer == Table::Writer::Unseen) table.clear();
   const Bound rows = selectedRows(
       selected, {.origin = Origin::Presumed, .shape = Shape::List, .source = call.node, .selectedAt = call.node},

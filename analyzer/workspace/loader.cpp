@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include "cxx_driver/driver.h"
 #include "ir/serialize.h"
 #include "js/outline.h"
 #include "link/file_roles.h"
 #include "source/files.h"
+#include "source/stamp.h"
 #include "support/parallel.h"
 #include "workspace/mirror.h"
 
@@ -19,6 +21,10 @@ constexpr size_t kMostTextWithSyntax = size_t{16} << 20;
 
 Problem unreadable(const std::string& name, const std::string& failure) {
   return {name, 1, "not analysed: " + failure};
+}
+
+cache::Key keyOfModule(std::string_view name, std::string_view bytes) {
+  return cache::keyOf({"script", name.substr(std::min(name.find_last_of("./"), name.size())), bytes});
 }
 
 cxx_driver::Result summariseCxx(cxx_driver::Request request, const Overlays& overlays) {
@@ -109,10 +115,10 @@ Loader::Script& Loader::scriptNamed(const std::string& name) {
 void Loader::complete(Program& program, std::span<const uint32_t> files, const Tree& tree) {
   // Large files first, so that no thread is left with one at the end.
   std::vector<uint32_t> bySize(files.begin(), files.end());
-  std::ranges::sort(bySize, std::greater{}, [&](uint32_t file) { return program.files[file].text->bytes().size(); });
+  std::ranges::sort(bySize, std::greater{}, [&](uint32_t file) { return program.files[file].text->size(); });
   size_t withSyntax = 0;
   for (size_t bytes = 0; options_.keepsSyntax && withSyntax < bySize.size() && bytes < kMostTextWithSyntax;)
-    bytes += program.files[bySize[withSyntax++]].text->bytes().size();
+    bytes += program.files[bySize[withSyntax++]].text->size();
   std::atomic<size_t> done = 0;
   parallelFor(bySize.size(), options_.jobs, [&](size_t index) {
     Program::File& file = program.files[bySize[index]];
@@ -139,8 +145,38 @@ const js::Tree* Loader::syntaxOf(const std::string& name, const source::Text& te
   return script != scripts_.end() && script->text.get() == &text ? script->syntax.get() : nullptr;
 }
 
-// What was made of the same text stays.
+// Under a file's stamp, the cache has the key of its module and then its outline, which a minified file lacks.
 void Loader::read(Script& script, const Tree& tree) const {
+  const bool mayGoUnread = options_.readsLazily && cache_.enabled() && !script.text &&
+                           !tree.overlays.contains(script.name) && !tree.named.contains(script.name);
+  const std::optional<source::Stamp> stamp =
+      mayGoUnread ? source::stampOf(options_.root.native() + '/' + script.name) : std::nullopt;
+  if (!stamp) return readText(script, tree);
+  const cache::Key byStamp = cache::keyOf({"stamp", script.name, stamp->bytes});
+  if (recall(script, byStamp, stamp->size)) return;
+  readText(script, tree);
+  if (!script.text || !stamp->isSettled) return;
+  const std::string key(reinterpret_cast<const char*>(&script.key), sizeof script.key);
+  cache_.store(byStamp, script.outline ? key + ir::serialize(*script.outline) : key);
+}
+
+bool Loader::recall(Script& script, cache::Key byStamp, size_t size) const {
+  const std::optional<std::string> stored = cache_.load(byStamp);
+  if (!stored || stored->size() < sizeof script.key) return false;
+  if (const std::string_view rest = std::string_view(*stored).substr(sizeof script.key); !rest.empty()) {
+    std::optional<ir::Module> outline = ir::deserialize(rest);
+    if (!outline) return false;
+    script.outline = std::make_shared<ir::Module>(std::move(*outline));
+  }
+  std::memcpy(static_cast<void*>(&script.key), stored->data(), sizeof script.key);
+  script.text = std::make_shared<source::Text>(
+      [&root = options_.root, name = script.name] { return source::readFile(root / name).bytes; }, size);
+  script.isAsOnDisk = true;
+  return true;
+}
+
+// What was made of the same text stays.
+void Loader::readText(Script& script, const Tree& tree) const {
   std::shared_ptr<const source::Text> text = script.text;
   const auto overlay = tree.overlays.find(script.name);
   if (overlay != tree.overlays.end()) {
@@ -151,28 +187,27 @@ void Loader::read(Script& script, const Tree& tree) const {
     text = script.failure.empty() ? std::make_shared<source::Text>(std::move(contents.bytes)) : nullptr;
   }
   script.isAsOnDisk = overlay == tree.overlays.end();
-  if (text && text->bytes().size() > source::kMaxFileBytes) {
+  if (text && text->size() > source::kMaxFileBytes) {
     text.reset();
     script.failure = source::kTooLarge;
   }
   if (text != script.text && (!text || !script.text || text->bytes() != script.text->bytes()))
     std::tie(script.text, script.outline, script.module, script.syntax) = std::tuple(text, nullptr, nullptr, nullptr);
-  if (text && !script.outline && (tree.named.contains(script.name) || !source::isMinified(text->bytes())))
-    script.outline = std::make_shared<ir::Module>(js::outline(text->bytes()));
+  if (!text || script.outline || (!tree.named.contains(script.name) && source::isMinified(text->bytes()))) return;
+  script.outline = std::make_shared<ir::Module>(js::outline(text->bytes()));
+  if (cache_.enabled()) script.key = keyOfModule(script.name, text->bytes());
 }
 
 void Loader::lower(Script& script, const Tree& tree, bool keepsSyntax) const {
-  const std::string_view bytes = script.text->bytes();
-  cache::Key key;
-  std::optional<ir::Module> module;
-  if (cache_.enabled()) {
-    key = cache::keyOf({"script", std::filesystem::path(script.name).extension().native(), bytes});
-    if (const std::optional<std::string> stored = cache_.load(key)) module = ir::deserialize(*stored);
-  }
+  const std::optional<std::string> stored = cache_.load(script.key);
+  std::optional<ir::Module> module = stored ? ir::deserialize(*stored) : std::nullopt;
   if (!module) {
+    const std::string_view bytes = script.text->bytes();
     module = js::lower(script.name, bytes, keepsSyntax ? &script.syntax : nullptr);
-    // Unsaved text changes with each keystroke and would only fill the cache.
-    if (cache_.enabled() && (script.isAsOnDisk || tree.isCommitted)) cache_.store(key, ir::serialize(*module));
+    // Unsaved text changes with each keystroke and would only fill the cache. A text that was read late may differ from
+    // the one that `script.key` stands for.
+    if (cache_.enabled() && (script.isAsOnDisk || tree.isCommitted))
+      cache_.store(keyOfModule(script.name, bytes), ir::serialize(*module));
   }
   script.module = std::make_shared<ir::Module>(std::move(*module));
 }

@@ -51,6 +51,7 @@ class Loader {
     std::shared_ptr<const ir::Module> outline;  // null also when it is minified
     std::shared_ptr<const ir::Module> module;   // null until it is needed
     std::shared_ptr<const js::Tree> syntax;
+    cache::Key key;  // of its module, when there is a cache
     std::string failure;
     bool isAsOnDisk = false;
   };
@@ -58,6 +59,8 @@ class Loader {
   Program loadScripts(const Tree& tree);
   Script& scriptNamed(const std::string& name);
   void read(Script& script, const Tree& tree) const;
+  void readText(Script& script, const Tree& tree) const;
+  bool recall(Script& script, cache::Key byStamp, size_t size) const;
   void lower(Script& script, const Tree& tree, bool keepsSyntax) const;
   const Program& loadCxx(const Tree& tree);
 

@@ -28,8 +28,9 @@ struct Options {
   std::filesystem::path baselineFile;
   bool useBaseline = true;
   std::string since;
-  bool listsCosts = false;            // needed for Workspace::costs()
-  bool keepsSyntax = false;           // for Workspace::syntaxOf()
+  bool listsCosts = false;   // needed for Workspace::costs()
+  bool keepsSyntax = false;  // for Workspace::syntaxOf()
+  bool readsLazily = false;  // for a short run: a script that the cache knows is read only if its text is needed
   std::filesystem::path buildFolder;  // -p
   unsigned jobs = 0;                  // 0 for one on each core
   bool useCache = true;
