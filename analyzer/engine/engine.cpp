@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "engine/keys.h"
 #include "engine/knowledge.h"
 #include "engine/part_analysis.h"
 #include "rules/rules.h"

@@ -13,6 +13,7 @@
 #include "finding/route_cost.h"
 #include "finding/rule_info.h"
 #include "ir/unit.h"
+#include "support/memo.h"
 
 namespace stallcheck {
 
@@ -36,12 +37,6 @@ struct TableSize {
   double rows = 0;
 };
 
-// Keeps slow, pure results between runs. Called from several threads.
-struct Memo {
-  std::function<std::optional<std::string>(std::string_view key)> load;
-  std::function<void(std::string_view key, std::string_view value)> store;
-};
-
 struct EngineOptions {
   double budgetMs = 100;
   unsigned jobs = 1;
@@ -62,7 +57,7 @@ struct EngineOptions {
   std::vector<std::string> quietEntryKinds;
   uint32_t editedUnit = ir::kNone;  // why() is likeliest to be asked about its part, which is therefore kept linked
   Memo memo;                        // for verdicts on patterns
-  Memo outcomes;                    // for all that a group of packages gives
+  Memo outcomes;                    // for all that a group of packages gives, and for its linking
   std::function<void(std::string_view stage)> onStageEnd;  // for --timings; may be empty
 };
 

@@ -2,16 +2,10 @@
 
 #include <algorithm>
 #include <cereal/archives/binary.hpp>
-#include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>
-#include <utility>
-
-#include "cache/cache.h"
-#include "ir/serialize.h"
-#include "support/parallel.h"
 
 namespace stallcheck {
 
@@ -21,8 +15,6 @@ void serialize(auto& archive, Step& it) { archive(it.location, it.message); }
 void serialize(auto& archive, EntryPoint& it) { archive(it.kind, it.name, it.framework, it.location, it.exposure); }
 void serialize(auto& archive, Extent& it) { archive(it.kind, it.place); }
 void serialize(auto& archive, Evidence& it) { archive(it.path, it.size); }
-void serialize(auto& archive, ExposurePattern& it) { archive(it.pattern, it.exposure); }
-void serialize(auto& archive, TableSize& it) { archive(it.name, it.rows); }
 void serialize(auto& archive, RouteCost::Factor& it) { archive(it.size, it.power, it.log); }
 void serialize(auto& archive, RouteCost::Term& it) { archive(it.location, it.ns, it.factors, it.ms, it.trace); }
 void serialize(auto& archive, RouteCost::Size& it) {
@@ -36,7 +28,6 @@ void serialize(auto& archive, Witness::Pump& it) { archive(it.prefix, it.pump); 
 void serialize(auto& archive, Witness& it) { archive(it.pumps, it.suffix); }
 void serialize(auto& archive, EngineProblem& it) { archive(it.location, it.message, it.failsStrict); }
 void serialize(auto& archive, FileReach& it) { archive(it.place, it.functions, it.reached, it.serving, it.unreached); }
-void serialize(auto& archive, NamedText& it) { archive(it.text); }
 void serialize(auto& archive, Outcome::LateImport& it) { archive(it.from, it.specifier, it.file); }
 void serialize(auto& archive, Finding& it) {
   archive(it.rule, it.severity, it.location, it.message, it.help, it.labels, it.entry, it.trace, it.cost, it.witness,
@@ -74,36 +65,6 @@ void Outcome::eachLocation(const std::function<void(Location&)>& visit) {
   for (EngineProblem& problem : problems) {
     if (problem.location.anchor.node != ir::kNone) visit(problem.location);
   }
-}
-
-static cache::Key keyWithoutLayout(ir::Module module) {
-  for (ir::Node& node : module.nodes) node.span = {};
-  module.comments.clear();
-  module.problems.clear();
-  return cache::keyOf({ir::serialize(module)});
-}
-
-std::string outcomeKey(const Part& part, const EngineOptions& options) {
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive archive(bytes);
-  archive(options.budgetMs, options.rules, options.entryFiles, options.focus, options.models, options.costs,
-          options.quietEntryKinds, options.tables, options.listsCosts, options.declaredSizes.size(), part.units.size());
-  archive(options.exposures, options.isDevelopmentTool, options.prismaSchemas);
-  for (const DeclaredSize& declared : options.declaredSizes) archive(declared.name, declared.max);
-  std::vector<cache::Key> modules(part.units.size());
-  parallelFor(modules.size(), options.jobs,
-              [&](size_t index) { modules[index] = keyWithoutLayout(*part.units[index].module); });
-  const std::vector<std::string>* dependencies = nullptr;
-  for (size_t index = 0; index < part.units.size(); ++index) {
-    const ir::Unit& unit = part.units[index];
-    archive(unit.path, unit.packageFolder, modules[index].high, modules[index].low,
-            std::map<std::string, uint32_t>(part.imports[index].begin(), part.imports[index].end()));
-    const bool isNewList = std::exchange(dependencies, unit.dependencies.get()) != unit.dependencies.get();
-    archive(isNewList && dependencies != nullptr ? std::optional(*dependencies) : std::nullopt);
-    for (const DeclaredSize& declared : options.declaredSizes)
-      archive(!declared.appliesTo || declared.appliesTo(unit.path));
-  }
-  return "outcome " + std::move(bytes).str();
 }
 
 std::string encode(const Outcome& outcome) {

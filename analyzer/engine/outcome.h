@@ -28,10 +28,6 @@ struct Outcome {
   void eachLocation(const std::function<void(Location&)>& visit);
 };
 
-// Stands for all else that a part's outcome depends on, which blanks and comments are not. `options` are the part's
-// own.
-std::string outcomeKey(const Part& part, const EngineOptions& options);
-
 std::string encode(const Outcome& outcome);
 std::optional<Outcome> decodeOutcome(std::string_view bytes, const Part& part);
 

@@ -4,9 +4,11 @@
 
 #include "analysis/traces.h"
 #include "costs/routes.h"
+#include "engine/keys.h"
 #include "engine/knowledge.h"
 #include "engine/reach.h"
 #include "engine/why.h"
+#include "link/solution.h"
 #include "regex/verdict.h"
 #include "support/cancellation.h"
 #include "support/parallel.h"
@@ -31,7 +33,9 @@ regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::st
 
 struct PartAnalysis::State {
   void link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
+  bool restore(const std::string& key);
   void addServingFunctions();
+  void analyse();
   [[nodiscard]] analysis::DeclaredMax declaredMax() const;
   [[nodiscard]] std::vector<EntryPoint> entryPoints() const;
   void endStage(std::string_view name) const {
@@ -89,9 +93,28 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
       needed.paths.push_back(units[file].path);
   }
   if (!needed.paths.empty()) throw OutlinesNeeded(std::move(needed));
-  link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
+  const bool isCached = options.outcomes.load && options.servingFunctions.empty();
+  const std::string key = isCached ? solutionKey(*program, *imports, linked.files, options) : "";
+  const bool isRestored = isCached && restore(key);
+  if (!isRestored) link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
   addServingFunctions();
-  endStage("link");
+  endStage(isRestored ? "link, cached" : "link");
+  const auto store = [&] {
+    if (isCached && !isRestored) options.outcomes.store(key, link::encodeSolution(*values, linked));
+  };
+  inParallel(options.jobs, {[&] { analyse(); }, store});
+}
+
+bool PartAnalysis::State::restore(const std::string& key) {
+  const std::optional<std::string> solution = options.outcomes.load(key);
+  if (!solution) return false;
+  if (link::restoreProgram(*program, *values, *solution, linked)) return true;
+  values.emplace(*program, knowledge->library);
+  linked = {.files = std::move(linked.files)};
+  return false;
+}
+
+void PartAnalysis::State::analyse() {
   graph.emplace(*values, linked);
   endStage("call graph");
   code.emplace(analysis::Code{*program, *values, linked, *graph});

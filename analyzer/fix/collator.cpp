@@ -26,6 +26,8 @@ const Node& comparatorOf(const Script& script, const Node& sort) {
 
 }  // namespace
 
+bool mayShareCollator(std::string_view text) { return text.find("localeCompare") != std::string_view::npos; }
+
 Proposal shareCollator(const Subject& subject) {
   const Script& script = subject.script;
   const Node& found = subject.call();

@@ -111,10 +111,9 @@ std::pair<std::string_view, size_t> elementType(const Tokens& tokens, std::strin
 
 }  // namespace
 
-Proposal indexVector(std::string_view text, const report::Finding& finding) {
+Proposal indexVector(std::string_view text, uint32_t offset) {
   const Tokens tokens(text);
-  size_t find =
-      std::ranges::lower_bound(tokens.spans, finding.place.span.begin, {}, &Span::begin) - tokens.spans.begin();
+  size_t find = std::ranges::lower_bound(tokens.spans, offset, {}, &Span::begin) - tokens.spans.begin();
   if (tokens.follow(find, "std ::")) find += 2;
   const std::string_view list = tokens[find + 2];
   if (!tokens.follow(find - 2, fmt::format("std :: find ( {0} . begin ( ) , {0} . end ( ) ,", list))) return {};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fix/kinds.h"
+#include "fix/stored.h"
 #include "support/parallel.h"
 
 namespace stallcheck::fix {
@@ -37,13 +38,8 @@ struct Shared {
     }
     report::Fix fix{.safe = draft.doubts.empty(), .message = draft.message};
     if (!fix.safe) fix.message += fmt::format("; {}", fmt::join(draft.doubts, "; "));
-    const report::Place& file = findings[0]->place;
-    for (Edit& edit : joined(std::move(draft.edits))) {
-      const Span span = edit.span;
-      fix.edits.push_back(
-          {{file.file, file.text->positionOf(span.begin), file.text->positionOf(span.end), span, file.text},
-           std::move(edit.text)});
-    }
+    for (Edit& edit : joined(std::move(draft.edits)))
+      fix.edits.push_back({findings[0]->place.at(edit.span), std::move(edit.text)});
     for (report::Finding* finding : findings) finding->fix = fix;
   }
 };
@@ -56,10 +52,10 @@ class FileFixer {
 
   Proposal propose(const report::Finding& finding) {
     const bool isNested = finding.rule == "nested-loop";
-    if (isCxx(name_)) return isNested ? indexVector(text_, finding) : Proposal();
+    if (isCxx(name_)) return isNested ? indexVector(text_, finding.place.span.begin) : Proposal();
     if (isNested) return firstOf(finding, {rememberSeen, indexList, joinChunksOnce, accumulateInPlace, walkQueue});
     if (finding.rule == "large-sort" || finding.rule == "heavy-call")
-      return text_.find("localeCompare") == std::string_view::npos ? Proposal() : firstOf(finding, {shareCollator});
+      return mayShareCollator(text_) ? firstOf(finding, {shareCollator}) : Proposal();
     if (finding.rule == "sync-call") return firstOf(finding, {awaitCall});
     if (finding.rule == "catastrophic-regex") return firstOf(finding, {rewritePattern});
     if (finding.rule == "recursive-tick") return firstOf(finding, {yieldToLoop});
@@ -72,7 +68,7 @@ class FileFixer {
     if (!script_) return {};
     if (!writer_) writer_.emplace(*script_);
     for (const auto kind : kinds) {
-      if (Proposal proposal = kind({*script_, *writer_, finding})) return proposal;
+      if (Proposal proposal = kind({*script_, *writer_, finding.place.span.begin, finding.scansArray})) return proposal;
     }
     return {};
   }
@@ -88,6 +84,9 @@ class FileFixer {
 void attachInFile(std::vector<report::Finding*>& findings, const workspace::Workspace* workspace) {
   // The others pick their names first, so that they get the same ones whether or not notes are asked for.
   std::ranges::stable_partition(findings, [](auto* finding) { return finding->severity != Severity::Note; });
+  const Memo memo = workspace == nullptr ? Memo() : workspace->memo();
+  const std::string key = memo.load ? keyOfFixes(findings) : "";
+  if (const auto stored = memo.load ? memo.load(key) : std::nullopt; stored && decodeFixes(*stored, findings)) return;
   FileFixer fixer(findings[0]->place, workspace == nullptr ? nullptr : workspace->syntaxOf(findings[0]->place));
   std::vector<Shared> fixes;
   for (report::Finding* finding : findings) {
@@ -97,6 +96,7 @@ void attachInFile(std::vector<report::Finding*>& findings, const workspace::Work
     }
   }
   for (Shared& shared : fixes) shared.attach();
+  if (memo.store) memo.store(key, encodeFixes(findings));
 }
 
 }  // namespace
@@ -111,6 +111,7 @@ void attachFixes(std::span<report::Finding> findings, Severity lowest, const wor
   if (files.empty()) return;
   parallelFor(files.size(), workspace == nullptr ? 1 : workspace->jobs(),
               [&](size_t index) { attachInFile(files[index], workspace); });
+  if (workspace != nullptr) workspace->flushCache();
 }
 
 }  // namespace stallcheck::fix

@@ -10,7 +10,7 @@ namespace stallcheck::fix {
 
 // Sets `fix` for those at or above `lowest`. They are sorted by file, and only their files are parsed.
 // Several findings may get one and the same fix. Different fixes may overlap, but declare no name twice.
-// A `workspace` lends its threads and the trees that it has kept.
+// A `workspace` lends its threads, its cache and the trees that it has kept.
 void attachFixes(std::span<report::Finding> findings, Severity lowest, const workspace::Workspace* workspace);
 
 }  // namespace stallcheck::fix

@@ -5,17 +5,17 @@
 
 #include "fix/script.h"
 #include "fix/writer.h"
-#include "report/report.h"
 
 namespace stallcheck::fix {
 
 struct Subject {
   const Script& script;
   Writer& writer;
-  const report::Finding& finding;
+  uint32_t offset;  // where the finding begins
+  bool scansArray;
 
-  [[nodiscard]] const Node& node() const { return script.nodeAt(finding.place.span.begin); }
-  [[nodiscard]] const Node& call() const { return script.callAt(finding.place.span.begin); }
+  [[nodiscard]] const Node& node() const { return script.nodeAt(offset); }
+  [[nodiscard]] const Node& call() const { return script.callAt(offset); }
 };
 
 // nested-loop
@@ -24,10 +24,12 @@ Proposal indexList(const Subject& subject);
 Proposal joinChunksOnce(const Subject& subject);
 Proposal accumulateInPlace(const Subject& subject);
 Proposal walkQueue(const Subject& subject);
-Proposal indexVector(std::string_view text, const report::Finding& finding);  // C++
+Proposal indexVector(std::string_view text, uint32_t offset);  // C++
 
 // large-sort and heavy-call
 Proposal shareCollator(const Subject& subject);
+// A quick test that spares most files their parsing.
+bool mayShareCollator(std::string_view text);
 
 // sync-call
 Proposal awaitCall(const Subject& subject);

@@ -74,7 +74,7 @@ class Indexer {
     }
     draft.message = fmt::format("index {} in a {} before the loop", cited(script_.text(list_)),
                                 form_ == Form::Members ? "Set" : "Map");
-    if (!isKnown_ && !(subject_.finding.scansArray && search_.node == &subject_.call())) {
+    if (!isKnown_ && !(subject_.scansArray && search_.node == &subject_.call())) {
       draft.doubt(fmt::format("{} must be an array", cited(script_.text(list_))));
     }
     if (!stability_.isCertain) {

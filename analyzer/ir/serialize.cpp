@@ -1,8 +1,12 @@
 #include "ir/serialize.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <type_traits>
+#include <utility>
+
+#include "support/bytes.h"
 
 namespace stallcheck::ir {
 namespace {
@@ -14,82 +18,21 @@ static_assert(std::has_unique_object_representations_v<Node>);
 static_assert(std::has_unique_object_representations_v<Function>);
 static_assert(std::has_unique_object_representations_v<Variable>);
 
-class Writer {
- public:
-  explicit Writer(std::string& bytes) : bytes_(bytes) {}
-
-  template <class T>
-  void value(const T& item) {
-    append(&item, sizeof item);
-  }
-  template <class List>
-  void array(const List& items) {
-    value(static_cast<uint32_t>(items.size()));
-    append(items.data(), items.size() * sizeof(typename List::value_type));
-  }
-  template <class T, class Fields>
-  void records(const std::vector<T>& items, Fields fields) {
-    value(static_cast<uint32_t>(items.size()));
-    for (const T& item : items) fields(item);
-  }
-
- private:
-  void append(const void* data, size_t size) { bytes_.append(static_cast<const char*>(data), size); }
-
-  std::string& bytes_;
-};
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-
-  template <class T>
-  void value(T& item) {
-    take(&item, sizeof item);
-  }
-  template <class List>
-  void array(List& items) {
-    constexpr size_t kItemBytes = sizeof(typename List::value_type);
-    items.resize(count(kItemBytes));
-    take(items.data(), items.size() * kItemBytes);
-  }
-  template <class T, class Fields>
-  void records(std::vector<T>& items, Fields fields) {
-    items.resize(count(sizeof(uint32_t)));
-    for (T& item : items) fields(item);
-  }
-  [[nodiscard]] bool usedExactly() const { return !overran_ && rest_.empty(); }
-
- private:
-  // Checked against what is left, so that a damaged count allocates nothing.
-  size_t count(size_t leastItemBytes) {
-    uint32_t items = 0;
-    value(items);
-    overran_ = overran_ || items > rest_.size() / leastItemBytes;
-    return overran_ ? 0 : items;
-  }
-  void take(void* data, size_t size) {
-    overran_ = overran_ || size > rest_.size();
-    if (overran_ || size == 0) return;
-    std::memcpy(data, rest_.data(), size);
-    rest_.remove_prefix(size);
-  }
-
-  std::string_view rest_;
-  bool overran_ = false;
-};
-
-// The one list of a module's fields, for both directions.
 template <class Stream, class AnyModule>
-void transfer(Stream& stream, AnyModule& module) {
+void transferTables(Stream& stream, AnyModule& module) {
   stream.value(module.language);
   stream.value(module.flags);
-  stream.array(module.nodes);
   stream.array(module.functions);
   stream.array(module.variables);
   stream.array(module.numbers);
   stream.array(module.characters);
   stream.array(module.stringEnds);
+}
+
+template <class Stream, class AnyModule>
+void transfer(Stream& stream, AnyModule& module) {
+  transferTables(stream, module);
+  stream.array(module.nodes);
   stream.records(module.comments, [&](auto& comment) {
     stream.value(comment.span);
     stream.array(comment.text);
@@ -158,14 +101,26 @@ bool isSound(const Module& module) {
 std::string serialize(const Module& module) {
   std::string bytes;
   bytes.reserve(module.nodes.size() * (sizeof(Node) + 4) + module.characters.size());
-  Writer writer(bytes);
+  ByteWriter writer(bytes);
   writer.value(kMagic);
   transfer(writer, module);
   return bytes;
 }
 
+std::string serializeWithoutLayout(const Module& module) {
+  constexpr size_t kNodeBytes = offsetof(Node, span);
+  static_assert(kNodeBytes + sizeof(Span) == sizeof(Node));
+  std::string bytes;
+  ByteWriter writer(bytes);
+  transferTables(writer, module);
+  size_t at = bytes.size();
+  bytes.resize(at + module.nodes.size() * kNodeBytes);
+  for (const Node& node : module.nodes) std::memcpy(&bytes[std::exchange(at, at + kNodeBytes)], &node, kNodeBytes);
+  return bytes;
+}
+
 std::optional<Module> deserialize(std::string_view bytes) {
-  Reader reader(bytes);
+  ByteReader reader(bytes);
   uint32_t magic = 0;
   reader.value(magic);
   if (magic != kMagic) return std::nullopt;

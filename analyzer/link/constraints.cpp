@@ -61,13 +61,8 @@ Constraints::Constraints(Values& values, const Imports& imports, Linked& linked)
       hasHome_(program_.functions().size()),
       wrapped_(program_.functions().size(), kNone) {
   values_.returnSlots.assign(program_.functions().size(), kNone);
-  linked_.anyMembers.assign(program_.nameCount(), models::kNoPath);
-  for (const auto& [text, path] : library_[library_.any()].members) {
-    if (const Name name = program_.find(text); name != kNone) linked_.anyMembers[name] = path;
-  }
   for (const Function& function : program_.functions()) functionNames_.push_back(function.name);
   sortUnique(functionNames_);
-  heap_.setApart(linked_.files.apart());
   const auto files = FileId(program_.units().size());
   for (FileId file{0}; file < files; ++file) {
     const NodeId root = program_.function(program_.topLevel(file)).node;
@@ -113,7 +108,12 @@ Slot Constraints::either(Slot left, Slot right) {
   return both;
 }
 
-Slot Constraints::visit(NodeId node) { return node == kNone ? kNone : values_.slots[node] = evaluate(node); }
+Slot Constraints::visit(NodeId node) {
+  if (node == kNone) return kNone;
+  if (program_.inSkeleton()[node] != 0) return values_.slots[node] = evaluate(node);
+  for (const NodeId child : program_.children(node)) visit(child);
+  return kNone;
+}
 
 Slot Constraints::evaluate(NodeId node) {
   const Node& at = program_[node];
@@ -172,10 +172,7 @@ Slot Constraints::evaluate(NodeId node) {
     case Kind::If: {
       visit(If(program_, node).condition);
       const Slot then = visit(If(program_, node).then);
-      const Slot otherwise = visit(If(program_, node).otherwise);
-      return program_.is(If(program_, node).then, Kind::Block) && program_.is(at.parent, Kind::Block)
-                 ? kNone
-                 : either(then, otherwise);
+      return either(then, visit(If(program_, node).otherwise));
     }
     case Kind::ForEach: {
       const Slot item = visit(ForEach(program_, node).variable);
@@ -260,7 +257,7 @@ std::optional<std::vector<Name>> Constraints::namesOf(NodeId key, bool isCalled)
   for (const std::string& pattern : keysOf(program_, key)) {
     const auto unknown = static_cast<size_t>(std::ranges::count(pattern, '*'));
     if (unknown > 0 && (!isCalled || pattern.size() < unknown + 2)) return std::nullopt;
-    if (unknown == 0) names.push_back(program_.find(pattern));
+    if (unknown == 0) names.push_back(program_.findInSkeleton(pattern));
     for (const Name name : unknown == 0 ? std::span<const Name>() : functionNames_) {
       if (models::matchesPattern(pattern, program_.text(name))) names.push_back(name);
     }

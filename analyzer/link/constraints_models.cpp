@@ -22,7 +22,7 @@ Slot Constraints::operandSlot(const Call* call, const models::Operand& operand) 
   for (const Access& step : operand.steps) {
     if (slot == kNone) break;
     if (step.kind == Access::Kind::Field) {
-      const Name name = program_.find(step.field);
+      const Name name = program_.findInSkeleton(step.field);
       slot = name == kNone ? kNone : heap_.derive(slot, Do::Load, name);
     } else if (step.kind == Access::Kind::Call) {
       const Slot result = heap_.newSlot();
@@ -116,7 +116,7 @@ void Constraints::invokeLibrary(const Call& call, models::PathId path, bool byNa
     heap_.watch(operandSlot(&call, api->adds->to[0]), {Do::StoreElement, items, kNone, call.node});
   }
   if (api->sets && !api->sets->to.empty() && !api->sets->from.empty()) {
-    const Name name = program_.find(values_.text(values_.expression(call, api->sets->key)).value_or(""));
+    const Name name = program_.findInSkeleton(values_.text(values_.expression(call, api->sets->key)).value_or(""));
     const Slot value = operandSlot(&call, api->sets->from[0]);
     if (name != kNone) heap_.watch(operandSlot(&call, api->sets->to[0]), {Do::Store, value, name});
   }

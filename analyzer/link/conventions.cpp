@@ -20,7 +20,8 @@ bool fits(const Program& program, FunctionId function, const models::Convention&
   const NodeId first = program.parameter(function, 0);
   if (convention.uses.empty() || first == kNone) return convention.uses.empty();
   return program.anyOwn(program.function(function).body, [&](NodeId node) {
-    return program.is(node, Kind::Member) && program.parameterRead(Member(program, node).object) == first &&
+    return program.is(node, Kind::Member) && program.inSkeleton()[node] != 0 &&
+           program.parameterRead(Member(program, node).object) == first &&
            models::matchesAny(convention.uses, program.textOf(node));
   });
 }
@@ -151,7 +152,7 @@ void Conventions::applyDecorator(NodeId node, const models::Decorates& model, st
       const Slot instances = heap_.derive(values_.slots[type], Do::LoadInstances);
       if (into.steps.empty()) {
         heap_.copy(instances, constraints_.operandSlot(nullptr, into));
-      } else if (const Name field = program_.find(into.steps.back().field); field != kNone) {
+      } else if (const Name field = program_.findInSkeleton(into.steps.back().field); field != kNone) {
         into.steps.pop_back();
         heap_.watch(constraints_.operandSlot(nullptr, into), {Do::Store, instances, field});
       }

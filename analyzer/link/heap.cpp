@@ -23,6 +23,7 @@ models::PathId anyVerb(const models::Library& library, models::PathId router) {
 }  // namespace
 
 Slot Heap::newSlot(FileId file) {
+  contents_.emplace_back();
   slots_.push_back({.file = file});
   return Slot(slots_.size() - 1);
 }
@@ -120,9 +121,11 @@ void Heap::offerAll(ObjectId module) {
   for (const ObjectId heir : heirLists_[objects_[module].heirs]) inheritFields(heir, module);
 }
 
+bool Heap::takesFromBases(const Field& field) const { return !field.own && field.name != program_.names().prototype; }
+
 void Heap::inheritField(ObjectId heir, ObjectId base, Name name) {
   const auto found = fieldIndex_.find(pairKey(heir, name));
-  if (found != fieldIndex_.end() && !fields_[found->second].own && name != program_.names().prototype) {
+  if (found != fieldIndex_.end() && takesFromBases(fields_[found->second])) {
     const Slot slot = fields_[found->second].slot;
     copy(field(base, name), slot);
   }
@@ -136,8 +139,7 @@ void Heap::inheritFields(ObjectId heir, ObjectId base) {
     return;
   }
   for (const uint32_t index : fieldLists_[objects_[heir].fields]) {
-    if (const Field own = fields_[index]; !own.own && own.name != program_.names().prototype)
-      copy(field(base, own.name), own.slot);
+    if (const Field own = fields_[index]; takesFromBases(own)) copy(field(base, own.name), own.slot);
   }
   offerAll(heir);
 }
@@ -283,6 +285,17 @@ void Heap::fire(Watch watch, ObjectId object) {
       return this->watch(watch.slot, {Watch::Kind::BecomeBase, kNone, object});
     case Watch::Kind::Custom:
       return custom_(watch.key, object);
+  }
+}
+
+void Heap::restore(const std::function<void(NodeId&)>& renumber) {
+  for (Lists<NodeId>::Cell& cell : nodeLists_.cells()) renumber(cell.value);
+  for (ObjectId id{0}; id < objects_.size(); ++id) {
+    Object& object = objects_[id];
+    renumber(object.site);
+    if (object.kind == Object::Kind::Library && object.site == kNone) libraryValues_[object.path] = id;
+    for (const uint32_t index : fieldLists_[object.fields])
+      fieldIndex_.emplace(pairKey(id, fields_[index].name), index);
   }
 }
 

@@ -74,6 +74,8 @@ class Lists {
   void reserve(size_t cells) { cells_.reserve(cells); }
   [[nodiscard]] size_t size() const { return cells_.size(); }
   [[nodiscard]] Value valueAt(uint32_t cell) const { return cells_[cell].value; }
+  std::vector<Cell>& cells() { return cells_; }
+  [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
 
  private:
   std::vector<Cell> cells_;
@@ -149,15 +151,27 @@ class Heap {
   // Runs until nothing changes. False when a step limit kept some objects from going on.
   bool solve(const std::function<void(uint32_t task, ObjectId object)>& custom);
 
+  // Writes or reads all that the members below need. A heap that was read cannot be solved further.
+  template <typename Stream, typename AnyHeap>
+  static void transfer(Stream& stream, AnyHeap& heap) {
+    stream.array(heap.objects_);
+    stream.array(heap.contents_);
+    stream.array(heap.fields_);
+    stream.array(heap.nodeLists_.cells());
+    stream.array(heap.fieldLists_.cells());
+    stream.array(heap.members_.cells());
+  }
+  // Completes a heap that was read. `renumber` gives each node its id in today's program.
+  void restore(const std::function<void(NodeId&)>& renumber);
+
   const Object& operator[](ObjectId object) const { return objects_[object]; }
   // What `libraryValue` has given for a path, or kNone.
   [[nodiscard]] ObjectId sharedValue(models::PathId path) const { return libraryValues_[path]; }
   [[nodiscard]] size_t objectCount() const { return objects_.size(); }
   [[nodiscard]] Lists<ObjectId>::Range contents(Slot slot) const {
-    return members_[slot == kNone ? kNone : slots_[slot].members];
+    return members_[slot == kNone ? kNone : contents_[slot].members];
   }
-  [[nodiscard]] size_t count(Slot slot) const { return slot == kNone ? 0 : slots_[slot].count; }
-  [[nodiscard]] bool isSaturated(Slot slot) const { return slot != kNone && slots_[slot].refusesCode; }
+  [[nodiscard]] size_t count(Slot slot) const { return slot == kNone ? 0 : contents_[slot].count; }
   [[nodiscard]] Lists<ObjectId>::Range bases(ObjectId object) const { return contents(objects_[object].bases); }
   // The nodes that add elements to it.
   [[nodiscard]] Lists<NodeId>::Range additions(ObjectId object) const { return nodeLists_[objects_[object].additions]; }
@@ -168,13 +182,16 @@ class Heap {
   void eachField(ObjectId object, const std::function<void(Name, Slot)>& visit) const;
 
  private:
-  struct SlotState {
+  struct Contents {
     uint32_t members = kNone;
+    uint32_t count = 0;
+  };
+  // What only the solver needs of a slot.
+  struct SlotState {
     uint32_t watches = kNone;
     FileId file = kNone;
     ObjectId owner = kNone;  // the plain data that this is a field or the elements of
-    uint32_t count = 0;
-    uint32_t filter = 0;  // a Bloom filter of its members
+    uint32_t filter = 0;     // a Bloom filter of its members
     uint8_t dataCount = 0;
     uint8_t kinds = 0;  // a bit for each kind of object that it holds
     bool refusesData : 1 = false;
@@ -227,6 +244,7 @@ class Heap {
   [[nodiscard]] bool mayOffer(ObjectId object, Name name) const;
   void offer(ObjectId module, Name name);
   void offerAll(ObjectId module);
+  [[nodiscard]] bool takesFromBases(const Field& field) const;
   void inheritField(ObjectId heir, ObjectId base, Name name);
   void inheritFields(ObjectId heir, ObjectId base);
   void loadAny(const Watch& watch, ObjectId object);
@@ -242,6 +260,7 @@ class Heap {
   const Program& program_;
   const models::Library& library_;
   std::vector<Object> objects_;
+  std::vector<Contents> contents_;  // by slot
   std::vector<SlotState> slots_;
   std::vector<Field> fields_;
   std::vector<Watcher> watchers_;

@@ -21,14 +21,14 @@ constexpr size_t kMaxLibraryValues = 64;
 constexpr size_t kMaxObjects = 1500;
 constexpr size_t kMaxComputedTargets = 8;
 constexpr size_t kScannedSlot = 16;
-// Ordinary code takes about three steps a node. In a file that has had this many, generic code is mixing everything
-// up, and only small sets are still followed.
-constexpr StepLimit kFileSteps{50'000, 20};
+// Ordinary code takes about three steps for each node of its skeleton. In a file that has had this many, generic code
+// is mixing everything up, and only small sets are still followed.
+constexpr StepLimit kFileSteps{50'000, 24};
 constexpr size_t kSmallSlot = 3;
 // Many such files together strain the solver. It then holds each file to less, so that ordinary ones are still linked.
-constexpr StepLimit kStepsBeforeStrain{5'000'000, 0.25};
-constexpr StepLimit kStrainedFileSteps{1000, 5};
-constexpr StepLimit kSteps{10'000'000, 10};
+constexpr StepLimit kStepsBeforeStrain{5'000'000, 0.3};
+constexpr StepLimit kStrainedFileSteps{1000, 6};
+constexpr StepLimit kSteps{10'000'000, 12};
 
 uint32_t bitOf(ObjectId object) { return 1U << (object % 32); }
 
@@ -41,8 +41,10 @@ Heap::Heap(const Program& program, const models::Library& library)
       libraryValues_(library.size(), kNone),
       isMethodName_(program.nameCount()),
       isMuted_(program.units().size()) {
-  for (const ir::Unit& unit : program.units()) stepsLeftByFile_.push_back(kFileSteps.of(unit.module->nodes.size()));
+  for (FileId file{0}; file < isMuted_.size(); ++file)
+    stepsLeftByFile_.push_back(kFileSteps.of(program.skeleton(file).size));
   // Room that goes unused costs nothing, while growing touches every page twice.
+  contents_.reserve(program.nodeCount());
   slots_.reserve(program.nodeCount());
   watchers_.reserve(program.nodeCount());
   members_.reserve(program.nodeCount() * size_t{2});
@@ -66,7 +68,7 @@ void Heap::setApart(const std::vector<bool>& files) {
 
 bool Heap::contains(Slot slot, ObjectId object) const {
   if ((slots_[slot].filter & bitOf(object)) == 0) return false;
-  if (slots_[slot].count >= kScannedSlot) return largeSlots_.contains(pairKey(slot, object));
+  if (count(slot) >= kScannedSlot) return largeSlots_.contains(pairKey(slot, object));
   for (const ObjectId member : contents(slot)) {
     if (member == object) return true;
   }
@@ -98,12 +100,12 @@ void Heap::watch(Slot slot, const Watch& watch) {
 void Heap::insert(Slot slot, ObjectId object) {
   SlotState& state = slots_[slot];
   const Object& value = objects_[object];
-  members_.push(state.members, object);
+  members_.push(contents_[slot].members, object);
   arrivals_.push_back(slot);
   state.filter |= bitOf(object);
-  if (++state.count == kScannedSlot) {
+  if (++contents_[slot].count == kScannedSlot) {
     for (const ObjectId member : contents(slot)) largeSlots_.insert(pairKey(slot, member));
-  } else if (state.count > kScannedSlot) {
+  } else if (count(slot) > kScannedSlot) {
     largeSlots_.insert(pairKey(slot, object));
   }
   if (object == kForeign) return;
@@ -129,12 +131,12 @@ void Heap::admit(std::span<const Candidate> batch) {
     libraryValues += value.kind == Object::Kind::Library && value.behaves ? 1 : 0;
     kinds |= value.behaves ? 1U << static_cast<unsigned>(value.kind) : 0;
   }
-  const size_t total = state.count + code;
+  const size_t total = count(slot) + code;
   const bool isSpent = state.file != kNone && stepsLeftByFile_[state.file] < 0 && total + data > kSmallSlot;
   const bool isMixed = total > kMaxMixed && std::popcount(kinds) > kMaxKinds;
   state.refusesData |= data > 0 && (state.dataCount + data > kMaxData || isSpent);
   state.refusesCode |= code > 0 && (total > kMaxObjects || isMixed || isSpent);
-  const bool takesLibraryValues = state.count + libraryValues <= kMaxLibraryValues;
+  const bool takesLibraryValues = count(slot) + libraryValues <= kMaxLibraryValues;
   for (const Candidate& candidate : batch) {
     const ObjectId object = candidate.object();
     const Object& value = objects_[object];
@@ -168,12 +170,12 @@ void Heap::endWave() {
 void Heap::deliver(Slot slot, uint32_t watcher, ObjectId object) {
   const SlotState& state = slots_[slot];
   const Watch& watch = watchers_[watcher].watch;
-  if (state.count > kMaxMixed && state.file != kNone && isMuted_[state.file]) return;
+  if (count(slot) > kMaxMixed && state.file != kNone && isMuted_[state.file]) return;
   // The members of a registry are called. What is read from or stored in all of them at once has lost its meaning.
-  if (state.count > kMaxMixed && !state.isThis && objects_[object].kind == Object::Kind::Instance &&
+  if (count(slot) > kMaxMixed && !state.isThis && objects_[object].kind == Object::Kind::Instance &&
       (watch.kind == Do::Store || (watch.kind == Do::Load && !isMethodName_[watch.key])))
     return;
-  if (state.count > kMaxMixed && watch.kind == Do::Store && objects_[object].kind == Object::Kind::Plain) return;
+  if (count(slot) > kMaxMixed && watch.kind == Do::Store && objects_[object].kind == Object::Kind::Plain) return;
   // Access by a computed key and copies of all fields mix whole objects. They wait until it is known how many arrive.
   if (watch.kind == Do::LoadAny || watch.kind == Do::Inherit || (watch.kind == Do::StoreElement && watch.slot != kNone))
     return postponed_.push_back({slot, watcher, object});
@@ -191,7 +193,7 @@ void Heap::step(Slot slot, uint32_t watcher, ObjectId object) {
 void Heap::muteSpentFiles() {
   const bool wasStrained = std::exchange(isStrained_, true);
   for (FileId file{0}; file < isMuted_.size(); ++file) {
-    const size_t nodes = program_.units()[file].module->nodes.size();
+    const size_t nodes = program_.skeleton(file).size;
     if (!wasStrained) stepsLeftByFile_[file] -= kFileSteps.of(nodes) - kStrainedFileSteps.of(nodes);
     isMuted_[file] = stepsLeftByFile_[file] < 0;
   }
@@ -199,25 +201,14 @@ void Heap::muteSpentFiles() {
 
 bool Heap::solve(const std::function<void(uint32_t, ObjectId)>& custom) {
   custom_ = custom;
-  while (steps_ < kSteps.of(program_.nodeCount())) {
-    if (candidates_.empty() && postponed_.empty() && getenv("CN")) {
-      size_t used = 0, fu = 0;
-      for (auto& s : slots_) used += s.count > 0;
-      for (auto& f : fields_) fu += f.own || f.stores != kNone || slots_[f.slot].count > 0;
-      fprintf(stderr,
-              "nodes %u obj %zu slots %zu used %zu members %zu watch %zu fields %zu fu %zu large %zu steps %ld nl %zu "
-              "names %zu paths %zu sl %zu\n",
-              (uint32_t)program_.nodeCount(), objects_.size(), slots_.size(), used, members_.size(), watchers_.size(),
-              fields_.size(), fu, largeSlots_.size(), steps_, nodeLists_.size(), program_.nameCount(), library_.size(),
-              slotLists_.size());
-    }  // TEMP
+  while (steps_ < kSteps.of(program_.skeletonSize())) {
     if (candidates_.empty() && postponed_.empty()) return std::ranges::count(isMuted_, true) == 0;
-    if (steps_ > kStepsBeforeStrain.of(program_.nodeCount())) muteSpentFiles();
+    if (steps_ > kStepsBeforeStrain.of(program_.skeletonSize())) muteSpentFiles();
     for (const auto& [slot, watcher, object] :
          candidates_.empty() ? std::exchange(postponed_, {}) : std::vector<Postponed>()) {
       const bool isGeneric = watchers_[watcher].watch.kind != Do::LoadAny && count(slot) > kMaxComputedTargets &&
                              objects_[object].kind != Object::Kind::Instance;
-      if (!isGeneric && !isSaturated(slot)) step(slot, watcher, object);
+      if (!isGeneric && !slots_[slot].refusesCode) step(slot, watcher, object);
     }
     throwIfCancelled();
     endWave();

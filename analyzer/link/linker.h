@@ -43,6 +43,7 @@ struct Linked {
   tsl::robin_map<uint64_t, FunctionId, MixedHash> getters;  // by object and name
   std::vector<models::PathId> anyMembers;                   // by name
   std::vector<ObjectId> librarySubclasses;  // the instances of classes that extend or implement a library's
+  std::vector<NodeId> keptReceivers;        // see kKeepsReceiver
   bool complete = true;
 };
 
@@ -50,5 +51,9 @@ struct Linked {
 // handlers.
 void linkProgram(Program& program, Values& values, const Imports& imports, const std::vector<bool>& entryFiles,
                  Linked& linked);
+
+// Does the same from what `encodeSolution` made of a program with the same skeletons, roles, imports and models.
+// False when the bytes are not that, and `values` and `linked` are then spoilt.
+bool restoreProgram(Program& program, Values& values, std::string_view solution, Linked& linked);
 
 }  // namespace stallcheck::link

@@ -10,6 +10,8 @@ namespace {
 
 constexpr size_t kKinds = static_cast<size_t>(Kind::Decorate) + 1;
 
+std::string_view displayNameOf(std::string_view symbol) { return symbol.substr(0, symbol.find('\x1f')); }
+
 bool isListed(Kind kind) {
   switch (kind) {
     case Kind::Call:
@@ -66,7 +68,8 @@ struct Program::Found {
   std::vector<Index<NodeId>::Pairs> byKind;
 };
 
-Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units), firstNodes_{NodeId(0)} {
+Program::Program(std::span<const ir::Unit> units, unsigned jobs)
+    : units_(units), firstNodes_{NodeId(0)}, skeletons_(units.size()) {
   size_t strings = 0;
   size_t variables = 0;
   for (const ir::Unit& unit : units) {
@@ -76,10 +79,15 @@ Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units)
   names_.reserve(strings / 4);
   variables_.reserve(variables);
 
+  parallelFor(units.size(), jobs, [&](size_t file) { skeletons_[file] = skeletonOf(*units[file].module); });
+
+  known_ = {intern("apply"),   intern("bind"),   intern("call"),      intern("constructor"),
+            intern("default"), intern("length"), intern("prototype"), intern("size")};
+  std::vector<Renumbering> ids(units.size());
+  for (FileId file{0}; file < units.size(); ++file) internSkeleton(file, ids[file]);
+  skeletonNames_ = texts_.size();
   tsl::robin_map<Name, VariableId> symbols;
-  std::vector<Renumbering> ids;
-  ids.reserve(units.size());
-  for (FileId file{0}; file < units.size(); ++file) ids.push_back(declare(file, symbols));
+  for (FileId file{0}; file < units.size(); ++file) declare(file, ids[file], symbols);
 
   nodes_ = std::make_unique_for_overwrite<Node[]>(nodeCount());
   const std::vector<Index<NodeId>::Pairs> none(units.size());
@@ -88,8 +96,6 @@ Program::Program(std::span<const ir::Unit> units, unsigned jobs) : units_(units)
   inParallel(jobs,
              {[&] { byKind_ = {kKinds, found.byKind}; }, [&] { definitions_ = {variables_.size(), found.definitions}; },
               [&] { returns_ = {functions_.size(), found.returns}; }});
-  known_ = {intern("apply"),   intern("bind"),   intern("call"),      intern("constructor"),
-            intern("default"), intern("length"), intern("prototype"), intern("size")};
 }
 
 Name Program::intern(std::string_view text) {
@@ -103,13 +109,31 @@ Name Program::find(std::string_view text) const {
   return entry == names_.end() ? kNone : entry->second;
 }
 
-Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, VariableId>& symbols) {
+Name Program::findInSkeleton(std::string_view text) const {
+  const Name name = find(text);
+  return name < skeletonNames_ ? name : kNone;
+}
+
+void Program::internSkeleton(FileId file, Renumbering& ids) {
   const ir::Module& module = *units_[file].module;
-  Renumbering ids{.firstFunction = FunctionId(functions_.size()),
-                  .firstVariable = VariableId(variables_.size()),
-                  .firstNumber = static_cast<uint32_t>(numbers_.size())};
-  ids.names.reserve(module.stringEnds.size());
-  for (uint32_t index = 0; index < module.stringEnds.size(); ++index) ids.names.push_back(intern(module.text(index)));
+  const Skeleton& skeleton = skeletons_[file];
+  ids.names.assign(module.stringEnds.size(), kNone);
+  for (const uint32_t string : skeleton.strings) {
+    ids.names[string] = intern(module.text(string));
+    if (module.language == ir::Language::Cxx) intern(displayNameOf(module.text(string)));
+  }
+  inSkeleton_.insert(inSkeleton_.end(), skeleton.keeps.begin(), skeleton.keeps.end());
+  skeletonSize_ += skeleton.size;
+}
+
+void Program::declare(FileId file, Renumbering& ids, tsl::robin_map<Name, VariableId>& symbols) {
+  const ir::Module& module = *units_[file].module;
+  ids.firstFunction = FunctionId(functions_.size());
+  ids.firstVariable = VariableId(variables_.size());
+  ids.firstNumber = static_cast<uint32_t>(numbers_.size());
+  for (uint32_t string = 0; string < ids.names.size(); ++string) {
+    if (ids.names[string] == kNone) ids.names[string] = intern(module.text(string));
+  }
   const auto nameOf = [&](uint32_t index) { return index == kNone ? kNone : ids.names[index]; };
   for (const ir::Function& function : module.functions) {
     functions_.push_back({.name = nameOf(function.name), .flags = function.flags, .file = file});
@@ -119,15 +143,13 @@ Program::Renumbering Program::declare(FileId file, tsl::robin_map<Name, Variable
   }
   numbers_.insert(numbers_.end(), module.numbers.begin(), module.numbers.end());
   firstNodes_.push_back(NodeId(firstNodes_.back() + module.nodes.size()));
-  if (module.language == ir::Language::JavaScript) return ids;  // it has no Symbols to look for
+  if (module.language == ir::Language::JavaScript) return;  // it has no Symbols to look for
   for (const ir::Node& node : module.nodes) {
     if (node.kind != Kind::Symbol) continue;
-    const std::string_view key = module.text(node.value);
     const auto [entry, added] = symbols.try_emplace(ids.names[node.value], VariableId(variables_.size()));
-    if (added) variables_.push_back({intern(key.substr(0, key.find('\x1f'))), kNone});
+    if (added) variables_.push_back({intern(displayNameOf(module.text(node.value))), kNone});
     ids.symbols[node.value] = entry->second;
   }
-  return ids;
 }
 
 void Program::copyNodes(FileId file, const Renumbering& ids, Found& found) {

@@ -12,6 +12,7 @@
 #include "ir/unit.h"
 #include "link/ids.h"
 #include "link/index.h"
+#include "link/skeleton.h"
 
 namespace stallcheck::link {
 
@@ -130,6 +131,8 @@ class Program {
   [[nodiscard]] std::string_view text(Name name) const { return name == kNone ? std::string_view() : texts_[name]; }
   [[nodiscard]] std::string_view textOf(NodeId node) const { return text(nodes_[node].name()); }
   [[nodiscard]] Name find(std::string_view text) const;
+  // Only among the names of the skeletons, which are numbered first. Linking must make nothing of any other.
+  [[nodiscard]] Name findInSkeleton(std::string_view text) const;
   [[nodiscard]] size_t nameCount() const { return texts_.size(); }
   [[nodiscard]] const KnownNames& names() const { return known_; }
   [[nodiscard]] double number(NodeId node) const { return numbers_[nodes_[node].value]; }
@@ -154,6 +157,11 @@ class Program {
   // Every node of a kind that analyses look for: calls, loops, assignments, conditions and the like.
   [[nodiscard]] std::span<const NodeId> all(Kind kind) const { return byKind_[static_cast<uint32_t>(kind)]; }
 
+  [[nodiscard]] const Skeleton& skeleton(FileId file) const { return skeletons_[file]; }
+  [[nodiscard]] size_t skeletonSize() const { return skeletonSize_; }
+  // By node, for all files.
+  [[nodiscard]] const std::vector<uint8_t>& inSkeleton() const { return inSkeleton_; }
+
   [[nodiscard]] std::span<const ir::Unit> units() const { return units_; }
   [[nodiscard]] FunctionId topLevel(FileId file) const { return nodes_[firstNodes_[file]].defined(); }
   [[nodiscard]] FileId fileOf(NodeId node) const;
@@ -166,12 +174,17 @@ class Program {
   struct Found;
 
   Name intern(std::string_view text);
-  Renumbering declare(FileId file, tsl::robin_map<Name, VariableId>& symbols);
+  void internSkeleton(FileId file, Renumbering& ids);
+  void declare(FileId file, Renumbering& ids, tsl::robin_map<Name, VariableId>& symbols);
   void copyNodes(FileId file, const Renumbering& ids, Found& found);
 
   std::span<const ir::Unit> units_;
   std::unique_ptr<Node[]> nodes_;  // not a vector, which would touch every page on one thread
   std::vector<NodeId> firstNodes_;
+  std::vector<Skeleton> skeletons_;
+  std::vector<uint8_t> inSkeleton_;
+  size_t skeletonSize_ = 0;
+  size_t skeletonNames_ = 0;
   std::vector<Function> functions_;
   std::vector<Variable> variables_;
   std::vector<double> numbers_;

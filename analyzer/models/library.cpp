@@ -216,6 +216,17 @@ bool Library::isPromise(PathId path) const {
   return inherited(path, [&](PathId other) { return paths_[other].promise ? other : kNoPath; }) != kNoPath;
 }
 
+std::vector<Handler> Library::handlers() const {
+  std::vector<Handler> all;
+  for (const std::deque<Convention>* conventions : {&exports_, &shapes_}) {
+    for (const Convention& convention : *conventions) all.push_back({&convention.handler, convention.library});
+  }
+  for (const Api& api : apis_) {
+    for (const Decorates& model : api.decorates) all.push_back({&model.handler, api.library});
+  }
+  return all;
+}
+
 const Data* Library::data(PathId path) const {
   for (const Api* api : apis(path)) {
     if (api->data) return &*api->data;

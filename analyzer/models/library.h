@@ -22,6 +22,12 @@ struct Path {
   bool promise = false;
 };
 
+// A callback that a convention or a decorator describes, and no call registers.
+struct Handler {
+  const Callback* callback;
+  std::string_view library;
+};
+
 // Every loaded model. Models that are loaded first win.
 class Library {
  public:
@@ -46,6 +52,8 @@ class Library {
   [[nodiscard]] const std::deque<Convention>& exports() const { return exports_; }
   [[nodiscard]] const std::deque<Convention>& shapes() const { return shapes_; }
   [[nodiscard]] const std::deque<Setting>& settings() const { return settings_; }
+  // In an order that depends on the models alone.
+  [[nodiscard]] std::vector<Handler> handlers() const;
 
  private:
   friend class Loader;

@@ -17,6 +17,11 @@ struct Place {
   source::Position end;  // exclusive
   ir::Span span;
   std::shared_ptr<const source::Text> text;  // the file as it was analysed; never null
+
+  // Another place in the same file.
+  [[nodiscard]] Place at(ir::Span other) const {
+    return {file, text->positionOf(other.begin), text->positionOf(other.end), other, text};
+  }
 };
 
 struct Step {

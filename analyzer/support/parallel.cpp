@@ -3,12 +3,15 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <asio/post.hpp>
+#include <asio/thread_pool.hpp>
 #include <atomic>
-#include <condition_variable>
 #include <exception>
+#include <latch>
+#include <memory>
 #include <mutex>
 #include <system_error>
-#include <vector>
+#include <utility>
 
 #include "support/cancellation.h"
 #include "support/heap.h"
@@ -21,94 +24,69 @@ constexpr size_t kStackBytes = size_t{128} << 20;
 
 thread_local bool isInPool = false;
 
-struct Batch {
-  size_t count;
-  unsigned jobs;
-  const std::function<void(size_t)>& work;
-  std::atomic<size_t> next = 0;
-  unsigned workers = 0;
-  std::exception_ptr failure;
-};
-
-class Pool {
- public:
-  void run(Batch& batch) {
-    std::unique_lock lock(mutex_);
-    const size_t wanted = std::min<size_t>(batch.count, batch.jobs);
-    growTo(isInPool ? std::min<size_t>(busy_ + wanted - 1, batch.jobs) : busy_ + wanted);
-    batches_.push_back(&batch);
-    if (!isInPool || wanted > 1) hasWork_.notify_all();
-    if (isInPool) drain(batch, lock);
-    hasEnded_.wait(lock, [&] { return batch.next >= batch.count && batch.workers == 0; });
-    std::erase(batches_, &batch);
-  }
-
- private:
-  void growTo(size_t threads) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kStackBytes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    int error = 0;
-    for (pthread_t thread{}; error == 0 && threads_ < threads; threads_ += error == 0 ? 1 : 0)
-      error = pthread_create(&thread, &attributes, serve, this);
-    pthread_attr_destroy(&attributes);
-    if (threads_ == 0) throw std::system_error(error, std::generic_category(), "cannot start a thread");
-  }
-
-  static void* serve(void* self) {
-    Pool& pool = *static_cast<Pool*>(self);
+// Asio cannot give its threads a stack of our choice, so it starts none and ours attach themselves.
+asio::thread_pool& poolOf(unsigned wanted) {
+  // Never destroyed, since its threads wait in it until the process ends.
+  static asio::thread_pool& pool = *new asio::thread_pool(0);
+  static std::mutex lock;
+  static unsigned threads = 0;
+  const auto serve = [](void*) -> void* {
     isInPool = true;
     preferHugePages();
-    const auto hasRoom = [](const Batch* batch) { return batch->next < batch->count && batch->workers < batch->jobs; };
-    for (std::unique_lock lock(pool.mutex_);;) {
-      // The newest first, since a thread waits for it in the midst of an older one.
-      const auto found = std::find_if(pool.batches_.rbegin(), pool.batches_.rend(), hasRoom);
-      if (found == pool.batches_.rend()) {
-        pool.hasWork_.wait(lock);
-        continue;
-      }
-      ++pool.busy_;
-      pool.drain(**found, lock);
-      --pool.busy_;
-    }
-  }
+    pool.attach();
+    return nullptr;
+  };
+  const std::lock_guard guard(lock);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  int error = 0;
+  for (pthread_t thread{}; error == 0 && threads < wanted; threads += error == 0 ? 1 : 0)
+    error = pthread_create(&thread, &attributes, serve, nullptr);
+  pthread_attr_destroy(&attributes);
+  if (threads == 0) throw std::system_error(error, std::generic_category(), "cannot start a thread");
+  return pool;
+}
 
-  void drain(Batch& batch, std::unique_lock<std::mutex>& lock) {
-    ++batch.workers;
-    lock.unlock();
-    std::exception_ptr failure;
-    try {
-      for (size_t index = batch.next++; index < batch.count; index = batch.next++) {
+// Threads take its indices in turn. One that comes late finds none left, so the caller need not wait for it.
+struct Loop {
+  Loop(size_t count, const std::function<void(size_t)>& work)
+      : count(count), work(work), left(static_cast<ptrdiff_t>(count)) {}
+
+  void run() {
+    ptrdiff_t done = 0;
+    for (size_t index = next++; index < count; index = next++, ++done) {
+      try {
+        if (hasFailed) continue;
         throwIfCancelled();
-        batch.work(index);
+        work(index);
+      } catch (...) {
+        if (!hasFailed.exchange(true)) failure = std::current_exception();
       }
-    } catch (...) {
-      batch.next = batch.count;
-      failure = std::current_exception();
     }
-    lock.lock();
-    if (!batch.failure) batch.failure = std::move(failure);
-    if (--batch.workers == 0) hasEnded_.notify_all();
+    if (done > 0) left.count_down(done);
   }
 
-  std::mutex mutex_;
-  std::condition_variable hasWork_;
-  std::condition_variable hasEnded_;
-  std::vector<Batch*> batches_;
-  size_t threads_ = 0;
-  size_t busy_ = 0;
+  const size_t count;
+  const std::function<void(size_t)>& work;
+  std::latch left;
+  std::atomic<size_t> next = 0;
+  std::atomic<bool> hasFailed = false;
+  std::exception_ptr failure;
 };
 
 }  // namespace
 
 void parallelFor(size_t count, unsigned jobs, const std::function<void(size_t)>& work) {
-  // Never destroyed, since its threads wait in it until the process ends.
-  static Pool& pool = *new Pool;
   if (count == 0) return;
-  Batch batch{count, std::max(jobs, 1U), work};
-  pool.run(batch);
-  if (batch.failure) std::rethrow_exception(batch.failure);
+  const auto threads = static_cast<unsigned>(std::clamp<size_t>(jobs, 1, count));
+  asio::thread_pool& pool = poolOf(threads);
+  const auto loop = std::make_shared<Loop>(count, work);
+  for (unsigned helper = isInPool ? 1 : 0; helper < threads; ++helper) asio::post(pool, [loop] { loop->run(); });
+  if (isInPool) loop->run();
+  loop->left.wait();
+  if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }
 
 void inParallel(unsigned jobs, std::initializer_list<std::function<void()>> tasks) {

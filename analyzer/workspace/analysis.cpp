@@ -249,12 +249,10 @@ std::vector<std::string> Analysis::importedBy(const std::string& name) const {
   for (std::vector<uint32_t> pending{fileNamed(name)}; !pending.empty() && pending.back() != ir::kNone;) {
     const uint32_t from = pending.back();
     pending.pop_back();
-    const ir::Module& module = *units_[from].module;
-    for (const ir::Node& node : module.nodes) {
-      if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;
-      const uint32_t file = resolve_(from, module.text(node.value));
+    ir::eachImport(*units_[from].module, [&](std::string_view specifier, auto&) {
+      const uint32_t file = resolve_(from, specifier);
       if (seen.insert(file).second && hasNoFunction(names.emplace_back(paths_[file]))) pending.push_back(file);
-    }
+    });
   }
   return names;
 }

@@ -11,15 +11,6 @@ namespace {
 
 using Depth = Program::Depth;
 
-void eachImport(const Program& program, ImportTable& imports, uint32_t file, const auto& visit) {
-  const ir::Module& module = *program.files[file].unit.module;
-  for (const ir::Node& node : module.nodes) {
-    if (node.kind != ir::Kind::Import || node.value == ir::kNone) continue;
-    if (const uint32_t target = imports.resolve(file, module.text(node.value)); target != ir::kNone)
-      visit(target, (node.flags & ir::kTypeOnly) != 0);
-  }
-}
-
 std::vector<bool> findBundledOutlines(const Program& program, const modules::Resolver& resolver, ImportTable& imports,
                                       const EngineOptions& options) {
   const auto empty = std::make_shared<const ir::Module>(js::outline(""));
@@ -30,7 +21,7 @@ std::vector<bool> findBundledOutlines(const Program& program, const modules::Res
     units[file] = {.path = program.files[file].unit.path,
                    .module = isOutlined ? program.files[file].unit.module : empty};
     resolver.describe(file, units[file]);
-    if (isOutlined) eachImport(program, imports, file, [](uint32_t, bool) {});
+    ir::eachImport(*units[file].module, [&](std::string_view specifier, auto&) { imports.resolve(file, specifier); });
   });
   return findBundled(units, std::bind_front(&ImportTable::resolve, &imports), options);
 }
@@ -50,7 +41,10 @@ void parseWithImports(Program& program, std::vector<uint32_t> needed, ImportTabl
     complete(program, needed);
     std::vector<std::vector<uint32_t>> found(needed.size());
     parallelFor(needed.size(), jobs, [&](size_t index) {
-      eachImport(program, imports, needed[index], [&](uint32_t target, bool isTypeOnly) {
+      ir::eachImport(*program.files[needed[index]].unit.module, [&](std::string_view specifier, const ir::Node& node) {
+        const uint32_t target = imports.resolve(needed[index], specifier);
+        if (target == ir::kNone) return;
+        const bool isTypeOnly = (node.flags & ir::kTypeOnly) != 0;
         // A server may take its types from a file that only a browser loads.
         const Depth depth = program.files[target].depth;
         if (depth == Depth::Unread ||

@@ -272,6 +272,10 @@ bool Workspace::isUnderPath(const std::string& name) const { return state_->scop
 
 unsigned Workspace::jobs() const { return state_->settings.options.jobs; }
 
+Memo Workspace::memo() const { return state_->cache.enabled() ? state_->memo() : Memo(); }
+
+void Workspace::flushCache() const { state_->cache.flush(); }
+
 void Workspace::setOverlay(const std::string& name, std::string text) {
   std::shared_ptr<const source::Text>& overlay = state_->overlays[name];
   if (overlay && overlay->bytes() == text) return;

@@ -10,6 +10,7 @@
 #include "config/config.h"
 #include "js/lower.h"
 #include "report/report.h"
+#include "support/memo.h"
 #include "workspace/options.h"
 
 namespace stallcheck::workspace {
@@ -40,6 +41,9 @@ class Workspace {
   [[nodiscard]] bool isUnderPath(const std::string& name) const;
   // The number of threads that it works on.
   [[nodiscard]] unsigned jobs() const;
+  // The cache, for results of the caller's own. Later runs see them after flushCache().
+  [[nodiscard]] Memo memo() const;
+  void flushCache() const;
 
   // Unsaved text stands in for the file of that name. For C and C++, each change runs Clang again.
   void setOverlay(const std::string& name, std::string text);
