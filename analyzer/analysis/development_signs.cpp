@@ -64,6 +64,13 @@ class ModeTests {
 
   // Through variables, fields, and functions of no arguments that only return something.
   [[nodiscard]] NodeId definitionOf(NodeId node) const {
+    // A test is judged for each of its outcomes, and a field's stores take long to find.
+    const auto [known, isNew] = definitions_.try_emplace(node);
+    if (isNew) known.value() = findDefinition(node);
+    return known->second;
+  }
+
+  [[nodiscard]] NodeId findDefinition(NodeId node) const {
     node = values_.resolve(node);
     const NodeId field = program_.is(node, Kind::Member)
                              ? values_.property(Member(program_, node).object, program_.textOf(node))
@@ -105,6 +112,7 @@ class ModeTests {
   const Program& program_;
   const link::Values& values_;
   int steps_ = 0;
+  mutable tsl::robin_map<NodeId, NodeId> definitions_;
 };
 
 bool isDevelopmentPath(const ir::Unit& unit, bool isLoadedByServer) {

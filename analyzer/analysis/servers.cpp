@@ -12,7 +12,7 @@ namespace stallcheck::analysis {
 Servers::Servers(const Code& code) : program_(code.program), graph_(code.graph) {
   const link::FileRoles& files = code.linked.files;
   std::vector<uint32_t> listening;
-  for (const NodeId call : link::findListenCalls(code.values)) {
+  for (const NodeId call : code.graph.listenCalls()) {
     const std::vector<uint32_t>& processes = files.processes(program_.fileOf(call));
     // With a text, it listens to a channel or an event.
     if (processes.size() == 1 && program_.languageOf(call) == ir::Language::JavaScript &&

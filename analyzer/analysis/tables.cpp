@@ -41,7 +41,6 @@ std::string withoutHolderWords(std::string_view name) {
 Tables::Tables(const Code& code, const Contexts& contexts, std::span<const Fact> facts, const Declared& declared,
                std::vector<TableDefinition> definitions)
     : code_(code), program_(code.program), contexts_(contexts) {
-  std::ranges::move(findTableDefinitions(code), std::back_inserter(definitions));
   define(std::move(definitions));
   tsl::robin_map<Name, bool> inserts;
   for (NodeId node{0}; node < program_.nodeCount(); ++node) {

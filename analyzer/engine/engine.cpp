@@ -29,13 +29,17 @@ std::span<const RuleInfo> ruleCatalogue() {
   return catalogue;
 }
 
-std::vector<bool> findBundled(std::span<const ir::Unit> units, const ir::ImportResolver& resolve,
+std::vector<bool> findBundled(std::span<const ir::Unit> outlines, const ir::ImportResolver& resolve,
                               const EngineOptions& options) {
-  const link::Program program(units, options.jobs);
+  const std::string key = options.outcomes.load ? bundledKey(outlines, resolve, options) : "";
+  const std::optional<std::string> stored = key.empty() ? std::nullopt : options.outcomes.load(key);
+  if (stored && stored->size() == outlines.size()) return {stored->begin(), stored->end()};
+  const link::Program program(outlines, options.jobs);
   const link::FileRoles files(program, link::Imports(program, resolve), loadKnowledge(options)->library,
                               options.entryFiles);
   std::vector<bool> bundled;
   for (const link::Role role : files.roles()) bundled.push_back(role == link::Role::Bundled);
+  if (!key.empty()) options.outcomes.store(key, std::string(bundled.begin(), bundled.end()));
   return bundled;
 }
 

@@ -57,7 +57,7 @@ struct EngineOptions {
   std::vector<std::string> quietEntryKinds;
   uint32_t editedUnit = ir::kNone;  // why() is likeliest to be asked about its part, which is therefore kept linked
   Memo memo;                        // for verdicts on patterns
-  Memo outcomes;                    // for all that a group of packages gives, and for its linking
+  Memo outcomes;                    // for results that depend on many files
   std::function<void(std::string_view stage)> onStageEnd;  // for --timings; may be empty
 };
 
@@ -79,8 +79,8 @@ struct FileReach {
 // Loading the models takes longer than analysing a small project, so it can be begun early. Throws as an Engine does.
 void preloadModels(const EngineOptions& options);
 
-// By unit: only browser code loads it.
-std::vector<bool> findBundled(std::span<const ir::Unit> units, const ir::ImportResolver& resolve,
+// By outline: only browser code loads it.
+std::vector<bool> findBundled(std::span<const ir::Unit> outlines, const ir::ImportResolver& resolve,
                               const EngineOptions& options);
 
 // These units are outlines, and turn out to be more than browser code: a server loads them by a computed name, say.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cache/cache.h"
+#include "ir/imports.h"
 #include "ir/serialize.h"
 #include "support/bytes.h"
 #include "support/parallel.h"
@@ -74,16 +75,36 @@ std::string outcomeKey(const Part& part, const EngineOptions& options) {
   return bytes;
 }
 
-std::string solutionKey(const link::Program& program, const link::Imports& imports, const link::FileRoles& files,
-                        const EngineOptions& options) {
+std::string solutionKey(const link::Program& program, const EngineOptions& options) {
   std::string bytes = "solution ";
   ByteWriter key(bytes);
   writeProgram(key, program.units(), options, [&](size_t unit) {
     return link::canonicalForm(*program.units()[unit].module, program.skeleton(link::FileId(unit)));
   });
+  return bytes;
+}
+
+std::string surroundingsOf(const link::Program& program, const link::Imports& imports, const link::FileRoles& files) {
+  std::string bytes;
+  ByteWriter key(bytes);
   key.array(files.roles());
   writeFlags(key, files.apart());
   for (const link::NodeId import : program.all(link::Kind::Import)) key.array(imports.targets(import));
+  return cache::toHex(cache::keyOf({bytes}));
+}
+
+std::string bundledKey(std::span<const ir::Unit> outlines, const ir::ImportResolver& resolve,
+                       const EngineOptions& options) {
+  std::string bytes = "bundled ";
+  ByteWriter key(bytes);
+  writeProgram(key, outlines, options, [&](size_t unit) {
+    std::string form = ir::serializeWithoutLayout(*outlines[unit].module);
+    ByteWriter writer(form);
+    ir::eachImport(*outlines[unit].module, [&](std::string_view specifier, auto&) {
+      writer.value(resolve(static_cast<uint32_t>(unit), specifier));
+    });
+    return form;
+  });
   return bytes;
 }
 

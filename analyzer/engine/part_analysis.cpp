@@ -33,7 +33,6 @@ regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::st
 
 struct PartAnalysis::State {
   void link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
-  bool restore(const std::string& key);
   void addServingFunctions();
   void analyse();
   [[nodiscard]] analysis::DeclaredMax declaredMax() const;
@@ -80,51 +79,59 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   knowledge = loadKnowledge(options);
   program.emplace(units, options.jobs);
   endStage("merge");
+  const bool isCached = options.outcomes.load && options.servingFunctions.empty();
   std::optional<link::Imports> imports;
+  std::string key;
+  std::string surroundings;
+  std::optional<std::string> stored;  // the surroundings of the solution that was read; "" for a damaged one
   inParallel(options.jobs, {[&] {
                               imports.emplace(*program, resolve);
                               linked.files =
                                   link::FileRoles(*program, *imports, knowledge->library, options.entryFiles);
+                              if (isCached) surroundings = surroundingsOf(*program, *imports, linked.files);
                             },
-                            [&] { values.emplace(*program, knowledge->library); }});
+                            [&] {
+                              values.emplace(*program, knowledge->library);
+                              if (isCached) key = solutionKey(*program, options);
+                              if (const auto solution = isCached ? options.outcomes.load(key) : std::nullopt)
+                                stored = link::decodeSolution(*solution, *values, linked);
+                            }});
   OutlinesNeeded needed;
   for (size_t file = 0; file < units.size(); ++file) {
     if ((units[file].module->flags & ir::kOutline) != 0 && !linked.files.apart()[file])
       needed.paths.push_back(units[file].path);
   }
   if (!needed.paths.empty()) throw OutlinesNeeded(std::move(needed));
-  const bool isCached = options.outcomes.load && options.servingFunctions.empty();
-  const std::string key = isCached ? solutionKey(*program, *imports, linked.files, options) : "";
-  const bool isRestored = isCached && restore(key);
-  if (!isRestored) link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
+  const bool isRestored = stored == surroundings;
+  if (stored && !isRestored) {
+    values.emplace(*program, knowledge->library);
+    linked = {.files = std::move(linked.files)};
+  }
+  isRestored ? link::restoreProgram(*program, *values, linked)
+             : link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
   addServingFunctions();
-  endStage(isRestored ? "link, cached" : "link");
+  endStage(isRestored ? "stored link" : "link");
   const auto store = [&] {
-    if (isCached && !isRestored) options.outcomes.store(key, link::encodeSolution(*values, linked));
+    if (isCached && !isRestored) options.outcomes.store(key, link::encodeSolution(*values, linked, surroundings));
   };
   inParallel(options.jobs, {[&] { analyse(); }, store});
 }
 
-bool PartAnalysis::State::restore(const std::string& key) {
-  const std::optional<std::string> solution = options.outcomes.load(key);
-  if (!solution) return false;
-  if (link::restoreProgram(*program, *values, *solution, linked)) return true;
-  values.emplace(*program, knowledge->library);
-  linked = {.files = std::move(linked.files)};
-  return false;
-}
-
 void PartAnalysis::State::analyse() {
-  graph.emplace(*values, linked);
+  graph.emplace(*values, linked, options.jobs);
   endStage("call graph");
   code.emplace(analysis::Code{*program, *values, linked, *graph});
   analysis::Tables::Declared tables;
   for (const TableSize& table : options.tables) tables.emplace_back(table.name, table.rows);
   std::string schema;  // one schema may be spread over several files
   for (const NamedText& file : options.prismaSchemas) schema += file.text + '\n';
-  analysis.emplace(*code, options.focus,
-                   analysis::ExposureOptions{options.exposures, options.quietEntryKinds, options.isDevelopmentTool},
-                   declaredMax(), tables, analysis::readPrismaSchema(schema));
+  analysis.emplace(*code,
+                   analysis::AnalysisOptions{options.focus,
+                                             {options.exposures, options.quietEntryKinds, options.isDevelopmentTool},
+                                             declaredMax(),
+                                             std::move(tables),
+                                             analysis::readPrismaSchema(schema),
+                                             options.jobs});
   settings.emplace(rules::Settings{options.budgetMs, knowledge->costs, costs::findWork(*code),
                                    std::bind_front(judgeWithMemo, std::cref(options.memo))});
   endStage("contexts");

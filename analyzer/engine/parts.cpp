@@ -30,12 +30,10 @@ class Groups {
 using ImportsByUnit = std::vector<std::unordered_map<std::string_view, uint32_t>>;
 
 // By unit. A file in a folder of tests is none when other code imports it.
-std::vector<bool> findTests(std::span<const ir::Unit> units, const ImportsByUnit& imports) {
-  std::vector<link::FileName> names;
+std::vector<bool> findTests(std::span<const link::FileName> names, const ImportsByUnit& imports) {
   std::vector<bool> isTest;
   std::vector<uint32_t> pending;
-  for (uint32_t file = 0; file < units.size(); ++file) {
-    names.push_back(link::judgeFileName(units[file].path));
+  for (uint32_t file = 0; file < names.size(); ++file) {
     isTest.push_back(names[file] >= link::FileName::InTests);
     if (!isTest[file]) pending.push_back(file);
   }
@@ -59,7 +57,9 @@ uint32_t Part::indexOf(uint32_t file) const {
 std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::ImportResolver& resolve, unsigned jobs) {
   ImportsByUnit imports(units.size());
   std::deque<bool> loadsByName(units.size());  // a vector would pack several threads' bits together
+  std::vector<link::FileName> names(units.size());
   parallelFor(units.size(), jobs, [&](size_t file) {
+    names[file] = link::judgeFileName(units[file].path);
     const ir::Module& module = *units[file].module;
     if (module.language == ir::Language::Cxx) return;
     for (const ir::Node& node : module.nodes) {
@@ -71,7 +71,7 @@ std::vector<Part> splitIntoParts(std::span<const ir::Unit> units, const ir::Impo
       }
     }
   });
-  const std::vector<bool> isTest = findTests(units, imports);
+  const std::vector<bool> isTest = findTests(names, imports);
 
   Groups groups(units.size());
   std::map<std::string_view, uint32_t> packages;  // a file of each, by folder

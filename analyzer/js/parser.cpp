@@ -7,6 +7,7 @@
 
 #include "js/arena.h"
 #include "js/flatten.h"
+#include "js/shortcuts.h"
 
 namespace stallcheck::js {
 namespace {
@@ -24,16 +25,19 @@ constexpr int32_t kReplacementCharacter = 0xFFFD;
 
 struct Run {
   std::string_view text;
+  Shortcuts& shortcuts;
   Arena arena;
   size_t operations = 0;
   size_t bytesRead = 0;
 
   [[nodiscard]] bool exhausted() const {
     const size_t bytes = std::max(text.size(), kLeastBytes);
-    return operations > bytes * kOperationsPerByte || bytesRead > bytes * kReadsPerByte ||
+    return operations > bytes * kOperationsPerByte || bytesRead + shortcuts.bytesSearched() > bytes * kReadsPerByte ||
            arena.requestedBytes() > bytes * kAllocatedPerByte;
   }
 };
+
+thread_local Run* running = nullptr;  // the decoder is given no payload
 
 template <Dialect kDialect>
 const Grammar& loaded() {
@@ -61,7 +65,8 @@ const char* readChunk(void* payload, uint32_t offset, TSPoint /*position*/, uint
 uint32_t decode(const uint8_t* bytes, uint32_t length, int32_t* character) {
   if (length == 0 || bytes[0] < 0x80) {
     *character = length == 0 ? 0 : bytes[0];
-    if (*character > '\r' || length == 0) return 1;
+    if (*character > '/' || length == 0) return 1;
+    if (Shortcuts::mayStartAt(bytes[0])) return running->shortcuts.lengthAt(reinterpret_cast<const char*>(bytes));
     if (*character == 0) *character = kReplacementCharacter;
     if (*character == '\r' && (length == 1 || bytes[1] != '\n')) *character = '\n';
     return 1;
@@ -78,17 +83,27 @@ bool shouldStop(TSParseState* state) {
   return run.exhausted();
 }
 
-}  // namespace
-
-std::optional<Tree> parse(Dialect dialect, std::string_view text) {
-  const Grammar& grammar = grammarOf(dialect);
-  Run run{.text = text};
+std::optional<Tree> parseWith(Shortcuts& shortcuts, const Grammar& grammar, std::string_view text) {
+  Run run{.text = text, .shortcuts = shortcuts};
+  running = &run;
   TSParser* parser = ts_parser_new();
   ts_parser_set_language(parser, grammar.language());
   const TSTree* tree = ts_parser_parse_with_options(parser, nullptr, {&run, readChunk, TSInputEncodingCustom, decode},
                                                     {&run, shouldStop});
+  running = nullptr;
   if (tree == nullptr || run.exhausted()) return std::nullopt;
   return grammar.flatten(*tree);
+}
+
+}  // namespace
+
+std::optional<Tree> parse(Dialect dialect, std::string_view text) {
+  Shortcuts all(text);
+  std::optional<Tree> tree = parseWith(all, grammarOf(dialect), text);
+  if (!tree || all.wereRight(tree->comments)) return tree;
+  Shortcuts indentsOnly(text);
+  indentsOnly.stopSkippingComments();
+  return parseWith(indentsOnly, grammarOf(dialect), text);
 }
 
 }  // namespace stallcheck::js

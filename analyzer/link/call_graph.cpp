@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "habits/habits.h"
 #include "ir/cxx_flags.h"
 #include "link/entries.h"
 #include "link/handovers.h"
+#include "support/parallel.h"
 
 namespace stallcheck::link {
 namespace {
@@ -31,35 +33,24 @@ When whenOf(models::When when) {
   return When::Unknown;
 }
 
+std::vector<NodeId> findListenCalls(const Values& values) {
+  const habits::Words& methods = habits::list("listen-methods");
+  std::vector<NodeId> calls;
+  std::ranges::copy_if(values.program.all(Kind::Call), std::back_inserter(calls), [&](NodeId site) {
+    return methods.contains(values.program.lastName(site)) && !values.heap.isApart(site);
+  });
+  return calls;
+}
+
 }  // namespace
 
-CallGraph::CallGraph(const Values& values, const Linked& linked)
-    : values_(values),
-      program_(values.program),
-      useAt_(program_.nodeCount(), kNone),
-      runsOnce_(program_.functions().size()) {
-  edges_.reserve(program_.all(Kind::Call).size() * 2);
-  for (const Kind kind : {Kind::Call, Kind::New}) {
-    for (const NodeId site : program_.all(kind)) resolveCall(site, linked);
-  }
-  for (const IndirectCall& call : linked.indirectCalls) {
-    const bool isEvent = call.registration != kNone;
-    const bool listensOnce = isEvent && program_.textOf(CallSite(program_, call.registration).callee) == "once" &&
-                             program_.functionAt(call.registration).parent == kNone;
-    edges_.push_back({.site = call.site,
-                      .callee = call.function,
-                      .passesArguments = call.passesArguments,
-                      .firstArgument = call.firstArgument,
-                      .guessed = call.guess != Guess::None,
-                      .once = listensOnce,
-                      .guess = call.guess,
-                      .isEvent = isEvent});
-    if (call.guess == Guess::UniqueName && unresolved_ > 0) --unresolved_;
-  }
-  for (const auto& [site, constructor] : linked.inheritedConstructors) {
-    edges_.push_back({.site = site, .callee = constructor, .passesArguments = true});
-  }
-  addGetterEdges(linked);
+CallGraph::CallGraph(const Values& values, const Linked& linked, unsigned jobs)
+    : values_(values), program_(values.program), runsOnce_(program_.functions().size()) {
+  inParallel(jobs, {[&] { addCalls(linked); },
+                    [&] {
+                      useAt_.assign(program_.nodeCount(), kNone);
+                      listenCalls_ = findListenCalls(values);
+                    }});
   std::ranges::stable_sort(uses_, {}, &ApiUse::node);
   for (uint32_t index = 0; index < uses_.size(); ++index) useAt_[uses_[index].node] = index;
   findWriters();
@@ -82,6 +73,31 @@ CallGraph::CallGraph(const Values& values, const Linked& linked)
   bindStackCallbacks();
   for (Edge& edge : edges_) edge.once |= runsOnce_[edge.callee];
   reindex();
+}
+
+void CallGraph::addCalls(const Linked& linked) {
+  edges_.reserve(program_.all(Kind::Call).size() * 2);
+  for (const Kind kind : {Kind::Call, Kind::New}) {
+    for (const NodeId site : program_.all(kind)) resolveCall(site, linked);
+  }
+  for (const IndirectCall& call : linked.indirectCalls) {
+    const bool isEvent = call.registration != kNone;
+    const bool listensOnce = isEvent && program_.textOf(CallSite(program_, call.registration).callee) == "once" &&
+                             program_.functionAt(call.registration).parent == kNone;
+    edges_.push_back({.site = call.site,
+                      .callee = call.function,
+                      .passesArguments = call.passesArguments,
+                      .firstArgument = call.firstArgument,
+                      .guessed = call.guess != Guess::None,
+                      .once = listensOnce,
+                      .guess = call.guess,
+                      .isEvent = isEvent});
+    if (call.guess == Guess::UniqueName && unresolved_ > 0) --unresolved_;
+  }
+  for (const auto& [site, constructor] : linked.inheritedConstructors) {
+    edges_.push_back({.site = site, .callee = constructor, .passesArguments = true});
+  }
+  addGetterEdges(linked);
 }
 
 void CallGraph::findWriters() {

@@ -71,7 +71,7 @@ struct Handover {
 
 class CallGraph {
  public:
-  CallGraph(const Values& values, const Linked& linked);
+  CallGraph(const Values& values, const Linked& linked, unsigned jobs);
 
   const Edge& operator[](EdgeId edge) const { return edges_[edge]; }
   [[nodiscard]] size_t size() const { return edges_.size(); }
@@ -89,6 +89,8 @@ class CallGraph {
   // The calls that fill this variable through an output parameter.
   [[nodiscard]] std::span<const NodeId> writersOf(VariableId variable) const { return writers_[variable]; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  // The calls that seem to make a server listen.
+  [[nodiscard]] const std::vector<NodeId>& listenCalls() const { return listenCalls_; }
   [[nodiscard]] size_t unresolvedCalls() const { return unresolved_; }
 
  private:
@@ -98,6 +100,7 @@ class CallGraph {
     NodeId source;
   };
 
+  void addCalls(const Linked& linked);
   void resolveCall(NodeId site, const Linked& linked);
   [[nodiscard]] ApiUse findUse(const Call& call, bool hasTargets, const Linked& linked) const;
   void addCallbacks(const Call& call, const ApiUse& use);
@@ -124,6 +127,7 @@ class CallGraph {
   std::vector<ApiUse> uses_;
   std::vector<uint32_t> useAt_;  // by node
   std::vector<Entry> entries_;
+  std::vector<NodeId> listenCalls_;
   std::vector<bool> isEntry_;       // by function
   std::vector<bool> runsOnce_;      // by function
   std::vector<bool> hasLoopEntry_;  // by function

@@ -205,7 +205,7 @@ class EntryFinder {
 
   // A timer whose handle is kept is a time-out, which is cleared before it fires.
   void addDelayedTimers(const Linked& linked) {
-    const std::vector<NodeId> listens = findListenCalls(values_);
+    const std::vector<NodeId>& listens = graph_.listenCalls();
     for (EdgeId id{0}; id < graph_.size(); ++id) {
       const Edge& edge = graph_[id];
       if (edge.when != When::Timer || program_.is(program_.consumer(edge.site), Kind::Assign) ||
@@ -227,7 +227,7 @@ class EntryFinder {
   // A timer or a message whose callback starts the server is a part of start-up.
   void dropLaunchers() {
     tsl::robin_set<FunctionId> launchers;
-    std::vector<NodeId> sites = findListenCalls(values_);
+    std::vector<NodeId> sites = graph_.listenCalls();
     for (int depth = 0; depth < kLaunchDepth; ++depth) {
       for (const NodeId site : std::exchange(sites, {})) {
         if (!launchers.insert(program_[site].function).second) continue;
@@ -290,15 +290,6 @@ class EntryFinder {
 };
 
 }  // namespace
-
-std::vector<NodeId> findListenCalls(const Values& values) {
-  const habits::Words& methods = habits::list("listen-methods");
-  std::vector<NodeId> calls;
-  std::ranges::copy_if(values.program.all(Kind::Call), std::back_inserter(calls), [&](NodeId site) {
-    return methods.contains(values.program.lastName(site)) && !values.heap.isApart(site);
-  });
-  return calls;
-}
 
 std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph,
                                std::span<const Handover> handovers) {

@@ -10,9 +10,6 @@ namespace stallcheck::link {
 std::vector<Entry> findEntries(const Values& values, const Linked& linked, const CallGraph& graph,
                                std::span<const Handover> handovers);
 
-// The calls by which a server starts to listen.
-std::vector<NodeId> findListenCalls(const Values& values);
-
 // The commands and handlers that the hand-written `loops` may reach.
 std::vector<Entry> findDispatchedEntries(const Values& values, const CallGraph& graph, std::span<const Entry> loops);
 

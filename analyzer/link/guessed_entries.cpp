@@ -180,7 +180,7 @@ class GuessedEntryFinder {
   const CallGraph& graph_;
   const habits::Words& lifecycle_ = habits::list("lifecycle-words");
   const habits::Words& subscribing_ = habits::list("subscribing-words");
-  const std::vector<NodeId> listens_ = findListenCalls(values_);
+  const std::vector<NodeId>& listens_ = graph_.listenCalls();
   std::vector<Entry> entries_;
 };
 

@@ -2,7 +2,6 @@
 
 #include "link/conventions.h"
 #include "link/guesses.h"
-#include "link/solution.h"
 
 namespace stallcheck::link {
 namespace {
@@ -64,13 +63,11 @@ void linkProgram(Program& program, Values& values, const Imports& imports, const
   shareVariableSlots(values);
 }
 
-bool restoreProgram(Program& program, Values& values, std::string_view solution, Linked& linked) {
-  if (!decodeSolution(solution, values, linked)) return false;
+void restoreProgram(Program& program, Values& values, Linked& linked) {
   prepare(values, linked);
   values.solved = true;
   for (const NodeId call : linked.keptReceivers) program.keepReceiver(call);
   shareVariableSlots(values);
-  return true;
 }
 
 }  // namespace stallcheck::link

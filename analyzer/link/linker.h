@@ -52,8 +52,7 @@ struct Linked {
 void linkProgram(Program& program, Values& values, const Imports& imports, const std::vector<bool>& entryFiles,
                  Linked& linked);
 
-// Does the same from what `encodeSolution` made of a program with the same skeletons, roles, imports and models.
-// False when the bytes are not that, and `values` and `linked` are then spoilt.
-bool restoreProgram(Program& program, Values& values, std::string_view solution, Linked& linked);
+// Completes what `decodeSolution` has read, with the same result.
+void restoreProgram(Program& program, Values& values, Linked& linked);
 
 }  // namespace stallcheck::link

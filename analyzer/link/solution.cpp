@@ -14,6 +14,7 @@ struct Flattened {
     size_t model;        // among the library's handlers
   };
 
+  std::string surroundings;
   std::vector<uint8_t> inSkeleton;
   std::vector<Slot> slots;  // of the skeleton's nodes
   std::vector<std::pair<NodeId, FileId>> imported;
@@ -23,6 +24,7 @@ struct Flattened {
 };
 
 void transferSolution(auto& stream, auto& flattened, auto& values, auto& linked) {
+  stream.array(flattened.surroundings);
   stream.array(flattened.inSkeleton);
   stream.array(flattened.slots);
   stream.array(flattened.imported);
@@ -42,8 +44,9 @@ void transferSolution(auto& stream, auto& flattened, auto& values, auto& linked)
 
 }  // namespace
 
-std::string encodeSolution(const Values& values, const Linked& linked) {
-  Flattened flattened{.inSkeleton = values.program.inSkeleton(),
+std::string encodeSolution(const Values& values, const Linked& linked, std::string_view surroundings) {
+  Flattened flattened{.surroundings = std::string(surroundings),
+                      .inSkeleton = values.program.inSkeleton(),
                       .imported = {values.imported.begin(), values.imported.end()},
                       .receives = {linked.receives.begin(), linked.receives.end()},
                       .getters = {linked.getters.begin(), linked.getters.end()}};
@@ -65,14 +68,14 @@ std::string encodeSolution(const Values& values, const Linked& linked) {
   return bytes;
 }
 
-bool decodeSolution(std::string_view bytes, Values& values, Linked& linked) {
+std::string decodeSolution(std::string_view bytes, Values& values, Linked& linked) {
   const Program& program = values.program;
   Flattened flattened;
   ByteReader reader(bytes);
   transferSolution(reader, flattened, values, linked);
   if (!reader.usedExactly() || flattened.slots.size() != program.skeletonSize() ||
       std::cmp_not_equal(std::ranges::count(flattened.inSkeleton, 1), program.skeletonSize()))
-    return false;
+    return "";
 
   std::vector<NodeId> today(flattened.inSkeleton.size(), kNone);
   NodeId next{0};
@@ -93,7 +96,7 @@ bool decodeSolution(std::string_view bytes, Values& values, Linked& linked) {
   linked.getters.insert(flattened.getters.begin(), flattened.getters.end());
   const std::vector<models::Handler> models = values.library.handlers();
   for (auto [entry, model] : flattened.unregistered) {
-    if (model >= models.size()) return false;
+    if (model >= models.size()) return "";
     entry.handler = models[model].callback;
     entry.library = models[model].library;
     renumber(entry.decoration);
@@ -106,7 +109,7 @@ bool decodeSolution(std::string_view bytes, Values& values, Linked& linked) {
   for (auto& [site, constructor] : linked.inheritedConstructors) renumber(site);
   std::ranges::for_each(linked.wrappedCalls, renumber);
   std::ranges::for_each(linked.keptReceivers, renumber);
-  return true;
+  return std::move(flattened.surroundings);
 }
 
 }  // namespace stallcheck::link

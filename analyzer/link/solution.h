@@ -10,7 +10,9 @@
 
 namespace stallcheck::link {
 
-std::string encodeSolution(const Values& values, const Linked& linked);
-bool decodeSolution(std::string_view bytes, Values& values, Linked& linked);
+// `surroundings` stands for what else the solution depends on.
+std::string encodeSolution(const Values& values, const Linked& linked, std::string_view surroundings);
+// Gives the surroundings, or "" for bytes that do not fit the program. It does not touch `linked.files`.
+std::string decodeSolution(std::string_view bytes, Values& values, Linked& linked);
 
 }  // namespace stallcheck::link
