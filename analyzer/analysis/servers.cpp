@@ -5,8 +5,6 @@
 #include <limits>
 #include <queue>
 
-#include "link/entries.h"
-
 namespace stallcheck::analysis {
 
 Servers::Servers(const Code& code) : program_(code.program), graph_(code.graph) {

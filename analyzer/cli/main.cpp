@@ -49,8 +49,10 @@ int run(std::vector<std::string> words) {
     return 0;
   }
   Session session(arguments);
+  const int status = command->run(arguments, session);
+  session.close();
   // Leaving from here spares a short run the time to take its analysis apart.
-  std::exit(command->run(arguments, session));
+  std::exit(status);
 }
 
 int fail(std::string_view message) {

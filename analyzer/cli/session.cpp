@@ -32,7 +32,7 @@ workspace::Workspace& Session::open(const std::vector<std::string>& paths, Needs
   const std::string& unsaved = arguments_.stdinFilename;
   workspace::Options options = arguments_.workspace;
   options.listsCosts = needs == Needs::Costs;
-  options.readsLazily = true;
+  options.isShortRun = true;
   options.keepsSyntax = needs == Needs::Fixes;
   for (const std::string& path : paths) {
     if (path != "-") options.paths.emplace_back(path);
@@ -82,6 +82,10 @@ report::Terminal Session::terminalFor(bool isTerminal) const {
     terminal.wayToRoot = ((way.generic_string().starts_with("../..") ? workspace_->root() : way) / "").generic_string();
   }
   return terminal;
+}
+
+void Session::close() {
+  if (workspace_) workspace_->flushCache();
 }
 
 void Session::deliver(std::string_view results) {

@@ -35,6 +35,8 @@ class Session {
   [[nodiscard]] report::Terminal terminal() const;
   // To --output or standard output, followed by --timings.
   void deliver(std::string_view results);
+  // Keeps in the cache what the command has worked out.
+  void close();
 
  private:
   [[nodiscard]] report::Terminal terminalFor(bool isTerminal) const;

@@ -111,7 +111,6 @@ void attachFixes(std::span<report::Finding> findings, Severity lowest, const wor
   if (files.empty()) return;
   parallelFor(files.size(), workspace == nullptr ? 1 : workspace->jobs(),
               [&](size_t index) { attachInFile(files[index], workspace); });
-  if (workspace != nullptr) workspace->flushCache();
 }
 
 }  // namespace stallcheck::fix

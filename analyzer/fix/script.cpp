@@ -1,6 +1,7 @@
 #include "fix/script.h"
 
 #include <algorithm>
+#include <set>
 
 #include "js/reader.h"
 
@@ -279,6 +280,28 @@ const Nodes& Script::named(std::string_view name) const {
   static const Nodes kNone;
   const auto found = named_.find(name);
   return found == named_.end() ? kNone : found->second;
+}
+
+Nodes Script::functionsNamed(const Node& node) const {
+  if (node.is(Syntax::Identifier)) {
+    const Node& declaration = declarationOf(node);
+    const Node& holder = parent(declaration);
+    if (holder.is(Syntax::FunctionDeclaration) && declaration.field == Field::Name) return {&holder};
+    const Node& value = uncast(holder[Field::Value]);
+    return holder.is(Syntax::Declarator) && value.isFunction() ? Nodes{&value} : Nodes{};
+  }
+  const bool isCalled = node.is(Syntax::Member) && wrapped(node).field == Field::Function;
+  return isCalled ? methodsNamed(propertyOf(node)) : Nodes{};
+}
+
+const Nodes& Script::functionsUsedIn(const Node& code) const {
+  const auto [known, isNew] = functionsUsed_.try_emplace(&code);
+  if (!isNew) return known->second;
+  std::set<const Node*> functions;
+  for (const Node& node : subtree(code)) {
+    for (const Node* function : functionsNamed(node)) functions.insert(function);
+  }
+  return known->second = Nodes(functions.begin(), functions.end());
 }
 
 Nodes Script::referencesTo(const Node& declaration) const {

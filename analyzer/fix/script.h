@@ -95,6 +95,8 @@ class Script {
   [[nodiscard]] const Nodes& named(std::string_view name) const;
   // Methods, and functions that are stored in a field or property of that name.
   [[nodiscard]] Nodes methodsNamed(std::string_view name) const;
+  // The file's functions that the names and calls in this code may stand for.
+  [[nodiscard]] const Nodes& functionsUsedIn(const Node& code) const;
   // Without the declaration itself, and without those in types.
   [[nodiscard]] Nodes referencesTo(const Node& declaration) const;
   [[nodiscard]] bool isInType(const Node& node) const;
@@ -106,6 +108,7 @@ class Script {
   void declare(const Node& pattern, const Node& scope);
   void noteDeclarations(const Node& node);
   void noteMethod(const Node& function);
+  [[nodiscard]] Nodes functionsNamed(const Node& node) const;
   [[nodiscard]] const Node& blockOf(const Node& node) const;
 
   std::string_view text_;
@@ -116,6 +119,7 @@ class Script {
   std::map<std::string_view, Nodes> methods_;
   std::map<std::pair<std::string_view, const Node*>, const Node*> declarations_;  // by name and scope
   std::map<const Node*, const Node*> scopes_;                                     // by declaration
+  mutable std::unordered_map<const Node*, Nodes> functionsUsed_;                  // by code
 };
 
 }  // namespace stallcheck::fix

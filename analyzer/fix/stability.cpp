@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "fix/values.h"
 #include "fix/words.h"
@@ -9,30 +10,17 @@
 namespace stallcheck::fix {
 namespace {
 
-// The functions of the file that this name or member may stand for.
-Nodes functionsNamed(const Script& script, const Node& node) {
-  if (node.is(Syntax::Identifier)) {
-    const Node& holder = script.parent(script.declarationOf(node));
-    if (holder.is(Syntax::FunctionDeclaration) && script.declarationOf(node).field == Field::Name) return {&holder};
-    const Node& value = uncast(holder[Field::Value]);
-    return holder.is(Syntax::Declarator) && value.isFunction() ? Nodes{&value} : Nodes{};
-  }
-  const bool isCalled = node.is(Syntax::Member) && script.wrapped(node).field == Field::Function;
-  return isCalled ? script.methodsNamed(script.propertyOf(node)) : Nodes{};
-}
-
 class Watch {
  public:
   Watch(const Script& script, const Node& site, const Node& list) : script_(script), site_(site), list_(uncast(list)) {
-    // A worklist, which grows as it is read.
-    for (size_t next = 0; next < running_.size(); ++next) {
-      for (const Node& node : subtree(*running_[next])) {
-        waits_ =
-            waits_ || (next == 0 && (node.is(Syntax::Await) || node.is(Syntax::Yield) || node.has(js::kAwaitMark)));
-        for (const Node* function : functionsNamed(script, node)) {
-          if (!runs(*function)) running_.push_back(function);
-        }
-      }
+    waits_ = std::ranges::any_of(subtree(site), [](const Node& node) {
+      return node.is(Syntax::Await) || node.is(Syntax::Yield) || node.has(js::kAwaitMark);
+    });
+    for (Nodes pending{&site}; !pending.empty();) {
+      const Node* code = pending.back();
+      pending.pop_back();
+      if (!running_.insert(code).second) continue;
+      std::ranges::copy(script.functionsUsedIn(*code), std::back_inserter(pending));
     }
   }
 
@@ -57,7 +45,9 @@ class Watch {
 
  private:
   [[nodiscard]] bool runs(const Node& node) const {
-    return std::ranges::any_of(running_, [&](const Node* code) { return contains(*code, node); });
+    const Node* outer = &node;
+    while (*outer && !running_.contains(outer)) outer = &script_.parent(*outer);
+    return static_cast<bool>(*outer);
   }
 
   // While the statement waits, any other function may run, and so may the code after a callback that was left waiting.
@@ -209,7 +199,7 @@ class Watch {
   const Script& script_;
   const Node& site_;
   const Node& list_;
-  Nodes running_{&site_};  // the statement, and the file's functions that it may call
+  std::unordered_set<const Node*> running_;  // the statement, and the file's functions that it may call
   bool waits_ = false;
   std::set<std::string_view> properties_;  // that the list and the keys are read through
   Nodes pushes_;

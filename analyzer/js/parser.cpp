@@ -80,7 +80,7 @@ uint32_t decode(const uint8_t* bytes, uint32_t length, int32_t* character) {
 bool shouldStop(TSParseState* state) {
   Run& run = *static_cast<Run*>(state->payload);
   run.operations += kOperationsPerReport;
-  return run.exhausted();
+  return run.exhausted() || (state->has_error && run.shortcuts.hasSkippedComment());
 }
 
 std::optional<Tree> parseWith(Shortcuts& shortcuts, const Grammar& grammar, std::string_view text) {
@@ -98,12 +98,11 @@ std::optional<Tree> parseWith(Shortcuts& shortcuts, const Grammar& grammar, std:
 }  // namespace
 
 std::optional<Tree> parse(Dialect dialect, std::string_view text) {
-  Shortcuts all(text);
-  std::optional<Tree> tree = parseWith(all, grammarOf(dialect), text);
-  if (!tree || all.wereRight(tree->comments)) return tree;
-  Shortcuts indentsOnly(text);
-  indentsOnly.stopSkippingComments();
-  return parseWith(indentsOnly, grammarOf(dialect), text);
+  Shortcuts bold(text, Shortcuts::Over::CommentsToo);
+  std::optional<Tree> tree = parseWith(bold, grammarOf(dialect), text);
+  if (!bold.hasSkippedComment() || (tree && tree->errorCost == 0 && bold.wereAllAmong(tree->comments))) return tree;
+  Shortcuts safe(text, Shortcuts::Over::Indentation);
+  return parseWith(safe, grammarOf(dialect), text);
 }
 
 }  // namespace stallcheck::js

@@ -29,7 +29,7 @@ uint32_t Shortcuts::lengthAt(const char* at) {
   return static_cast<uint32_t>(length);
 }
 
-bool Shortcuts::wereRight(std::span<const ir::Span> comments) const {
+bool Shortcuts::wereAllAmong(std::span<const ir::Span> comments) const {
   return std::ranges::includes(comments, skipped_, {}, &ir::Span::begin);
 }
 

@@ -13,22 +13,24 @@ namespace stallcheck::js {
 
 class Shortcuts {
  public:
-  explicit Shortcuts(std::string_view text) : text_(text) {}
+  enum class Over : uint8_t { Indentation, CommentsToo };
+
+  Shortcuts(std::string_view text, Over over) : text_(text), skipsComments_(over == Over::CommentsToo) {}
 
   // Whether `lengthAt` can be more than 1 for this byte.
   static bool mayStartAt(uint8_t byte) { return byte == ' ' || byte == '\t' || byte == '*' || byte == '/'; }
   // The bytes that the character at `at` stands for.
   uint32_t lengthAt(const char* at);
 
-  // What looks like a comment may be part of a template or of JSX. The parse counts only if each was found as a
-  // comment.
-  [[nodiscard]] bool wereRight(std::span<const ir::Span> comments) const;
-  void stopSkippingComments() { skipsComments_ = false; }
+  // What looks like a comment may be part of a template or of JSX. So once one is skipped, a parse counts only if it
+  // has no error and found each as a comment.
+  [[nodiscard]] bool hasSkippedComment() const { return !skipped_.empty(); }
+  [[nodiscard]] bool wereAllAmong(std::span<const ir::Span> comments) const;
   [[nodiscard]] size_t bytesSearched() const { return bytesSearched_; }
 
  private:
   std::string_view text_;
-  bool skipsComments_ = true;
+  bool skipsComments_;
   std::set<uint32_t> skipped_;  // where those comments begin
   size_t bytesSearched_ = 0;
 };

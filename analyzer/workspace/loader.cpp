@@ -147,7 +147,7 @@ const js::Tree* Loader::syntaxOf(const std::string& name, const source::Text& te
 
 // Under a file's stamp, the cache has the key of its module and then its outline, which a minified file lacks.
 void Loader::read(Script& script, const Tree& tree) const {
-  const bool mayGoUnread = options_.readsLazily && cache_.enabled() && !script.text &&
+  const bool mayGoUnread = options_.isShortRun && cache_.enabled() && !script.text &&
                            !tree.overlays.contains(script.name) && !tree.named.contains(script.name);
   const std::optional<source::Stamp> stamp =
       mayGoUnread ? source::stampOf(options_.root.native() + '/' + script.name) : std::nullopt;

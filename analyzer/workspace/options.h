@@ -28,13 +28,15 @@ struct Options {
   std::filesystem::path baselineFile;
   bool useBaseline = true;
   std::string since;
-  bool listsCosts = false;   // needed for Workspace::costs()
-  bool keepsSyntax = false;  // for Workspace::syntaxOf()
-  bool readsLazily = false;  // for a short run: a script that the cache knows is read only if its text is needed
+  bool listsCosts = false;            // needed for Workspace::costs()
+  bool keepsSyntax = false;           // for Workspace::syntaxOf()
   std::filesystem::path buildFolder;  // -p
   unsigned jobs = 0;                  // 0 for one on each core
   bool useCache = true;
   std::filesystem::path cacheDirectory;
+  // One command, and no editor: a script that the cache knows is read only if its text is needed, and the cache is
+  // written by Workspace::flushCache() alone.
+  bool isShortRun = false;
   // Called as each stage ends.
   std::function<void(std::string_view stage)> onStageEnd;
   // Called from any thread as files are read.

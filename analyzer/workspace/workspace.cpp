@@ -74,7 +74,7 @@ struct Workspace::State {
     auto result = std::make_unique<Analysis>(
         std::move(program), *tree.layout,
         [&](Program& all, std::span<const uint32_t> some) { files.complete(all, some, tree); }, std::move(options));
-    cache.flush();
+    if (!settings.options.isShortRun) cache.flush();
     if (isUnsaved) recent.sweep();
     return result;
   }
@@ -274,7 +274,7 @@ unsigned Workspace::jobs() const { return state_->settings.options.jobs; }
 
 Memo Workspace::memo() const { return state_->cache.enabled() ? state_->memo() : Memo(); }
 
-void Workspace::flushCache() const { state_->cache.flush(); }
+void Workspace::flushCache() { state_->cache.flush(); }
 
 void Workspace::setOverlay(const std::string& name, std::string text) {
   std::shared_ptr<const source::Text>& overlay = state_->overlays[name];

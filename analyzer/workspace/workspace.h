@@ -41,9 +41,10 @@ class Workspace {
   [[nodiscard]] bool isUnderPath(const std::string& name) const;
   // The number of threads that it works on.
   [[nodiscard]] unsigned jobs() const;
-  // The cache, for results of the caller's own. Later runs see them after flushCache().
+  // The cache, for results of the caller's own.
   [[nodiscard]] Memo memo() const;
-  void flushCache() const;
+  // Hands what this run has stored to later ones.
+  void flushCache();
 
   // Unsaved text stands in for the file of that name. For C and C++, each change runs Clang again.
   void setOverlay(const std::string& name, std::string text);

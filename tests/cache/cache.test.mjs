@@ -63,7 +63,8 @@ test("it never shows in git status, and serves a checkout elsewhere", () => {
   const copy = project();
   fs.cpSync(app.root, copy.root, { recursive: true });
   assert.deepEqual(output(copy, "--cache-dir", "ci/cache"), expected);
-  assert.equal(packsIn(copy.root).length, 1, "a miss would have added a pack");
+  const withCode = packsIn(copy.root).filter((pack) => fs.readFileSync(pack).includes("readFileSync"));
+  assert.equal(withCode.length, 1, "a miss would have stored a module or a finding again");
 });
 
 test("a damaged or unwritable cache costs only time", () => {

@@ -2,53 +2,53 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { randomServer, spread } from "../properties/generate.mjs";
 import { write } from "../properties/write.mjs";
-import { brief, project, randomInts, temporaryFolder } from "../support/project.mjs";
+import { brief, project, randomInts } from "../support/project.mjs";
 import { acrossFiles, errs, server, warns } from "../support/route.mjs";
+import { cachedRuns } from "./cached_runs.mjs";
 
-/** Runs with a cache of its own, compares with a fresh run, and gives the number of programs that it linked. */
-function linker(app) {
-  const cache = temporaryFolder();
+/** Gives the number of programs that a run analysed. */
+function analyses(app) {
+  const run = cachedRuns(app);
   return (...args) => {
-    const warm = app.run(...args, "--root", ".", "--format", "json", "--timings", "--cache-dir", cache);
-    assert.ok(warm.status <= 1, warm.stderr);
-    assert.equal(warm.stdout, app.run(...args, "--root", ".", "--format", "json", "--no-cache").stdout);
-    return warm.stderr.match(/^link /gm)?.length ?? 0;
+    const { solved, restored } = run(...args);
+    return solved + restored;
   };
 }
 
-test("a change of blanks and comments moves every place, and links nothing", () => {
+test("a change of blanks and comments moves every place, and analyses nothing", () => {
   for (const seed of [1, 2]) {
     const random = randomInts(seed);
     const parts = randomServer(random);
     const app = project(write(parts).files);
-    const links = linker(app);
+    const analyse = analyses(app);
     const commands = [["check"], ["costs"], ["entries", "--unreached"]];
-    assert.deepEqual(commands.map((command) => links(...command)), [1, 1, 0]);
+    assert.deepEqual(commands.map((command) => analyse(...command)), [1, 1, 0]);
     const before = app.json().findings;
     const gaps = [" ", "\t ", " /* a(b) */ "];
     app.write(write(parts, { gap: () => gaps[random(gaps.length)] }).files);
-    assert.deepEqual(commands.map((command) => links(...command)), [0, 0, 0]);
+    assert.deepEqual(commands.map((command) => analyse(...command)), [0, 0, 0]);
     assert.notDeepEqual(app.json().findings, before);
   }
 });
 
-test("an edit of browser code links nothing", () => {
+test("an edit of browser code analyses nothing", () => {
   const view = (body) => ({ "web/page.jsx": `import "react";\nexport default () => ${body};` });
   const app = project({ ...acrossFiles, ...view("1") });
-  const links = linker(app);
-  assert.equal(links("check"), 1);
+  const analyse = analyses(app);
+  assert.equal(analyse("check"), 1);
   app.write(view("<p>{greet()}</p>"));
-  assert.equal(links("check"), 0);
+  assert.equal(analyse("check"), 0);
 });
 
-test("--since links the past once", () => {
+test("--since analyses the past once", () => {
   const app = project(acrossFiles).commit();
-  const links = linker(app);
+  const analyse = analyses(app);
   const since = (statement) => {
     app.write({ "app.js": server(statement) });
-    return links("check", "--since", "HEAD", "app.js");
+    return analyse("check", "--since", "HEAD", "app.js");
   };
   assert.deepEqual([since(warns), since(errs)], [2, 1]);
 });
@@ -76,11 +76,11 @@ test("after any edits, renames and deletions, the answer is that of a fresh run"
     () => present().length > 3 && fs.rmSync(app.path(pick(present()))),
     () => app.commit(),
   ];
-  const links = linker(app);
+  const analyse = analyses(app);
   const seen = new Set();
   for (let turn = 0; turn < 40; turn++) {
     pick(steps)();
-    links("check", ...pick([[], [], ["--since", "HEAD"], [pick(present())]]));
+    analyse("check", ...pick([[], [], ["--since", "HEAD"], [pick(present())]]));
     seen.add(app.findings().join());
   }
   assert.ok(seen.size > 10, "the steps change the findings");
@@ -96,4 +96,33 @@ test("a check of one file, which judges only what that file leads to, finds all 
     const inFile = (findings) => findings.filter(({ file }) => file === name).map((one) => `${brief(one)} ${one.fingerprint}`);
     assert.deepEqual(inFile(app.json("--root", ".", name).findings), inFile(all));
   }
+});
+
+test("a file that the cache knows by its stamp is read again after an edit that keeps its size and time", async () => {
+  const load = (call) => ({ "lib/load.js": `exports.load = () => require("fs").${call}("page.html");` });
+  const app = project({ ...acrossFiles, ...load("readFileSync"), "lib/bundle.js": "a;".repeat(2000) });
+  const backdate = () => fs.utimesSync(app.path("lib/load.js"), 1e9, 1e9);
+  const analyse = analyses(app);
+  backdate();
+  // A stamp counts only once the file system's clock has moved on.
+  await sleep(200);
+  assert.deepEqual([analyse("check"), analyse("check")], [1, 0]);
+  assert.equal(app.findings().length, 1);
+  app.write(load("readFile    "));
+  backdate();
+  assert.equal(analyse("check"), 1);
+  assert.deepEqual(app.findings(), []);
+});
+
+test("a file's fixes follow its text, and the findings that other files give it", () => {
+  const helper = (call) => ({ "lib/load.js": `const fs = require("fs");\nexports.load = async () => {\n  return ${call};\n};\n` });
+  const app = project({ ...acrossFiles, ...helper('fs.readFileSync("a")') });
+  const analyse = analyses(app);
+  const seen = new Set();
+  for (const files of [{}, {}, helper('fs.statSync("a")'), { "app.js": server("") }]) {
+    app.write(files);
+    analyse("check");
+    seen.add(JSON.stringify(app.json().findings.map(({ severity, fix }) => [severity, fix.edits])));
+  }
+  assert.equal(seen.size, 3);
 });

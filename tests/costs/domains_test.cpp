@@ -41,6 +41,20 @@ TEST(Bound, ARecursiveCallSubstitutesOnce) {
   EXPECT_EQ(inCaller.substitute(giving(FunctionId(1), items(5))).size().max, 30);
 }
 
+TEST(Bound, OnlyASizeFromFinalInputsIsKept) {
+  const Bound shared = Bound(Symbol{FunctionId(1)}).scaled(2);
+  const Bound whole = shared.scaled(3);
+  const auto input = [](double count, bool staysSo) {
+    return [=](const Symbol&, bool& isFinal) {
+      isFinal &= staysSo;
+      return items(count);
+    };
+  };
+  EXPECT_EQ(whole.sizeFor(input(1, false)).max, 6);
+  EXPECT_EQ(whole.sizeFor(input(10, true)).max, 60);
+  EXPECT_EQ(whole.sizeFor([](const Symbol&, bool&) -> Size { throw std::logic_error("asked again"); }).max, 60);
+}
+
 TEST(Memo, ACycleGivesTheSameWhereverItIsEntered) {
   const double own[] = {1, 30, 7};
   for (size_t start = 0; start < 3; ++start) {

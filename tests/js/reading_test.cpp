@@ -19,6 +19,30 @@ std::string onlyProblem(std::string_view path, std::string_view text) {
                                      : std::to_string(module.problems.size()) + " problems";
 }
 
+TEST(Reading, WhatOnlyLooksLikeACommentIsStillRead) {
+  expectSame("a.jsx", "a.jsx",
+             {{"f(`\n/* ${g()}`); h(); /* */", "f(`\\n/* ${g()}`); h()"},
+              {"f(`\n  // ${g()}\n`)", "f(`\\n  // ${g()}\\n`)"},
+              {"f(<a>\n  // {g()}\n</a>)", "f(<a>{g()}</a>)"},
+              {"f('a\\\n  // b', g())", "f('a  // b', g())"},
+              {"f(`\n/*`)", "f(`\\n/*`)"}});
+}
+
+TEST(Reading, CommentsAndIndentationChangeNothing) {
+  const std::string_view lines[] = {"function f(a) {", "return", "a",         "++",  "b",
+                                    ".c(`x`)",         "}",      "let d = 1", "/ 2", "f(d)"};
+  const std::string_view gaps[] = {
+      "", "  ", "\t\t", "// it's `\n", "/**/", "/*/ */", " /**\n * `${\n */ ", "// caf\u00E9 \u2014 '\r\n", "//\n"};
+  std::string plain;
+  for (const std::string_view line : lines) plain.append(line).append("\n");
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::string text;
+    for (const std::string_view line : lines) text.append(gaps[random() % std::size(gaps)]).append(line).append("\n");
+    for (const std::string_view path : {"a.js", "a.ts"}) ASSERT_EQ(lowered(path, text), lowered(path, plain)) << text;
+  }
+}
+
 TEST(Reading, EncodingsAndLineEnds) {
   using namespace std::string_view_literals;
   expectSame("a.js", "a.js",

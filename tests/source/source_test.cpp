@@ -11,6 +11,16 @@
 namespace stallcheck::source {
 namespace {
 
+TEST(Text, IsReadOnceAndOnlyWhenNeeded) {
+  int reads = 0;
+  const Text text([&] { return ++reads, std::string("a\nb"); }, 3);
+  EXPECT_EQ(text.size(), 3U);
+  EXPECT_EQ(reads, 0);
+  EXPECT_EQ(text.lineOf(2), 2U);
+  EXPECT_EQ(text.lineText(2), "b");
+  EXPECT_EQ(reads, 1);
+}
+
 TEST(Text, PlacesEveryPieceOfRandomText) {
   struct Piece {
     std::string_view bytes;

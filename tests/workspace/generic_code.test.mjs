@@ -23,8 +23,9 @@ test("flags that are passed down through many callers are followed within the li
   const level = (name, inner) => `function ${name}(items, on) { if (!on) return; ${inner} }`;
   const calls = (callee) => `${callee}(items, false); ${times(400, () => `${callee}(items, true);`)}`;
   const levels = [level("a", "items.sort();"), level("b", calls("a")), level("c", calls("b")), `function d(items) { ${calls("c")} }`];
-  const report = project({ "app.js": server("d(req.body.items); for (let at = 0; at < 5e9; at++) {}", levels.join("\n")) }).json();
-  assert.ok(warned(report).includes("app.js unbounded-loop"));
+  const app = project({ "app.js": server("d(req.body.items); for (let at = 0; at < 5e9; at++) {}", levels.join("\n")) });
+  assert.match(app.run("why", "app.js:3").stdout, /`items` is of unknown size, since the analysis met its limit/);
+  assert.ok(warned(app.json()).includes("app.js unbounded-loop"));
 });
 
 test("a size is carried down a chain too long for one bound, and the path has each call once", () => {
