@@ -34,6 +34,7 @@ regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::st
 
 struct PartAnalysis::State {
   void link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve);
+  void requireParsed() const;
   void addServingFunctions();
   void analyse();
   [[nodiscard]] analysis::DeclaredMax declaredMax() const;
@@ -78,6 +79,15 @@ void PartAnalysis::State::addServingFunctions() {
   }
 }
 
+void PartAnalysis::State::requireParsed() const {
+  OutlinesNeeded needed;
+  for (link::FileId file{0}; file < program->units().size(); ++file) {
+    const ir::Unit& unit = program->units()[file];
+    if ((unit.module->flags & ir::kOutline) != 0 && !linked.files.apart()[file]) needed.paths.push_back(unit.path);
+  }
+  if (!needed.paths.empty()) throw OutlinesNeeded(std::move(needed));
+}
+
 void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::ImportResolver& resolve) {
   knowledge = loadKnowledge(options);
   program.emplace(units, options.jobs);
@@ -99,19 +109,17 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
                               if (const auto solution = isCached ? options.outcomes.load(key) : std::nullopt)
                                 stored = link::decodeSolution(*solution, *values, linked);
                             }});
-  OutlinesNeeded needed;
-  for (size_t file = 0; file < units.size(); ++file) {
-    if ((units[file].module->flags & ir::kOutline) != 0 && !linked.files.apart()[file])
-      needed.paths.push_back(units[file].path);
-  }
-  if (!needed.paths.empty()) throw OutlinesNeeded(std::move(needed));
+  requireParsed();
   const bool isRestored = stored == surroundings;
   if (stored && !isRestored) {
     values.emplace(*program, knowledge->library);
     linked = {.files = std::move(linked.files)};
   }
-  isRestored ? link::restoreProgram(*program, *values, linked)
-             : link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
+  if (isRestored) {
+    link::restoreProgram(*program, *values, linked);
+  } else {
+    link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
+  }
   addServingFunctions();
   endStage(isRestored ? "stored link" : "link");
   const auto store = [&] {

@@ -98,6 +98,12 @@ class Pruner {
   std::vector<bool> isRead_;       // by variable: a kept node takes its value
 };
 
+// Of a parent that is left out, linking asks only whether it is a block or an assignment. 0 is for one that is kept.
+uint32_t placeIn(const ir::Node& parent) {
+  if (parent.kind == Kind::Block) return 1;
+  return parent.kind == Kind::Assign ? 2 : 3;
+}
+
 // The node's text or name, or kNone.
 uint32_t stringOf(const ir::Module& module, const ir::Node& node) {
   switch (node.kind) {
@@ -148,7 +154,7 @@ std::string canonicalForm(const ir::Module& module, const Skeleton& skeleton) {
     uint16_t flags;
     uint32_t string;
     uint32_t holder;  // the nearest kept node around it
-    uint32_t place;   // right in that, or else in a statement list or in some other node that is left out
+    uint32_t place;   // what linking may ask about its parent; see placeIn
     uint64_t detail;
   };
   struct Open {
@@ -164,7 +170,7 @@ std::string canonicalForm(const ir::Module& module, const Skeleton& skeleton) {
     const ir::Node& at = module.nodes[node];
     while (around.back().after <= node) around.pop_back();
     if (skeleton.keeps[node] == 0) {
-      around.push_back({at.after, around.back().holder, at.kind == Kind::Block ? 1U : 2U});
+      around.push_back({at.after, around.back().holder, placeIn(at)});
       continue;
     }
     const auto rank = static_cast<uint32_t>(records.size());

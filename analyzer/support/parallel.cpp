@@ -7,7 +7,7 @@
 #include <asio/thread_pool.hpp>
 #include <atomic>
 #include <exception>
-#include <latch>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <system_error>
@@ -51,11 +51,10 @@ asio::thread_pool& poolOf(unsigned wanted) {
 
 // Threads take its indices in turn. One that comes late finds none left, so the caller need not wait for it.
 struct Loop {
-  Loop(size_t count, const std::function<void(size_t)>& work)
-      : count(count), work(work), left(static_cast<ptrdiff_t>(count)) {}
+  Loop(size_t count, const std::function<void(size_t)>& work) : count(count), work(work) {}
 
   void run() {
-    ptrdiff_t done = 0;
+    size_t done = 0;
     for (size_t index = next++; index < count; index = next++, ++done) {
       try {
         if (hasFailed) continue;
@@ -65,13 +64,14 @@ struct Loop {
         if (!hasFailed.exchange(true)) failure = std::current_exception();
       }
     }
-    if (done > 0) left.count_down(done);
+    if (done > 0 && (ended += done) == count) end.set_value();
   }
 
   const size_t count;
   const std::function<void(size_t)>& work;
-  std::latch left;
   std::atomic<size_t> next = 0;
+  std::atomic<size_t> ended = 0;
+  std::promise<void> end;
   std::atomic<bool> hasFailed = false;
   std::exception_ptr failure;
 };
@@ -83,9 +83,10 @@ void parallelFor(size_t count, unsigned jobs, const std::function<void(size_t)>&
   const auto threads = static_cast<unsigned>(std::clamp<size_t>(jobs, 1, count));
   asio::thread_pool& pool = poolOf(threads);
   const auto loop = std::make_shared<Loop>(count, work);
+  const std::future<void> end = loop->end.get_future();
   for (unsigned helper = isInPool ? 1 : 0; helper < threads; ++helper) asio::post(pool, [loop] { loop->run(); });
   if (isInPool) loop->run();
-  loop->left.wait();
+  end.wait();
   if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }
 

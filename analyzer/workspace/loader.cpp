@@ -10,6 +10,7 @@
 #include "link/file_roles.h"
 #include "source/files.h"
 #include "source/stamp.h"
+#include "support/error.h"
 #include "support/parallel.h"
 #include "workspace/mirror.h"
 
@@ -169,8 +170,12 @@ bool Loader::recall(Script& script, cache::Key byStamp, size_t size) const {
     script.outline = std::make_shared<ir::Module>(std::move(*outline));
   }
   std::memcpy(static_cast<void*>(&script.key), stored->data(), sizeof script.key);
-  script.text = std::make_shared<source::Text>(
-      [&root = options_.root, name = script.name] { return source::readFile(root / name).bytes; }, size);
+  const auto readLate = [&root = options_.root, name = script.name, key = script.key] {
+    std::string bytes = source::readFile(root / name).bytes;
+    if (keyOfModule(name, bytes) != key) throw UserError(name + " changed while it was being checked; run again");
+    return bytes;
+  };
+  script.text = std::make_shared<source::Text>(readLate, size);
   script.isAsOnDisk = true;
   return true;
 }
@@ -193,21 +198,19 @@ void Loader::readText(Script& script, const Tree& tree) const {
   }
   if (text != script.text && (!text || !script.text || text->bytes() != script.text->bytes()))
     std::tie(script.text, script.outline, script.module, script.syntax) = std::tuple(text, nullptr, nullptr, nullptr);
-  if (!text || script.outline || (!tree.named.contains(script.name) && source::isMinified(text->bytes()))) return;
-  script.outline = std::make_shared<ir::Module>(js::outline(text->bytes()));
+  if (!text || script.outline) return;
   if (cache_.enabled()) script.key = keyOfModule(script.name, text->bytes());
+  if (tree.named.contains(script.name) || !source::isMinified(text->bytes()))
+    script.outline = std::make_shared<ir::Module>(js::outline(text->bytes()));
 }
 
 void Loader::lower(Script& script, const Tree& tree, bool keepsSyntax) const {
   const std::optional<std::string> stored = cache_.load(script.key);
   std::optional<ir::Module> module = stored ? ir::deserialize(*stored) : std::nullopt;
   if (!module) {
-    const std::string_view bytes = script.text->bytes();
-    module = js::lower(script.name, bytes, keepsSyntax ? &script.syntax : nullptr);
-    // Unsaved text changes with each keystroke and would only fill the cache. A text that was read late may differ from
-    // the one that `script.key` stands for.
-    if (cache_.enabled() && (script.isAsOnDisk || tree.isCommitted))
-      cache_.store(keyOfModule(script.name, bytes), ir::serialize(*module));
+    module = js::lower(script.name, script.text->bytes(), keepsSyntax ? &script.syntax : nullptr);
+    // Unsaved text changes with each keystroke and would only fill the cache.
+    if (cache_.enabled() && (script.isAsOnDisk || tree.isCommitted)) cache_.store(script.key, ir::serialize(*module));
   }
   script.module = std::make_shared<ir::Module>(std::move(*module));
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
@@ -94,4 +94,22 @@ test("runs in parallel, some of them killed, agree", async () => {
   });
   await Promise.all(runs);
   assert.deepEqual(output(app, "--cache-dir", folder), expected);
+});
+
+test("a file that changes between its stamp and its reading is named, and gets no stale finding", async () => {
+  const app = project({ "app.js": server(warns) });
+  const args = ["--cache-dir", temporaryFolder()];
+  await sleep(200); // until the stamp counts
+  assert.match(app.run(...args).stdout, /sync-call/);
+  // A schema is read after the scripts' stamps, so a pipe in its place holds the run there.
+  execFileSync("mkfifo", [app.path("schema.prisma")]);
+  const opened = fs.promises.open(app.path("schema.prisma"), "w");
+  await sleep(200);
+  const child = spawn(program, args, { cwd: app.root, env: environment });
+  const [errors, closed] = [child.stderr.toArray(), once(child, "close")];
+  const pipe = await opened;
+  app.write({ "app.js": "" });
+  await pipe.close();
+  assert.deepEqual(await closed, [2, null]);
+  assert.equal((await errors).join(""), "stallcheck: app.js changed while it was being checked; run again\n");
 });
