@@ -7,7 +7,7 @@ namespace stallcheck::js {
 static bool isIndent(char byte) { return byte == ' ' || byte == '\t'; }
 
 uint32_t Shortcuts::lengthAt(const char* at) {
-  const std::string_view before(text_.data(), at);
+  const std::string_view before = text_.substr(0, at - text_.data());
   const std::string_view rest = text_.substr(before.size());
   size_t length = 1;
   if (isIndent(*at)) {
