@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "js/lower.h"
+#include "source/files.h"
 #include "support/parallel.h"
 
 namespace stallcheck::workspace {
@@ -20,6 +21,14 @@ Preview::Change Preview::changeBetween(std::string_view before, std::string_view
           static_cast<uint32_t>(after.size() - kept)};
 }
 
+// Reading a monorepo's other manifests takes as long as parsing the file, and they only lead to other files.
+static modules::Layout layoutAround(const std::string& name, modules::Layout layout) {
+  std::erase_if(layout.manifests, [&](const std::string& manifest) {
+    return !source::isWithin(name, folderOf(manifest)) && !manifest.ends_with(".prisma");
+  });
+  return layout;
+}
+
 Preview::Preview(const Snapshot& snapshot, const Program::File& before, std::shared_ptr<const source::Text> text,
                  EngineOptions options, const Judge& judge)
     : name_(before.unit.path), text_(std::move(text)), change_(changeBetween(before.text->bytes(), text_->bytes())) {
@@ -29,7 +38,7 @@ Preview::Preview(const Snapshot& snapshot, const Program::File& before, std::sha
     for (const uint32_t begin : serving->second) options.servingFunctions.push_back(change_.moved(begin));
     std::ranges::sort(options.servingFunctions);
   }
-  analysis_.emplace(std::move(program), *snapshot.layout, Completion(), std::move(options));
+  analysis_.emplace(std::move(program), layoutAround(name_, *snapshot.layout), Completion(), std::move(options));
   report::Report alone = judge(*analysis_);
 
   std::map<std::string, report::Finding> edited;  // by fingerprint
