@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { cachedRuns } from "../cache/cached_runs.mjs";
 import { brief, program, project, run } from "../support/project.mjs";
 
 const helper = path.join(path.dirname(program), "stallcheck-cxx");
@@ -252,4 +253,24 @@ test("a command's cost holds its own pass, and not what lies behind many tests",
   const { routes } = sources.json("costs");
   const growthOf = (name) => routes.find(({ entry }) => entry.name === name).growth;
   assert.deepEqual([growthOf("command list"), growthOf("command ping")], ["n", "1"]);
+});
+
+test("an edit to a counter keeps the solution of linking, with its call through a pointer in another file", () => {
+  const files = (turns) => ({
+    "work.c": `#include <unistd.h>
+static void nap(void) { for (int turn = 0; turn < ${turns}; turn++) {} sleep(1); }
+void (*handler)(void) = nap;
+`,
+    "main.c": `#include <uv.h>
+extern void (*handler)(void);
+static void tick(uv_timer_t* timer) { handler(); }
+int main(void) { uv_timer_t timer; uv_timer_start(&timer, tick, 1, 1); return uv_run(uv_default_loop(), UV_RUN_DEFAULT); }
+`,
+  });
+  const app = project(files("3"));
+  const check = cachedRuns(app);
+  assert.deepEqual(check("check"), { solved: 1, restored: 0 });
+  app.write(files("3 + 4"));
+  assert.deepEqual(check("check"), { solved: 0, restored: 1 });
+  assert.match(app.findings().join(), /work\.c:2 (warning|error) sync-call/);
 });
