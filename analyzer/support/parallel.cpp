@@ -6,8 +6,8 @@
 #include <asio/post.hpp>
 #include <asio/thread_pool.hpp>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
-#include <future>
 #include <memory>
 #include <mutex>
 #include <system_error>
@@ -64,14 +64,24 @@ struct Loop {
         if (!hasFailed.exchange(true)) failure = std::current_exception();
       }
     }
-    if (done > 0 && (ended += done) == count) end.set_value();
+    const std::lock_guard guard(mutex);
+    ended += done;
+    if (ended == count) hasEnded.notify_one();
+  }
+
+  // Not on a future or a latch. ThreadSanitizer holds back a signal that comes during their wait, such as a child's
+  // end.
+  void wait() {
+    std::unique_lock lock(mutex);
+    hasEnded.wait(lock, [&] { return ended == count; });
   }
 
   const size_t count;
   const std::function<void(size_t)>& work;
   std::atomic<size_t> next = 0;
-  std::atomic<size_t> ended = 0;
-  std::promise<void> end;
+  std::mutex mutex;
+  std::condition_variable hasEnded;
+  size_t ended = 0;
   std::atomic<bool> hasFailed = false;
   std::exception_ptr failure;
 };
@@ -83,10 +93,9 @@ void parallelFor(size_t count, unsigned jobs, const std::function<void(size_t)>&
   const auto threads = static_cast<unsigned>(std::clamp<size_t>(jobs, 1, count));
   asio::thread_pool& pool = poolOf(threads);
   const auto loop = std::make_shared<Loop>(count, work);
-  const std::future<void> end = loop->end.get_future();
   for (unsigned helper = isInPool ? 1 : 0; helper < threads; ++helper) asio::post(pool, [loop] { loop->run(); });
   if (isInPool) loop->run();
-  end.wait();
+  loop->wait();
   if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }
 

@@ -1,9 +1,12 @@
 #include "support/parallel.h"
 
 #include <gtest/gtest.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <csignal>
 #include <latch>
 #include <mutex>
 #include <set>
@@ -36,6 +39,24 @@ TEST(Parallel, IdleThreadsJoinNestedWork) {
   std::latch together(kJobs);
   onLargeStack([&] { parallelFor(kJobs, kJobs, [&](size_t) { together.arrive_and_wait(); }); });
   EXPECT_TRUE(together.try_wait());
+}
+
+// Work that runs a child waits for its signal, which any thread may get.
+TEST(Parallel, AWaitingCallerHandlesSignals) {
+  using namespace std::chrono_literals;
+  static std::atomic<bool> isHandled = false;
+  struct sigaction action{};
+  action.sa_handler = [](int) { isHandled = true; };
+  action.sa_flags = SA_RESTART;  // as libuv's has, so the wait is not interrupted
+  sigaction(SIGUSR1, &action, nullptr);
+  const pthread_t caller = pthread_self();
+  onLargeStack([&] {
+    std::this_thread::sleep_for(50ms);  // until the caller waits
+    pthread_kill(caller, SIGUSR1);
+    for (int turn = 0; turn < 500 && !isHandled; ++turn) std::this_thread::sleep_for(10ms);
+    EXPECT_TRUE(isHandled);
+  });
+  std::signal(SIGUSR1, SIG_DFL);
 }
 
 TEST(Parallel, AFailureComesOutAndLeavesThePoolUsable) {
