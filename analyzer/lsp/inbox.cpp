@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "lsp/transport.h"
 #include "source/text.h"
@@ -75,7 +76,8 @@ void Inbox::readAll() {
   }
   const std::scoped_lock lock(mutex_);
   ended_ = true;
-  failure_ = failure;
+  // Only the taker may keep a reference, since ThreadSanitizer cannot see an exception's count of them.
+  failure_ = std::exchange(failure, nullptr);
   arrived_.notify_one();
 }
 
@@ -83,7 +85,7 @@ std::optional<json> Inbox::take() {
   std::unique_lock lock(mutex_);
   arrived_.wait(lock, [&] { return ended_ || !messages_.empty(); });
   if (messages_.empty()) {
-    if (failure_) std::rethrow_exception(failure_);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     return std::nullopt;
   }
   std::optional<json> message(std::in_place, std::move(messages_.front()));
