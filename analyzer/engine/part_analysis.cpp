@@ -1,6 +1,5 @@
 #include "engine/part_analysis.h"
 
-#include <array>
 #include <mutex>
 
 #include "analysis/traces.h"
@@ -53,8 +52,6 @@ struct PartAnalysis::State {
   std::optional<analysis::Code> code;
   std::optional<analysis::Analysis> analysis;
   std::optional<rules::Settings> settings;
-  // By thread of rules. They take long to free, which a short run that ends before this part does is spared.
-  std::array<std::optional<summaries::Sizes>, 2> sizes;
 };
 
 analysis::DeclaredMax PartAnalysis::State::declaredMax() const {
@@ -188,8 +185,8 @@ Outcome PartAnalysis::runRules() const {
           {{}, fmt::format("`{}` met its step limit, so some sizes were not worked out", rule.id)});
   };
   // Rules that ask for the same measure need the same summaries, so they take turns on one thread.
-  parallelFor(state_->sizes.size(), options.jobs, [&](size_t lane) {
-    summaries::Sizes& sizes = state_->sizes[lane].emplace(*state_->analysis);
+  parallelFor(2, options.jobs, [&](size_t lane) {
+    summaries::Sizes sizes(*state_->analysis);
     for (const rules::Rule& rule : rules::kRules) {
       if (rule.asksForBytes == (lane == 1) && std::ranges::count(options.rules, rule.id) > 0) run(rule, sizes);
     }

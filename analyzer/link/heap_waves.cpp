@@ -43,14 +43,15 @@ Heap::Heap(const Program& program, const models::Library& library)
       isMuted_(program.units().size()) {
   for (FileId file{0}; file < isMuted_.size(); ++file)
     stepsLeftByFile_.push_back(kFileSteps.of(program.skeleton(file).size));
-  // Room that goes unused costs nothing, while growing touches every page twice.
-  contents_.reserve(program.nodeCount());
-  slots_.reserve(program.nodeCount());
-  watchers_.reserve(program.nodeCount());
-  members_.reserve(program.nodeCount() * size_t{2});
-  arrivals_.reserve(program.nodeCount() * size_t{2});
-  fields_.reserve(program.nodeCount() / 4);
-  fieldLists_.reserve(program.nodeCount() / 4);
+  // About what ordinary code takes. Growing touches every page twice, and unused room counts against a cap on memory.
+  const size_t nodes = program.skeletonSize();
+  contents_.reserve(nodes * 2 / 3);
+  slots_.reserve(nodes * 2 / 3);
+  watchers_.reserve(nodes);
+  members_.reserve(nodes);
+  arrivals_.reserve(nodes);
+  fields_.reserve(nodes / 5);
+  fieldLists_.reserve(nodes / 5);
   objects_.reserve(program.nodeCount() / 8);
   fieldIndex_.reserve(program.nodeCount() / 8);
 }
