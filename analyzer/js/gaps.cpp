@@ -155,13 +155,17 @@ void ampersands(std::string& text, const std::vector<ir::Span>& errors) {
 
 }  // namespace
 
-std::optional<std::string> joinBrokenKeywords(std::string_view text) {
-  constexpr std::string_view kBreaks[] = {"await\n", "await\r", "await //", "let\n", "let\r", "let //"};
-  if (std::ranges::none_of(kBreaks, [&](std::string_view part) { return text.find(part) != std::string_view::npos; }))
+std::optional<std::string> preventMisreading(std::string_view text, Dialect dialect) {
+  const auto holdsAny = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+  };
+  const bool isTyped = dialect != Dialect::JavaScript;
+  if (!(isTyped ? holdsAny({">`"}) : holdsAny({"await\n", "await\r", "await //", "let\n", "let\r", "let //"})))
     return std::nullopt;
   TokenEditor tokens(text);
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (tokens.isAny(at, {"await", "let"}) && tokens[at - 1] != ".")
+    if (isTyped && tokens[at] == "<") taggedTemplate(tokens, at);
+    if (!isTyped && tokens.isAny(at, {"await", "let"}) && tokens[at - 1] != ".")
       std::fill(&tokens.edited()[tokens.end(at)], &tokens.edited()[tokens.begin(at + 1)], ' ');
   }
   return std::move(tokens.edited());

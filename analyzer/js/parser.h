@@ -8,7 +8,8 @@
 
 namespace stallcheck::js {
 
-// One run of tree-sitter. Nothing when its work grows out of proportion to the text, as on some broken input.
+// The text as it stands, with any errors. Nothing when the work grows out of proportion to the text, as on some broken
+// input.
 std::optional<Tree> parse(Dialect dialect, std::string_view text);
 
 }  // namespace stallcheck::js

@@ -93,9 +93,30 @@ void sink(Node* node, int64_t& movesLeft) {
   }
 }
 
+// It also reads `a - b < c` as `a - (b < c)`, and `!a < b` as `!(a < b)`, since `<` might have begun type arguments.
+// This moves an operator down to the first operand of such a comparison on its right.
+void sinkIntoComparison(Node* node, int64_t& movesLeft) {
+  const int precedence = node->is(Syntax::Update) ? kPrefix : precedenceOf(*node);
+  if (precedence < precedenceOf(Op::Less) || precedence > kPrefix) return;
+  while (movesLeft > 0) {
+    const Node& last = node->last();
+    if (!last.is(Syntax::Binary) || last.op != Op::Less || last.size == 1 || &last + last.size != node + node->size)
+      return;
+    Node* const outer = node + (&last - node);
+    Node& operand = outer[1];
+    operand.field = std::exchange(outer->field, std::exchange(node->field, operand.field));
+    outer->size = std::exchange(node->size, static_cast<uint32_t>(outer - node) + operand.size);
+    outer->span.begin = node->span.begin;
+    node->span.end = operand.span.end;
+    movesLeft -= outer - node;
+    node = std::rotate(node, outer, outer + 1);
+  }
+}
+
 }  // namespace
 
 void mendPrecedence(Node* node, int64_t& movesLeft) {
+  sinkIntoComparison(node, movesLeft);
   const int precedence = precedenceOf(*node);
   if (precedence == kNoOperator || precedence == kPrefix || node->size < 2) return;
   const bool takesOperand = node->is(Syntax::Call) || node->is(Syntax::Subscript);

@@ -189,8 +189,8 @@ Reading read(Dialect dialect, std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     return refusal("UTF-16 text; save it as UTF-8 to have it analysed");
   if (looksBinary(text)) return refusal("binary data, not source code; the file was not analysed");
-  const std::optional<std::string> joined = dialect == Dialect::JavaScript ? joinBrokenKeywords(text) : std::nullopt;
-  const std::string_view parsed = joined ? *joined : text;
+  const std::optional<std::string> edited = preventMisreading(text, dialect);
+  const std::string_view parsed = edited ? *edited : text;
   std::optional<Tree> tree = parse(dialect, parsed);
   if (tree && tree->errorCost == 0) return {std::move(*tree), std::nullopt};
   return mend({dialect, std::string(parsed), std::move(tree)}, text);

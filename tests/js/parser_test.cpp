@@ -1,0 +1,86 @@
+// The parser of valid code, held to tree-sitter's runtime and to the language's rules for ambiguous text.
+#include <random>
+#include <sstream>
+
+#include "js/flatten.h"
+#include "js/recovering_parse.h"
+#include "js/valid_parse.h"
+#include "lowered.h"
+
+namespace stallcheck::js {
+namespace {
+
+// Empty for a text with an error.
+std::string described(const Grammar& grammar, const std::optional<ParseTree>& parsed) {
+  if (!parsed || parsed->errorCost != 0) return "";
+  const Tree tree = flatten(grammar, *parsed);
+  std::ostringstream out;
+  for (const Node& node : tree.nodes) {
+    out << static_cast<int>(node.type) << ' ' << static_cast<int>(node.field) << ' ' << static_cast<int>(node.op) << ' '
+        << node.marks << ' ' << node.size << ' ' << node.span.begin << '-' << node.span.end << '\n';
+  }
+  for (const ir::Span comment : tree.comments) out << "comment " << comment.begin << '-' << comment.end << '\n';
+  return out.str();
+}
+
+TEST(Parser, ValidCodeIsReadAsTheRuntimeReadsIt) {
+  const std::string_view pieces[] = {
+      "import a, { b as c } from 'm'",
+      "export default async function* f({ a = 1, ...b }, [c, , d]) { yield* g }",
+      "class A extends B { static #p = 1; get x() { return this.#p } }",
+      "({ a = (b = () => { c }), d: [e] } = f)",
+      "((a, { b }) => (c, d))(async (e) => e)",
+      "for await (const x of y) do x?.[0]?.(1); while (/a[/]b/g.test(x) / 2)",
+      "label: { break label }",
+      "let get = async + of + `a${`b${c}`} // d`",
+      "x = <a b='c' {...d}>e // {f}</a>",
+      "function g<T extends U>(this: V, a?: T[]): a is W {}",
+      "const n = new Map<K, Set<V>>(a as B, c!)",
+      "interface I { a?: [b: C, ...D[]]; m<T>(): keyof T }",
+      "switch (a) { case 1: default: caf\u00E9 }",
+      "a\n++\nb",
+      ")",
+  };
+  const std::string_view gaps[] = {"\n", ";", ";\r\n\t\t", " // note\n", "; /* a */ /* b\n */ ", "\r"};
+  std::mt19937 random(1);
+  size_t valid = 0;
+  for (int round = 0; round < 1500; ++round) {
+    std::string text = round % 7 == 0 ? "\xEF\xBB\xBF/* head */" : "";
+    for (size_t count = random() % 4; count > 0; --count)
+      text.append(pieces[random() % std::size(pieces)]).append(gaps[random() % std::size(gaps)]);
+    if (round % 4 == 0 && !text.empty()) text.erase(random() % text.size(), 2);
+    const Grammar& grammar = Grammar::of(static_cast<Dialect>(round % 3));
+    const std::string tree = described(grammar, parseValid(grammar, text));
+    ASSERT_EQ(tree, described(grammar, parseRecovering(grammar, text))) << text;
+    valid += tree.empty() ? 0 : 1;
+  }
+  EXPECT_GT(valid, 700U);
+  EXPECT_LT(valid, 1300U);
+}
+
+// Each level may be a pattern or an expression until it closes.
+TEST(Parser, NestedConflictsDoNotMultiply) {
+  std::string text = "f()";
+  for (int level = 0; level < 300; ++level) text = "(a = [b = " + text + "])";
+  for (const Dialect dialect : {Dialect::JavaScript, Dialect::TypeScript})
+    EXPECT_TRUE(parseValid(Grammar::of(dialect), text));
+}
+
+TEST(Parser, AmbiguousTextIsGroupedAsTypeScriptGroupsIt) {
+  expectSame("a.ts", "a.ts",
+             {{"a - b < c", "(a - b) < c"},
+              {"a + b * c < d + e", "(a + (b * c)) < (d + e)"},
+              {"a - b < c < d", "((a - b) < c) < d"},
+              {"!a < b; ++a < b; await a < b", "(!a) < b; (++a) < b; (await a) < b"},
+              {"a && b < c", "a && (b < c)"},
+              {"f(req.file as Express.Multer.File)", "f(req.file as (Express.Multer.File))"},
+              {"f(a as b.c.D | undefined)", "f(a as (b.c.D | undefined))"},
+              {"f(a satisfies b.c.D)", "f(a)"},
+              {"f(a, b.c<D, E>({}))", "f(a, b.c({}))"},
+              {"await db.$queryRaw<Array<Row>>`a`", "await db.$queryRaw`a`"},
+              {"f((a) => sql<number>`${a}`)", "f((a) => sql`${a}`)"}});
+  expectLowered({"a.ts"}, {{"f(`${a}<b>`)", R"((Call $f (Template $a "<b>")))"}});
+}
+
+}  // namespace
+}  // namespace stallcheck::js
