@@ -6,6 +6,7 @@
 #include "analysis/exposure_signs.h"
 #include "habits/habits.h"
 #include "ir/cxx_flags.h"
+#include "support/wildcard.h"
 
 namespace stallcheck::analysis {
 namespace {
@@ -59,7 +60,7 @@ class OperatorChecks {
     const auto checks = [&](const std::string& role) {
       return hasWord(text, role) &&
              std::ranges::any_of(habits::list("operator.checks").all(), [&](std::string pattern) {
-               return habits::matches(pattern.replace(pattern.find('%'), 1, role), text);
+               return matchesWildcard(pattern.replace(pattern.find('%'), 1, role), text);
              });
     };
     if (std::ranges::any_of(habits::list("operator.wider").all(), std::bind_front(hasWord, std::cref(text))))

@@ -29,6 +29,33 @@ regex::Verdict judgeWithMemo(const Memo& memo, std::string_view pattern, std::st
   return verdict;
 }
 
+// A program's solution in the cache. read() and expect() may run side by side.
+class StoredSolution {
+ public:
+  explicit StoredSolution(Memo cache) : cache_(std::move(cache)) {}
+
+  void read(const EngineOptions& options, link::Values& values, link::Linked& linked) {
+    if (!cache_.load) return;
+    key_ = solutionKey(values.program, options);
+    if (const std::optional<std::string> bytes = cache_.load(key_))
+      found_ = link::decodeSolution(*bytes, values, linked);
+  }
+  void expect(const link::Program& program, const link::Imports& imports, const link::FileRoles& files) {
+    if (cache_.load) expected_ = surroundingsOf(program, imports, files);
+  }
+  [[nodiscard]] bool wasRead() const { return found_.has_value(); }
+  [[nodiscard]] bool holds() const { return found_ == expected_; }
+  void update(const link::Values& values, const link::Linked& linked) const {
+    if (cache_.load && !holds()) cache_.store(key_, link::encodeSolution(values, linked, expected_));
+  }
+
+ private:
+  Memo cache_;
+  std::string key_;
+  std::string expected_;              // today's surroundings
+  std::optional<std::string> found_;  // those of the solution that was read; "" for a damaged one
+};
+
 }  // namespace
 
 struct PartAnalysis::State {
@@ -89,40 +116,27 @@ void PartAnalysis::State::link(std::span<const ir::Unit> units, const ir::Import
   knowledge = loadKnowledge(options);
   program.emplace(units, options.jobs);
   endStage("merge");
-  const bool isCached = options.outcomes.load && options.servingFunctions.empty();
+  // A preview's serving functions are no part of the key.
+  StoredSolution stored(options.servingFunctions.empty() ? options.outcomes : Memo());
   std::optional<link::Imports> imports;
-  std::string key;
-  std::string surroundings;
-  std::optional<std::string> stored;  // the surroundings of the solution that was read; "" for a damaged one
   inParallel(options.jobs, {[&] {
                               imports.emplace(*program, resolve);
                               linked.files =
                                   link::FileRoles(*program, *imports, knowledge->library, options.entryFiles);
-                              if (isCached) surroundings = surroundingsOf(*program, *imports, linked.files);
+                              stored.expect(*program, *imports, linked.files);
                             },
-                            [&] {
-                              values.emplace(*program, knowledge->library);
-                              if (isCached) key = solutionKey(*program, options);
-                              if (const auto solution = isCached ? options.outcomes.load(key) : std::nullopt)
-                                stored = link::decodeSolution(*solution, *values, linked);
-                            }});
+                            [&] { stored.read(options, values.emplace(*program, knowledge->library), linked); }});
   requireParsed();
-  const bool isRestored = stored == surroundings;
-  if (stored && !isRestored) {
-    values.emplace(*program, knowledge->library);
-    linked = {.files = std::move(linked.files)};
-  }
-  if (isRestored) {
+  if (stored.holds()) {
     link::restoreProgram(*program, *values, linked);
   } else {
+    if (stored.wasRead()) values.emplace(*program, knowledge->library);
+    linked = {.files = std::move(linked.files)};
     link::linkProgram(*program, *values, *imports, options.entryFiles, linked);
   }
   addServingFunctions();
-  endStage(isRestored ? "stored link" : "link");
-  const auto store = [&] {
-    if (isCached && !isRestored) options.outcomes.store(key, link::encodeSolution(*values, linked, surroundings));
-  };
-  inParallel(options.jobs, {[&] { analyse(); }, store});
+  endStage(stored.holds() ? "stored link" : "link");
+  inParallel(options.jobs, {[&] { analyse(); }, [&] { stored.update(*values, linked); }});
 }
 
 void PartAnalysis::State::analyse() {

@@ -110,7 +110,7 @@ Nodes Script::methodsNamed(std::string_view name) const {
 
 void Script::declare(const Node& pattern, const Node& scope) {
   for (const Node* name : pattern.is(Syntax::TypeName) ? Nodes{&pattern} : targetsOf(pattern)) {
-    if (declarations_.try_emplace({text(*name), &scope}, name).second) scopes_[name] = &scope;
+    if (declarations_.try_emplace({&scope, text(*name)}, name).second) scopes_[name] = &scope;
   }
 }
 
@@ -266,7 +266,7 @@ const Node& Script::declarationOf(const Node& identifier) const {
 const Node& Script::lookUp(std::string_view name, const Node& place) const {
   if (const auto own = scopes_.find(&place); own != scopes_.end() && text(place) == name) return *own->first;
   for (const Node* scope = &parent(place); *scope; scope = &parent(*scope)) {
-    if (const auto found = declarations_.find({name, scope}); found != declarations_.end()) return *found->second;
+    if (const auto found = declarations_.find({scope, name}); found != declarations_.end()) return *found->second;
   }
   return kAbsent;
 }

@@ -117,7 +117,7 @@ class Script {
   Nodes parents_;
   std::unordered_map<std::string_view, Nodes> named_;
   std::map<std::string_view, Nodes> methods_;
-  std::map<std::pair<std::string_view, const Node*>, const Node*> declarations_;  // by name and scope
+  std::map<std::pair<const Node*, std::string_view>, const Node*> declarations_;  // by scope and name
   std::map<const Node*, const Node*> scopes_;                                     // by declaration
   mutable std::unordered_map<const Node*, Nodes> functionsUsed_;                  // by code
 };

@@ -1,6 +1,5 @@
 #include "habits/habits.h"
 
-#include <fnmatch.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <unordered_map>
 
 #include "support/embedded.h"
+#include "support/wildcard.h"
 
 namespace stallcheck {
 std::span<const EmbeddedFile> shippedHabits();
@@ -55,7 +55,7 @@ bool Words::contains(std::string_view text) const {
     if (!text.empty() &&
         ((!start.empty() && start.front() != text.front()) || (!end.empty() && end.back() != text.back())))
       continue;
-    if (text.ends_with(end) && text.starts_with(start) && matches(pattern, text)) return true;
+    if (text.ends_with(end) && text.starts_with(start) && matchesWildcard(pattern, text)) return true;
   }
   return false;
 }
@@ -78,14 +78,6 @@ bool Words::containsFolderOf(std::string_view path) const {
     path.remove_prefix(slash + 1);
   }
   return false;
-}
-
-bool matches(const std::string& pattern, std::string_view text) {
-  // fnmatch() is slow to say no, so the pattern's first constant piece is looked for first.
-  const auto first = pattern.begin() + (pattern.starts_with('*') ? 1 : 0);
-  const auto last = std::find_if(first, pattern.end(), [](char letter) { return letter == '*' || letter == '['; });
-  return text.find(std::string_view(first, last)) != std::string_view::npos &&
-         fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
 using Lists = std::unordered_map<std::string, Words, TextHash, std::equal_to<>>;

@@ -42,8 +42,6 @@ class Words {
 // Throws std::out_of_range for a key that no file has.
 const Words& list(std::string_view key);
 
-bool matches(const std::string& pattern, std::string_view text);
-
 // The words of a name in lower case: `findAll_v2` is `find`, `all` and `v2`.
 std::vector<std::string> wordsOf(std::string_view name);
 std::string joinWords(std::string_view name, std::string_view separator);

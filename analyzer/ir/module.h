@@ -200,4 +200,7 @@ struct Module {
   }
 };
 
+// Of a Symbol's text.
+inline std::string_view displayNameOf(std::string_view symbol) { return symbol.substr(0, symbol.find('\x1f')); }
+
 }  // namespace stallcheck::ir

@@ -36,6 +36,16 @@ inline void Lexer::moveTo(uint32_t offset) {
   }
 }
 
+// Comments are a third of many a file. After a skipped blank, `/*` and `//` can begin nothing else.
+uint32_t Lexer::endOfCommentText(uint32_t next) const {
+  if (text_[token_.begin] != '/' || (lookahead != '*' && lookahead != '/')) return next;
+  const std::string_view rest = text_.substr(next);
+  // 0xE2 may begin a line or paragraph separator.
+  const auto endsLine = [](char byte) { return byte == '\n' || byte == '\r' || byte == '\xE2'; };
+  const size_t length = lookahead == '*' ? rest.find("*/") : std::ranges::find_if(rest, endsLine) - rest.begin();
+  return next + static_cast<uint32_t>(std::min(length, rest.size()));
+}
+
 void Lexer::step(TSLexer* base, bool skips) {
   Lexer& lexer = *static_cast<Lexer*>(base);
   uint32_t next = lexer.next_;
@@ -45,6 +55,8 @@ void Lexer::step(TSLexer* base, bool skips) {
       while (next < lexer.text_.size() && lexer.text_[next] == lexer.lookahead) ++next;
     }
     lexer.token_.begin = next;
+  } else if (lexer.offset_ == lexer.token_.begin + 1 && lexer.token_.begin > lexer.started_) {
+    next = lexer.endOfCommentText(next);
   }
   lexer.moveTo(next);
 }
@@ -52,12 +64,13 @@ void Lexer::step(TSLexer* base, bool skips) {
 inline void Lexer::start(uint32_t offset) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (offset == 0 && text_.starts_with(kByteOrderMark)) offset = kByteOrderMark.size();
+  started_ = offset;
   token_ = {offset, kUnmarked};
   moveTo(offset);
 }
 
-ir::Span Lexer::finish(uint32_t offset) {
-  bytesRead_ += offset_ - offset;
+ir::Span Lexer::finish() {
+  bytesRead_ += offset_ - started_;
   const uint32_t end = token_.end == kUnmarked ? offset_ : token_.end;
   return {std::min(token_.begin, end), end};
 }
@@ -69,7 +82,7 @@ inline std::optional<Lexer::Lookahead> Lexer::externalToken(uint32_t offset, TSS
   if (row == 0) return std::nullopt;
   start(offset);
   const bool isFound = language.external_scanner.scan(nullptr, this, language.external_scanner.states + row);
-  const ir::Span span = finish(offset);
+  const ir::Span span = finish();
   if (!isFound) return std::nullopt;
   return Lookahead{span, language.external_scanner.symbol_map[result_symbol]};
 }
@@ -85,7 +98,7 @@ std::optional<Lexer::Lookahead> Lexer::tokenAt(uint32_t offset, TSStateId state)
   if (const std::optional<Lookahead> external = externalToken(offset, state)) return external;
   start(offset);
   const bool isFound = grammar_.language().lex_fn(this, grammar_.lexMode(state).lex_state);
-  Lookahead token{finish(offset), result_symbol};
+  Lookahead token{finish(), result_symbol};
   if (!isFound) return std::nullopt;
   if (token.symbol == grammar_.language().keyword_capture_token) findKeyword(token, state);
   return token;

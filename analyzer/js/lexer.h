@@ -32,12 +32,14 @@ class Lexer : private TSLexer {
   static void step(TSLexer* base, bool skips);
   void moveTo(uint32_t offset);
   void start(uint32_t offset);
-  ir::Span finish(uint32_t offset);
+  ir::Span finish();
+  [[nodiscard]] uint32_t endOfCommentText(uint32_t next) const;
   std::optional<Lookahead> externalToken(uint32_t offset, TSStateId state);
   void findKeyword(Lookahead& word, TSStateId state);
 
   const Grammar& grammar_;
   std::string_view text_;
+  uint32_t started_ = 0;
   uint32_t offset_ = 0;  // of `lookahead`
   uint32_t next_ = 0;
   ir::Span token_;

@@ -198,7 +198,8 @@ void Conventions::applyExports(const std::vector<bool>& entryFiles) {
     const bool isActions = (program_.function(program_.topLevel(file)).flags & ir::kServerAction) != 0;
     std::optional<std::vector<std::pair<Name, FunctionId>>> exported;
     for (const models::Convention& convention : ofPackage) {
-      if ((convention.action && !isActions) || convention.entryOption != isNamed || !appliesTo(convention, units[file]))
+      if ((convention.action && !isActions) || convention.entryOption != isNamed ||
+          !appliesToFile(convention, units[file]))
         continue;
       if (!values_.declares(file, convention)) continue;
       admitMembers(file, convention);

@@ -51,7 +51,8 @@ void findConventions(const Program& program, const models::Library& library, std
     if (!signs[file].ofBrowser()) continue;
     signs[file].hasHandlers = std::ranges::any_of(library.exports(), [&](const models::Convention& convention) {
       const auto isHandler = [&](std::string_view name) { return models::matchesAny(convention.names, name); };
-      return !convention.entryOption && !convention.action && appliesTo(convention, program.units()[file]) &&
+      return !convention.entryOption && !convention.action && appliesToPackage(convention, program.units()[file]) &&
+             appliesToFile(convention, program.units()[file]) &&
              (convention.names.empty() || std::ranges::any_of(exported[file], isHandler));
     });
   }
@@ -131,8 +132,8 @@ bool appliesToPackage(const models::Convention& convention, const ir::Unit& unit
          (unit.dependencies && std::ranges::any_of(convention.dependencies, isDependency));
 }
 
-bool appliesTo(const models::Convention& convention, const ir::Unit& unit) {
-  return ((unit.module->flags & ir::kBrowser) == 0 || convention.entryOption) && appliesToPackage(convention, unit) &&
+bool appliesToFile(const models::Convention& convention, const ir::Unit& unit) {
+  return ((unit.module->flags & ir::kBrowser) == 0 || convention.entryOption) &&
          (convention.files.empty() || models::matchesAny(convention.files, "/" + unit.path));
 }
 

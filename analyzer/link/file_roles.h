@@ -20,8 +20,8 @@ std::string_view stemOf(std::string_view path);
 
 // Whether the file's package has the dependencies that the convention asks for.
 bool appliesToPackage(const models::Convention& convention, const ir::Unit& unit);
-// Whether the convention covers this file, whatever it exports.
-bool appliesTo(const models::Convention& convention, const ir::Unit& unit);
+// Whether the convention covers this file in such a package, whatever it exports.
+bool appliesToFile(const models::Convention& convention, const ir::Unit& unit);
 
 class FileRoles {
  public:

@@ -10,8 +10,6 @@ namespace {
 
 constexpr size_t kKinds = static_cast<size_t>(Kind::Decorate) + 1;
 
-std::string_view displayNameOf(std::string_view symbol) { return symbol.substr(0, symbol.find('\x1f')); }
-
 bool isListed(Kind kind) {
   switch (kind) {
     case Kind::Call:
@@ -120,7 +118,7 @@ void Program::internSkeleton(FileId file, Renumbering& ids) {
   ids.names.assign(module.stringEnds.size(), kNone);
   for (const uint32_t string : skeleton.strings) {
     ids.names[string] = intern(module.text(string));
-    if (module.language == ir::Language::Cxx) intern(displayNameOf(module.text(string)));
+    if (module.language == ir::Language::Cxx) intern(ir::displayNameOf(module.text(string)));
   }
   inSkeleton_.insert(inSkeleton_.end(), skeleton.keeps.begin(), skeleton.keeps.end());
   skeletonSize_ += skeleton.size;
@@ -147,7 +145,7 @@ void Program::declare(FileId file, Renumbering& ids, tsl::robin_map<Name, Variab
   for (const ir::Node& node : module.nodes) {
     if (node.kind != Kind::Symbol) continue;
     const auto [entry, added] = symbols.try_emplace(ids.names[node.value], VariableId(variables_.size()));
-    if (added) variables_.push_back({intern(displayNameOf(module.text(node.value))), kNone});
+    if (added) variables_.push_back({intern(ir::displayNameOf(module.text(node.value))), kNone});
     ids.symbols[node.value] = entry->second;
   }
 }

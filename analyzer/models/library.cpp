@@ -1,13 +1,12 @@
 #include "models/library.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
 
 #include "ir/imports.h"
 #include "support/embedded.h"
+#include "support/wildcard.h"
 
 namespace stallcheck {
 std::span<const EmbeddedFile> shippedModels();
@@ -43,15 +42,7 @@ std::string_view takeName(std::string_view& text) {
 }  // namespace
 
 bool matchesPattern(const std::string& pattern, std::string_view text) {
-  const size_t star = pattern.find('*');
-  if (star == std::string::npos) return pattern == text;
-  // fnmatch() is slow to say no, so the constant start and the piece after it are looked for first.
-  if (!text.starts_with(std::string_view(pattern).substr(0, star))) return false;
-  const auto isSpecial = [](char letter) { return letter == '*' || letter == '?' || letter == '[' || letter == '\\'; };
-  const std::string_view rest = std::string_view(pattern).substr(star + 1);
-  const std::string_view piece(rest.begin(), std::ranges::find_if(rest, isSpecial));
-  return (piece.size() == rest.size() ? text.ends_with(piece) : text.find(piece) != std::string_view::npos) &&
-         fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+  return pattern.find('*') == std::string::npos ? pattern == text : matchesWildcard(pattern, text);
 }
 
 bool matchesAny(std::span<const std::string> patterns, std::string_view text) {

@@ -93,11 +93,12 @@ void Bound::join(const Bound& other) {
 
 class Bound::Rewriter {
  public:
-  Rewriter(const Substitution& substitution, uint64_t wanted) : substitution_(substitution), wanted_(wanted) {}
+  Rewriter(FunctionId function, const Substitution& substitution) : function_(function), substitution_(substitution) {}
 
   // Nothing when no symbol in it is replaced.
   std::optional<Bound> rewrite(const Shared& part) {
-    if (!part || (part->functions & wanted_) == 0) return std::nullopt;
+    if (!part || (part->functions & bitOf(function_)) == 0) return std::nullopt;
+    if (part->weight == 1 && part->as<Part::Input>().symbol.function != function_) return std::nullopt;
     if (part->visitedAt < shared_.size() && shared_[part->visitedAt].first == part.get())
       return shared_[part->visitedAt].second;
     std::optional<Bound> result =
@@ -125,13 +126,14 @@ class Bound::Rewriter {
     return left;
   }
 
+  FunctionId function_;
   const Substitution& substitution_;
-  uint64_t wanted_;
   std::vector<std::pair<const Part*, std::optional<Bound>>> shared_;
 };
 
-Bound Bound::substitute(const Substitution& substitution, FunctionId only) const {
-  return Rewriter(substitution, only == kNone ? UINT64_MAX : bitOf(only)).rewrite(open_).value_or(*this);
+Bound Bound::substitute(FunctionId function, const Substitution& substitution) const {
+  std::optional<Bound> rewritten = Rewriter(function, substitution).rewrite(open_);
+  return rewritten ? std::move(*rewritten) : *this;
 }
 
 class Bound::Evaluator {

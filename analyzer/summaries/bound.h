@@ -38,7 +38,7 @@ class Bound {
   using Transfer = std::function<void(Size& result, const Size& other)>;
   // It clears `isFinal` for a size that may yet change.
   using Inputs = std::function<Size(const Symbol&, bool& isFinal)>;
-  using Substitution = std::function<std::optional<Bound>(const Symbol&)>;
+  using Substitution = std::function<Bound(const Symbol&)>;
 
   Bound(const Size& size = {}) : size_(size) {}
   explicit Bound(const Symbol& symbol);
@@ -67,9 +67,8 @@ class Bound {
   [[nodiscard]] Bound keys() const;
   void join(const Bound& other);
 
-  // Replaces the symbols that `substitution` answers for, all at once.
-  // With `only`, it is asked about no more than the parts that may hold a symbol of that function.
-  [[nodiscard]] Bound substitute(const Substitution& substitution, FunctionId only = kNone) const;
+  // Replaces the function's symbols, all at once.
+  [[nodiscard]] Bound substitute(FunctionId function, const Substitution& substitution) const;
   // Its size when its symbols have these sizes. Final results are kept, so all calls must give the same inputs.
   [[nodiscard]] Size sizeFor(const Inputs& inputs) const;
 

@@ -41,11 +41,7 @@ Bound Interpreter::widened(const Bound& bound) {
 Bound Interpreter::instantiate(const Bound& bound, EdgeId id) {
   if (bound.isKnown()) return bound;
   const Edge& edge = code_.graph[id];
-  Bound result = bound.substitute(
-      [&](const Symbol& symbol) {
-        return symbol.function == edge.callee ? std::optional(passed(edge, symbol)) : std::nullopt;
-      },
-      edge.callee);
+  Bound result = bound.substitute(edge.callee, [&](const Symbol& symbol) { return passed(edge, symbol); });
   // A helper calls a callback only for whoever passed it.
   for (const EdgeId pin : std::views::reverse(edge.pins)) result = instantiate(result, pin);
   return result;

@@ -25,16 +25,29 @@ std::optional<Bound> Memo::recall(uint64_t subject, uint64_t key) {
 }
 
 Memo::Frame Memo::enter(uint64_t subject, uint64_t key) {
-  if (freeBounds_.empty()) {
-    freeBounds_.push_back(static_cast<uint32_t>(bounds_.size()));
-    bounds_.emplace_back(Size::nothing());
-  }
-  const Frame frame{subject, key, ++asked_, freeBounds_.back(), std::exchange(restsOn_, kSettled), provisional_.size()};
-  freeBounds_.pop_back();
-  answers_.insert({key, {frame.bound, frame.number}});
+  const Frame frame{subject, key, ++asked_, std::exchange(restsOn_, kSettled), provisional_.size()};
+  answers_.insert({key, {kNothing, frame.number}});
   Nesting& nesting = open_[subject];
   if (nesting.count++ == 0) nesting.first = frame.number;
   return frame;
+}
+
+uint32_t Memo::keep(const Bound& bound) {
+  if (bound.isKnown() && bound.size() == Size::nothing()) return kNothing;
+  if (freeBounds_.empty()) {
+    bounds_.push_back(bound);
+    return static_cast<uint32_t>(bounds_.size() - 1);
+  }
+  const uint32_t index = freeBounds_.back();
+  freeBounds_.pop_back();
+  bounds_[index] = bound;
+  return index;
+}
+
+void Memo::release(uint32_t bound) {
+  if (bound == kNothing) return;
+  bounds_[bound] = Size::nothing();
+  freeBounds_.push_back(bound);
 }
 
 void Memo::leave(const Frame& frame, const Bound& bound) {
@@ -45,8 +58,7 @@ void Memo::leave(const Frame& frame, const Bound& bound) {
       Answer& answer = answers_.at(key);
       answer.restsOn = kSettled;
       if (cycle.size() > kMaxCycle) continue;
-      bounds_[answer.bound] = Size::nothing();
-      freeBounds_.push_back(answer.bound);
+      release(answer.bound);
       answers_.erase(key);
     }
     provisional_.resize(frame.firstProvisional);
@@ -54,8 +66,7 @@ void Memo::leave(const Frame& frame, const Bound& bound) {
   } else {
     provisional_.push_back(frame.key);
   }
-  bounds_[frame.bound] = bound;
-  answers_.at(frame.key).restsOn = restsOn_;
+  answers_.at(frame.key) = {keep(bound), restsOn_};
   isLastSettled_ = restsOn_ == kSettled;
   restsOn_ = std::min(restsOn_, frame.outerRestsOn);
 }

@@ -32,6 +32,7 @@ class Memo {
 
  private:
   static constexpr uint32_t kSettled = UINT32_MAX;
+  static constexpr uint32_t kNothing = 0;  // the commonest bound, which all such answers share
 
   struct Answer {
     uint32_t bound;    // index into bounds_, which keeps the table small
@@ -45,18 +46,19 @@ class Memo {
     uint64_t subject;
     uint64_t key;
     uint32_t number;
-    uint32_t bound;
     uint32_t outerRestsOn;
     size_t firstProvisional;
   };
 
   std::optional<Bound> recall(uint64_t subject, uint64_t key);
   Frame enter(uint64_t subject, uint64_t key);
+  uint32_t keep(const Bound& bound);
+  void release(uint32_t bound);
   void leave(const Frame& frame, const Bound& bound);
 
   tsl::robin_map<uint64_t, Answer, link::MixedHash> answers_;
   tsl::robin_map<uint64_t, Nesting, link::MixedHash> open_;  // by subject
-  std::deque<Bound> bounds_;
+  std::deque<Bound> bounds_{Size::nothing()};
   std::vector<uint32_t> freeBounds_;
   std::vector<uint64_t> provisional_;
   uint32_t asked_ = 0;

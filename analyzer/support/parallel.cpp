@@ -21,6 +21,7 @@ namespace {
 
 // Address space only: pages are committed as they are touched.
 constexpr size_t kStackBytes = size_t{128} << 20;
+constexpr size_t kMostTurns = 256;
 
 thread_local bool isInPool = false;
 
@@ -53,20 +54,21 @@ asio::thread_pool& poolOf(unsigned wanted) {
 struct Loop {
   Loop(size_t count, const std::function<void(size_t)>& work) : count(count), work(work) {}
 
-  void run() {
-    size_t done = 0;
-    for (size_t index = next++; index < count; index = next++, ++done) {
-      try {
-        if (hasFailed) continue;
-        throwIfCancelled();
-        work(index);
-      } catch (...) {
-        if (!hasFailed.exchange(true)) failure = std::current_exception();
-      }
+  // False when no index was left.
+  bool runNext() {
+    const size_t index = next++;
+    if (index >= count) return false;
+    try {
+      throwIfCancelled();
+      if (!hasFailed) work(index);
+    } catch (...) {
+      if (!hasFailed.exchange(true)) failure = std::current_exception();
     }
-    const std::lock_guard guard(mutex);
-    ended += done;
-    if (ended == count) hasEnded.notify_one();
+    if (++ended == count) {
+      const std::lock_guard guard(mutex);
+      hasEnded.notify_one();
+    }
+    return true;
   }
 
   // Not on a future or a latch. ThreadSanitizer holds back a signal that comes during their wait, such as a child's
@@ -81,10 +83,20 @@ struct Loop {
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   std::condition_variable hasEnded;
-  size_t ended = 0;
+  std::atomic<size_t> ended = 0;
   std::atomic<bool> hasFailed = false;
   std::exception_ptr failure;
 };
+
+// A helper queues up again after each turn, so that a loop inside the largest piece of work is served before the rest.
+void help(asio::thread_pool& pool, const std::shared_ptr<Loop>& loop) {
+  asio::post(pool, [&pool, loop] {
+    for (size_t left = loop->count / kMostTurns + 1; left > 0; --left) {
+      if (!loop->runNext()) return;
+    }
+    help(pool, loop);
+  });
+}
 
 }  // namespace
 
@@ -93,8 +105,8 @@ void parallelFor(size_t count, unsigned jobs, const std::function<void(size_t)>&
   const auto threads = static_cast<unsigned>(std::clamp<size_t>(jobs, 1, count));
   asio::thread_pool& pool = poolOf(threads);
   const auto loop = std::make_shared<Loop>(count, work);
-  for (unsigned helper = isInPool ? 1 : 0; helper < threads; ++helper) asio::post(pool, [loop] { loop->run(); });
-  if (isInPool) loop->run();
+  for (unsigned helper = isInPool ? 1 : 0; helper < threads; ++helper) help(pool, loop);
+  while (isInPool && loop->runNext()) continue;
   loop->wait();
   if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }

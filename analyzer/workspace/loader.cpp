@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 
 #include "cxx_driver/driver.h"
 #include "ir/serialize.h"
@@ -10,6 +9,7 @@
 #include "link/file_roles.h"
 #include "source/files.h"
 #include "source/stamp.h"
+#include "support/bytes.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "workspace/mirror.h"
@@ -157,19 +157,23 @@ void Loader::read(Script& script, const Tree& tree) const {
   if (recall(script, byStamp, stamp->size)) return;
   readText(script, tree);
   if (!script.text || !stamp->isSettled) return;
-  const std::string key(reinterpret_cast<const char*>(&script.key), sizeof script.key);
-  cache_.store(byStamp, script.outline ? key + ir::serialize(*script.outline) : key);
+  std::string entry;
+  ByteWriter writer(entry);
+  writer.value(script.key);
+  writer.array(script.outline ? ir::serialize(*script.outline) : "");
+  cache_.store(byStamp, entry);
 }
 
 bool Loader::recall(Script& script, cache::Key byStamp, size_t size) const {
   const std::optional<std::string> stored = cache_.load(byStamp);
-  if (!stored || stored->size() < sizeof script.key) return false;
-  if (const std::string_view rest = std::string_view(*stored).substr(sizeof script.key); !rest.empty()) {
-    std::optional<ir::Module> outline = ir::deserialize(rest);
-    if (!outline) return false;
-    script.outline = std::make_shared<ir::Module>(std::move(*outline));
-  }
-  std::memcpy(static_cast<void*>(&script.key), stored->data(), sizeof script.key);
+  if (!stored) return false;
+  ByteReader reader(*stored);
+  std::string outlineBytes;
+  reader.value(script.key);
+  reader.array(outlineBytes);
+  std::optional<ir::Module> outline = ir::deserialize(outlineBytes);
+  if (!reader.usedExactly() || (!outline && !outlineBytes.empty())) return false;
+  if (outline) script.outline = std::make_shared<ir::Module>(std::move(*outline));
   const auto readLate = [&root = options_.root, name = script.name, key = script.key] {
     std::string bytes = source::readFile(root / name).bytes;
     if (keyOfModule(name, bytes) != key) throw UserError(name + " changed while it was being checked; run again");

@@ -163,7 +163,7 @@ struct Workspace::State {
         if (!size.paths.empty() && !anyMatches(size.paths, file.unit.path)) return false;
         const ir::Module& module = *file.unit.module;
         for (uint32_t text = 0; text < module.stringEnds.size(); ++text) {
-          if (module.text(text).substr(0, module.text(text).find('\x1f')) == size.name) return true;
+          if (ir::displayNameOf(module.text(text)) == size.name) return true;
         }
         return false;
       };

@@ -11,8 +11,8 @@ namespace {
 
 Size items(double count) { return Size::constant(count, Shape::List, kNone); }
 
-Bound::Substitution giving(FunctionId function, const Bound& value) {
-  return [=](const Symbol& symbol) { return symbol.function == function ? std::optional(value) : std::nullopt; };
+Bound::Substitution giving(const Bound& value) {
+  return [=](const Symbol&) { return value; };
 }
 
 TEST(Bound, SubstitutingGivesWhatComputingDirectlyGives) {
@@ -30,15 +30,15 @@ TEST(Bound, SubstitutingGivesWhatComputingDirectlyGives) {
         if (choice == 2) bound->join(items(number));
       }
     }
-    ASSERT_FALSE(open.substitute(giving(FunctionId(2), argument)).isKnown());
-    ASSERT_EQ(open.substitute(giving(FunctionId(1), argument)).size().max, known.size().max);
+    ASSERT_FALSE(open.substitute(FunctionId(2), giving(argument)).isKnown());
+    ASSERT_EQ(open.substitute(FunctionId(1), giving(argument)).size().max, known.size().max);
   }
 }
 
 TEST(Bound, ARecursiveCallSubstitutesOnce) {
   const Bound parameter(Symbol{FunctionId(1)});
-  const Bound inCaller = parameter.scaled(2).substitute(giving(FunctionId(1), parameter.scaled(3)));
-  EXPECT_EQ(inCaller.substitute(giving(FunctionId(1), items(5))).size().max, 30);
+  const Bound inCaller = parameter.scaled(2).substitute(FunctionId(1), giving(parameter.scaled(3)));
+  EXPECT_EQ(inCaller.substitute(FunctionId(1), giving(items(5))).size().max, 30);
 }
 
 TEST(Bound, OnlyASizeFromFinalInputsIsKept) {
