@@ -1,5 +1,6 @@
 // Repairs for valid syntax that the pinned grammars do not know.
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "js/repairs.h"
@@ -157,10 +158,13 @@ void ampersands(std::string& text, const std::vector<ir::Span>& errors) {
 
 std::optional<std::string> preventMisreading(std::string_view text, Dialect dialect) {
   const auto holdsAny = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+    return std::ranges::any_of(parts, [&](std::string_view part) {
+      return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
+    });
   };
   const bool isTyped = dialect != Dialect::JavaScript;
-  if (!(isTyped ? holdsAny({">`"}) : holdsAny({"await\n", "await\r", "await //", "let\n", "let\r", "let //"})))
+  if (text.empty() ||
+      !(isTyped ? holdsAny({">`"}) : holdsAny({"await\n", "await\r", "await //", "let\n", "let\r", "let //"})))
     return std::nullopt;
   TokenEditor tokens(text);
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {

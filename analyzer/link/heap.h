@@ -191,13 +191,14 @@ class Heap {
     uint32_t watches = kNone;
     FileId file = kNone;
     ObjectId owner = kNone;  // the plain data that this is a field or the elements of
-    uint32_t filter = 0;     // a Bloom filter of its members
+    uint32_t lookup = 0;     // a Bloom filter of its members, and once they are many, their index in largeSlots_
     uint8_t dataCount = 0;
     uint8_t kinds = 0;  // a bit for each kind of object that it holds
     bool refusesData : 1 = false;
     bool refusesCode : 1 = false;
     bool isSealed : 1 = false;
     bool isThis : 1 = false;
+    bool isLarge : 1 = false;
   };
   struct Field {
     Name name;
@@ -285,7 +286,7 @@ class Heap {
   std::vector<bool> isMuted_;  // by file: its large sets go no further
   std::vector<int64_t> stepsLeftByFile_;
   tsl::robin_map<uint64_t, uint32_t, MixedHash> fieldIndex_;
-  tsl::robin_set<uint64_t, MixedHash> largeSlots_;
+  std::vector<tsl::robin_set<uint32_t, MixedHash>> largeSlots_;
   tsl::robin_set<uint64_t, MixedHash> offered_;  // by module and name
   std::function<void(uint32_t, ObjectId)> custom_;
 };

@@ -68,8 +68,8 @@ void Heap::setApart(const std::vector<bool>& files) {
 }
 
 bool Heap::contains(Slot slot, ObjectId object) const {
-  if ((slots_[slot].filter & bitOf(object)) == 0) return false;
-  if (count(slot) >= kScannedSlot) return largeSlots_.contains(pairKey(slot, object));
+  if (slots_[slot].isLarge) return largeSlots_[slots_[slot].lookup].contains(object);
+  if ((slots_[slot].lookup & bitOf(object)) == 0) return false;
   for (const ObjectId member : contents(slot)) {
     if (member == object) return true;
   }
@@ -103,11 +103,15 @@ void Heap::insert(Slot slot, ObjectId object) {
   const Object& value = objects_[object];
   members_.push(contents_[slot].members, object);
   arrivals_.push_back(slot);
-  state.filter |= bitOf(object);
   if (++contents_[slot].count == kScannedSlot) {
-    for (const ObjectId member : contents(slot)) largeSlots_.insert(pairKey(slot, member));
-  } else if (count(slot) > kScannedSlot) {
-    largeSlots_.insert(pairKey(slot, object));
+    state.isLarge = true;
+    state.lookup = static_cast<uint32_t>(largeSlots_.size());
+    auto& members = largeSlots_.emplace_back(kScannedSlot * 4);
+    for (const ObjectId member : contents(slot)) members.insert(member);
+  } else if (state.isLarge) {
+    largeSlots_[state.lookup].insert(object);
+  } else {
+    state.lookup |= bitOf(object);
   }
   if (object == kForeign) return;
   if (!value.behaves && state.dataCount < UINT8_MAX) ++state.dataCount;

@@ -157,7 +157,8 @@ bool isMinified(std::string_view text) {
       start += lastBreak + 1;
       continue;
     }
-    const std::string_view line = text.substr(start, text.find_first_of("\r\n", start) - start);
+    const auto endsLine = [](char byte) { return byte == '\r' || byte == '\n'; };
+    const std::string_view line(text.begin() + start, std::find_if(text.begin() + start, text.end(), endsLine));
     const size_t marks = std::ranges::count_if(line, [](char byte) { return byte == ';' || byte == '{'; });
     if (marks * kMostBytesPerStatement > line.size()) minifiedBytes += line.size();
     start += line.size();

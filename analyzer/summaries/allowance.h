@@ -9,10 +9,11 @@ namespace stallcheck::summaries {
 
 class Allowance {
  public:
-  explicit Allowance(size_t nodes)
-      : called_(kCalledSteps.of(nodes)),
+  // Code on which linking met its limit is generic, and more steps would mostly find mixed sizes.
+  Allowance(size_t nodes, bool isFullyLinked)
+      : called_(isFullyLinked ? kCalledSteps.of(nodes) : kCalledStepsOfGenericCode),
         uncalled_(kUncalledSteps.of(nodes)),
-        strainedAt_(called_ - kStepsBeforeStrain.of(nodes)) {}
+        strainedAt_(called_ - (isFullyLinked ? kStepsBeforeStrain.of(nodes) : kCalledStepsOfGenericCode * 2 / 3)) {}
 
   // `isCalled` is whether anything is known to run the code in question. Without it, that is the last one's code.
   void startQuestion(std::optional<bool> isCalled) {
@@ -36,6 +37,7 @@ class Allowance {
   static constexpr StepLimit kStepsBeforeStrain{2'500'000, 0.1};
   static constexpr int kStepsPerStrainedQuestion = 200;
   static constexpr StepLimit kCalledSteps{3'000'000, 0.5};
+  static constexpr int64_t kCalledStepsOfGenericCode = 1'500'000;
   // Code that nothing is known to run gives notes at most. A library is all such code.
   static constexpr StepLimit kUncalledSteps{500'000, 0.05};
 

@@ -41,7 +41,7 @@ Interpreter::Interpreter(const Analysis& analysis)
       code_(analysis.code),
       program_(code_.program),
       middleware_(code_, analysis.contexts),
-      allowance_(program_.nodeCount()) {}
+      allowance_(program_.nodeCount(), code_.linked.complete) {}
 
 void Interpreter::startQuestion(NodeId at) {
   throwIfCancelled();
