@@ -114,15 +114,11 @@ class OnceFinder {
 
 Regions::Regions(std::vector<Range> ranges) {
   std::ranges::sort(ranges);
-  for (const Range& range : ranges) {
-    if (ranges_.empty() || range.first > ranges_.back().second) ranges_.push_back(range);
-    ranges_.back().second = std::max(ranges_.back().second, range.second);
+  for (const auto& [from, to] : ranges) {
+    if (from >= to || to <= holds_.size()) continue;
+    if (from > holds_.size()) holds_.resize(from, false);
+    holds_.resize(to, true);
   }
-}
-
-bool Regions::contains(NodeId node) const {
-  const auto after = std::ranges::upper_bound(ranges_, node, {}, &Range::first);
-  return after != ranges_.begin() && node < (after - 1)->second;
 }
 
 // Functions written inside a region are left out: the edges that lead to them say how often they run.

@@ -7,18 +7,18 @@
 
 namespace stallcheck::analysis {
 
-// A set of nodes, kept as ranges.
+// A set of nodes, given as ranges.
 class Regions {
  public:
   using Range = std::pair<NodeId, NodeId>;
 
   Regions() = default;
   explicit Regions(std::vector<Range> ranges);
-  [[nodiscard]] bool contains(NodeId node) const;
-  [[nodiscard]] bool empty() const { return ranges_.empty(); }
+  [[nodiscard]] bool contains(NodeId node) const { return node < holds_.size() && holds_[node]; }
+  [[nodiscard]] bool empty() const { return holds_.empty(); }
 
  private:
-  std::vector<Range> ranges_;
+  std::vector<bool> holds_;  // by node, up to the last
 };
 
 // Code that runs once however often it is reached: it fills a lasting place that is tested first and never emptied.

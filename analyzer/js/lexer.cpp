@@ -36,16 +36,6 @@ inline void Lexer::moveTo(uint32_t offset) {
   }
 }
 
-// Comments are a third of many a file. After a skipped blank, `/*` and `//` can begin nothing else.
-uint32_t Lexer::endOfCommentText(uint32_t next) const {
-  if (text_[token_.begin] != '/' || (lookahead != '*' && lookahead != '/')) return next;
-  const std::string_view rest = text_.substr(next);
-  // 0xE2 may begin a line or paragraph separator.
-  const auto endsLine = [](char byte) { return byte == '\n' || byte == '\r' || byte == '\xE2'; };
-  const size_t length = lookahead == '*' ? rest.find("*/") : std::ranges::find_if(rest, endsLine) - rest.begin();
-  return next + static_cast<uint32_t>(std::min(length, rest.size()));
-}
-
 void Lexer::step(TSLexer* base, bool skips) {
   Lexer& lexer = *static_cast<Lexer*>(base);
   uint32_t next = lexer.next_;
@@ -55,10 +45,29 @@ void Lexer::step(TSLexer* base, bool skips) {
       while (next < lexer.text_.size() && lexer.text_[next] == lexer.lookahead) ++next;
     }
     lexer.token_.begin = next;
-  } else if (lexer.offset_ == lexer.token_.begin + 1 && lexer.token_.begin > lexer.started_) {
-    next = lexer.endOfCommentText(next);
   }
   lexer.moveTo(next);
+}
+
+// Words and comments are most of a file, and leave the main lexer in one state from their start to their end.
+void Lexer::leap(TSLexer* base, bool skips) {
+  Lexer& lexer = *static_cast<Lexer*>(base);
+  if (skips) return step(base, skips);
+  const auto isLetter = [](int32_t character) { return (character | 0x20) >= 'a' && (character | 0x20) <= 'z'; };
+  const auto endsWord = [&](char byte) { return !isLetter(byte) && byte != '_'; };
+  // 0xE2 may begin a line or paragraph separator.
+  const auto endsLine = [](char byte) { return byte == '\n' || byte == '\r' || byte == '\xE2'; };
+  const std::string_view rest = lexer.text_.substr(lexer.next_);
+  const uint32_t begin = lexer.token_.begin;
+  size_t length = 0;
+  if (lexer.offset_ == begin && isLetter(lexer.lookahead)) {
+    length = std::ranges::find_if(rest, endsWord) - rest.begin();
+  } else if (lexer.offset_ == begin + 1 && begin > lexer.started_ && lexer.text_[begin] == '/') {
+    // After a skipped blank, these can begin nothing but a comment.
+    if (lexer.lookahead == '*') length = std::min(rest.find("*/"), rest.size());
+    if (lexer.lookahead == '/') length = std::ranges::find_if(rest, endsLine) - rest.begin();
+  }
+  lexer.moveTo(lexer.next_ + static_cast<uint32_t>(length));
 }
 
 inline void Lexer::start(uint32_t offset) {
@@ -97,7 +106,9 @@ void Lexer::findKeyword(Lookahead& word, TSStateId state) {
 std::optional<Lexer::Lookahead> Lexer::tokenAt(uint32_t offset, TSStateId state) {
   if (const std::optional<Lookahead> external = externalToken(offset, state)) return external;
   start(offset);
+  advance = leap;
   const bool isFound = grammar_.language().lex_fn(this, grammar_.lexMode(state).lex_state);
+  advance = step;
   Lookahead token{finish(), result_symbol};
   if (!isFound) return std::nullopt;
   if (token.symbol == grammar_.language().keyword_capture_token) findKeyword(token, state);

@@ -30,10 +30,10 @@ class Lexer : private TSLexer {
   static constexpr uint32_t kUnmarked = UINT32_MAX;
 
   static void step(TSLexer* base, bool skips);
+  static void leap(TSLexer* base, bool skips);
   void moveTo(uint32_t offset);
   void start(uint32_t offset);
   ir::Span finish();
-  [[nodiscard]] uint32_t endOfCommentText(uint32_t next) const;
   std::optional<Lookahead> externalToken(uint32_t offset, TSStateId state);
   void findKeyword(Lookahead& word, TSStateId state);
 
