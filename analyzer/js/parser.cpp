@@ -6,12 +6,18 @@
 
 namespace stallcheck::js {
 
+static std::optional<Tree> flattened(const Grammar& grammar, const std::optional<ParseTree>& parsed) {
+  return parsed ? std::optional(flatten(grammar, *parsed)) : std::nullopt;
+}
+
+std::optional<Tree> parseIfValid(Dialect dialect, std::string_view text) {
+  return flattened(Grammar::of(dialect), parseValid(Grammar::of(dialect), text));
+}
+
 std::optional<Tree> parse(Dialect dialect, std::string_view text) {
-  const Grammar& grammar = Grammar::of(dialect);
-  std::optional<ParseTree> parsed = parseValid(grammar, text);
-  if (!parsed) parsed = parseRecovering(grammar, text);
-  if (!parsed) return std::nullopt;
-  return flatten(grammar, *parsed);
+  std::optional<Tree> tree = parseIfValid(dialect, text);
+  if (!tree) tree = flattened(Grammar::of(dialect), parseRecovering(Grammar::of(dialect), text));
+  return tree;
 }
 
 }  // namespace stallcheck::js

@@ -191,7 +191,10 @@ Reading read(Dialect dialect, std::string_view text) {
   if (looksBinary(text)) return refusal("binary data, not source code; the file was not analysed");
   const std::optional<std::string> edited = preventMisreading(text, dialect);
   const std::string_view parsed = edited ? *edited : text;
-  std::optional<Tree> tree = parse(dialect, parsed);
+  std::optional<Tree> tree = parseIfValid(dialect, parsed);
+  // Recovery is slow, and most gaps can be closed without knowing where the errors are.
+  if (!tree) tree = parseIfValid(dialect, closeGrammarGaps(parsed, dialect, {}));
+  if (!tree) tree = parse(dialect, parsed);
   if (tree && tree->errorCost == 0) return {std::move(*tree), std::nullopt};
   return mend({dialect, std::string(parsed), std::move(tree)}, text);
 }
