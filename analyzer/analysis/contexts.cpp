@@ -24,6 +24,7 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const Flags& f
   ruledOut_ = flags.ruledOutBy([&](const Edge& edge) { return serves(edge) && entriesOf(edge.callee).empty(); });
   const bool hasSeveral = servers_.follow(entries_, [&](const Edge& edge) { return serves(edge); });
   if (!ruledOut_.empty() || hasSeveral) spreadPhases(code);
+  for (EdgeId edge{0}; edge < graph_.size(); ++edge) isServing_.push_back(serves(graph_[edge]));
   exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
   growTrees(exposure.quietKinds);
   if (focus_.empty()) return;
@@ -219,7 +220,7 @@ void Contexts::grow(Tree& tree, std::vector<FunctionId> queue, Along along) cons
   for (size_t next = 0; next < queue.size(); ++next) {
     for (const EdgeId id : graph_.outOf(queue[next])) {
       const Edge& edge = graph_[id];
-      if (tree[edge.callee].depth != kNone || (along == Along::Any ? edge.reach >= When::Thread : !serves(edge)) ||
+      if (tree[edge.callee].depth != kNone || (along == Along::Any ? edge.reach >= When::Thread : !serves(id)) ||
           (along == Along::Exact && isGuessed(edge)))
         continue;
       if (along != Along::Any && &tree == &shortest_ && !exposures_.isWidest(edge)) continue;
@@ -242,8 +243,7 @@ void Contexts::growFromEntries(std::span<const EntryId> entries, Along along) {
     if (entry.function != kNone && exposures_.isWidest(index)) plant(entry.function, {index, 0});
     for (const EdgeId edge :
          entry.loop == kNone ? std::span<const EdgeId>() : graph_.outOf(program_[entry.loop].function)) {
-      if (program_.contains(entry.loop, graph_[edge].origin) && serves(graph_[edge]) &&
-          exposures_.isWidest(graph_[edge]))
+      if (program_.contains(entry.loop, graph_[edge].origin) && serves(edge) && exposures_.isWidest(graph_[edge]))
         plant(graph_[edge].callee, {edge, 1});
     }
   }
@@ -304,7 +304,7 @@ void Contexts::growFocusTree() {
   }
   for (EdgeId id{0}; id < graph_.size(); ++id) {
     const Edge& edge = graph_[id];
-    if (!touchesFocus(edge) || !serves(edge)) continue;
+    if (!serves(id) || !touchesFocus(edge)) continue;
     const uint32_t depth = shortest_[program_[edge.origin].function].depth;
     plant(edge.callee, {id, depth == kNone ? 1 : depth + 1});
   }

@@ -40,7 +40,7 @@ class Contexts {
   [[nodiscard]] const Exposures& exposures() const { return exposures_; }
   [[nodiscard]] const Servers& servers() const { return servers_; }
   // Whether a serving caller takes this edge again and again, on the loop.
-  [[nodiscard]] bool serves(const Edge& edge) const;
+  [[nodiscard]] bool serves(EdgeId edge) const { return isServing_[edge]; }
   [[nodiscard]] bool inFocus(NodeId node) const { return focus_.empty() || focus_[program_.fileOf(node)]; }
   // Whether any call leads from a focused file to this node's file. Else no path to the node passes through the focus.
   [[nodiscard]] bool followsFocus(NodeId node) const { return focus_.empty() || afterFocus_[program_.fileOf(node)]; }
@@ -63,6 +63,7 @@ class Contexts {
   [[nodiscard]] bool has(FunctionId function, Phase phase) const {
     return (phases_[function] >> static_cast<unsigned>(phase) & 1U) != 0;
   }
+  [[nodiscard]] bool serves(const Edge& edge) const;  // by the phases so far
   void spreadPhases(const Code& code);
   void spread(FunctionId function, Phase phase);
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;
@@ -94,6 +95,7 @@ class Contexts {
   Regions inWorker_;
   Regions ruledOut_;  // by the constant arguments of all serving callers
   std::vector<uint8_t> phases_;
+  std::vector<bool> isServing_;  // by edge
   std::vector<EntryId> entries_;
   std::vector<EntryId> loopEntries_;
   link::Index<EntryId> entriesOf_;

@@ -78,21 +78,23 @@ bool addOwnLoops(const Code& code, Yields& yields, const Place& place, std::vect
 std::vector<Repeat> findRepeats(const Code& code, const Contexts& contexts, Yields& yields, NodeId node,
                                 Across across) {
   const bool serves = contexts.serves(node);
+  const size_t mostPlaces = serves ? kMaxPlaces : kMaxPlacesOffPath;
   std::vector<Repeat> repeats;
   std::deque<Place> places{{node}};
   tsl::robin_set<EdgeId> taken;
-  for (; !places.empty() && repeats.size() < kMaxRepeats && taken.size() < (serves ? kMaxPlaces : kMaxPlacesOffPath);
-       places.pop_front()) {
+  for (; !places.empty() && repeats.size() < kMaxRepeats && taken.size() < mostPlaces; places.pop_front()) {
     const Place& place = places.front();
     if (!addOwnLoops(code, yields, place, repeats) || place.chain.size() == kMaxCalls) continue;
     if (across == Across::OneStretch && yields.before(place.node)) continue;
     const FunctionId function = code.program[place.node].function;
     const bool isPinned = !place.pins.empty() && code.graph[place.pins.back()].callee == function;
     for (const EdgeId id : isPinned ? std::span(&place.pins.back(), 1) : code.graph.into(function)) {
+      if (serves && !contexts.serves(id)) continue;
       const Edge& edge = code.graph[id];
+      if (taken.size() >= mostPlaces && edge.when != When::Each) continue;
       const bool isPrompt =
           edge.when <= (across == Across::Tasks ? When::Microtask : When::Each) && !waitsItsTurn(code, edge);
-      if (!isPrompt || (serves && !contexts.serves(edge)) || (!isPinned && !taken.insert(id).second)) continue;
+      if (!isPrompt || (!isPinned && !taken.insert(id).second)) continue;
       Place next{edge.site, place.chain, place.pins};
       next.chain.push_back(id);
       if (isPinned) next.pins.pop_back();

@@ -45,7 +45,7 @@ void StoredFiles::collectVariable(NodeId node, bool isLast, Parts& parts) const 
   if (const NodeId parameter = program_.parameterRead(node); parameter != kNone) {
     parts.fromRequest |= code_.linked.receives.contains(parameter);
     for (const EdgeId edge : code_.graph.into(variable.function)) {
-      if (contexts_.serves(code_.graph[edge]))
+      if (contexts_.serves(edge))
         collect(code_.graph.argument(code_.graph[edge], program_.positionOf(parameter)), isLast, parts);
     }
     return;

@@ -175,7 +175,7 @@ Timeline Stalls::ofCall(NodeId node) {
   if (targets.size() > (isThroughPointer ? kMaxPointerTargets : kMaxTargets)) return timeline;
   for (const EdgeId id : targets) {
     const Edge& edge = code_.graph[id];
-    if (!analysis_.contexts.serves(edge) || (edge.model != nullptr && !edge.model->entry.empty())) continue;
+    if (!analysis_.contexts.serves(id) || (edge.model != nullptr && !edge.model->entry.empty())) continue;
     const Timeline callee = ofEdge(id);
     callees ? callees->branch(callee) : void(callees = callee);
   }

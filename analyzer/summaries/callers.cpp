@@ -110,7 +110,7 @@ const std::vector<EdgeId>& Interpreter::callersOf(FunctionId function) {
   for (const EdgeId id : code_.graph.into(function)) {
     const Edge& edge = code_.graph[id];
     // A constructor or a factory that ran at start-up still gave what is now in use.
-    if (serves ? contexts.serves(edge) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
+    if (serves ? contexts.serves(id) : contexts.roleOf(edge.origin) != Role::Test) callers.push_back(id);
   }
   if (callers.size() > kMaxUnknownCallers && contexts.phaseOf(program_.function(function).body) >= Phase::Unknown)
     callers.clear();

@@ -206,7 +206,7 @@ void examine(Check& check, FunctionId function) {
   for (const EdgeId id : check.graph.into(function)) {
     const Edge& caller = check.graph[id];
     if (program[caller.site].function == function ||
-        (check.contexts.serves(calls[0].site) && !check.contexts.serves(caller)))
+        (check.contexts.serves(calls[0].site) && !check.contexts.serves(id)))
       continue;
     Size depth = depthOf(check, calls[0], caller, id);
     std::vector<const Guard*> guards;
