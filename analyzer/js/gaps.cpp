@@ -9,11 +9,11 @@
 namespace stallcheck::js {
 namespace {
 
-// sql<Row[]>`…`
-void taggedTemplate(TokenEditor& tokens, size_t at) {
+// sql<Row[]>`…` and `f<T>?.()`
+void typeArguments(TokenEditor& tokens, size_t at) {
   const size_t after = tokens.afterGroup(at);
-  if (tokens.is(after, Token::Kind::Template) && (tokens.isWord(at - 1) || tokens[at - 1] == ")") &&
-      tokens.end(at - 1) == tokens.begin(at)) {
+  if ((tokens.is(after, Token::Kind::Template) || tokens.spells(after, "?.(")) &&
+      (tokens.isWord(at - 1) || tokens[at - 1] == ")") && tokens.end(at - 1) == tokens.begin(at)) {
     tokens.fill(at, after);
   }
 }
@@ -81,10 +81,21 @@ void memberModifier(TokenEditor& tokens, size_t at) {
   const bool followsModifier = tokens.isAny(at - 1, {"static", "override", "abstract", "declare"});
   if ((word == "accessor" && followsModifier) || (word == "static" && isIndexSignature) ||
       (word == "async" && (tokens[at - 1] == "abstract" || (tokens[at - 2] == "abstract" && followsModifier))) ||
-      (word == "override" && tokens.isAny(at + 1, {"abstract", "static", "accessor"})) ||
+      (word == "override" &&
+       (tokens[at - 1] == "abstract" || tokens.isAny(at + 1, {"abstract", "static", "accessor"}))) ||
       (word == "declare" && followsModifier)) {
     tokens.fill(at, at + 1);
   }
+}
+
+// The grammars take only a name, a member or one call in `@(…)`. Anything else becomes a name that no model has.
+void decoratorExpression(TokenEditor& tokens, size_t at) {
+  const size_t after = tokens.afterGroup(at + 1);
+  if (tokens[at + 1] != "(" || after == TokenEditor::kNowhere) return;
+  size_t next = at + 2;
+  while (tokens.isWord(next) && tokens[next + 1] == ".") next += 2;
+  if (tokens.isWord(next) && after == (tokens[next + 1] == "(" ? tokens.afterGroup(next + 1) : next + 1) + 1) return;
+  tokens.fill(at + 1, after, '_');
 }
 
 // `<in out T>`
@@ -116,9 +127,10 @@ void closeGap(TokenEditor& tokens, size_t at) {
   const std::string_view text = tokens[at];
   if (tokens.edited()[tokens.begin(at)] != text[0]) return;  // an earlier repair has taken it out
   if (text == "<") {
-    taggedTemplate(tokens, at);
+    typeArguments(tokens, at);
     genericSignature(tokens, at);
   }
+  if (text == "@") decoratorExpression(tokens, at);
   if (tokens.is(at, Token::Kind::Template)) templateEscapes(tokens, at);
   // `a?.5:1` is a condition.
   if (tokens.spells(at, "?.") && tokens.isWord(at + 2) && tokens[at + 2][0] >= '0' && tokens[at + 2][0] <= '9')
@@ -135,6 +147,7 @@ void closeGap(TokenEditor& tokens, size_t at) {
   if (text == "type" && tokens[at - 1] == "export" && tokens[at + 1] == "*") tokens.fill(at, at + 1);
   if (text == "abstract" && tokens[at - 1] == "default" && tokens[at + 1] == "class") tokens.fill(at, at + 1);
   if (text == "import" && tokens[at - 1] == "export") exportedRequire(tokens, at);
+  if (text == "global" && tokens[at + 1] == "{" && tokens.isAny(at - 1, {"{", "}", ";"})) tokens.fill(at, at + 1);
   if (isMistakenName(tokens, at)) tokens.fill(at, at + 1, '_');
 }
 
@@ -168,7 +181,7 @@ std::optional<std::string> preventMisreading(std::string_view text, Dialect dial
     return std::nullopt;
   TokenEditor tokens(text);
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (isTyped && tokens[at] == "<") taggedTemplate(tokens, at);
+    if (isTyped && tokens[at] == "<") typeArguments(tokens, at);
     if (!isTyped && tokens.isAny(at, {"await", "let"}) && tokens[at - 1] != ".")
       std::fill(&tokens.edited()[tokens.end(at)], &tokens.edited()[tokens.begin(at + 1)], ' ');
   }

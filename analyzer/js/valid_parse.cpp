@@ -62,6 +62,7 @@ class ValidParser {
       for (const TSParseAction& action : grammar_.actions(state, token->symbol)) {
         if (action.type == TSParseActionTypeAccept) return accept(top, token->span);
         if (action.type == TSParseActionTypeShift && action.shift.repetition) continue;
+        if (action.type == TSParseActionTypeReduce && isMisreadComparison(action, token->symbol)) continue;
         if (reduced != kDead) heads_.push_back(reduced);
         if (action.type == TSParseActionTypeShift) {
           return push({.below = top,
@@ -81,6 +82,13 @@ class ValidParser {
       }
     }
     return kDead;
+  }
+
+  // No sign follows type arguments, so `f(i < n, j > -1)` has two comparisons.
+  [[nodiscard]] bool isMisreadComparison(const TSParseAction& action, TSSymbol next) const {
+    if (action.reduce.child_count != 2 || grammar_.meaning(action.reduce.symbol).type != Syntax::Satisfies)
+      return false;
+    return grammar_.meaning(next).op == ir::Op::Add || grammar_.meaning(next).op == ir::Op::Subtract;
   }
 
   uint32_t reduce(uint32_t top, const TSParseAction& action) {
@@ -105,6 +113,7 @@ class ValidParser {
     parent.childCount = children;
     parent.state = grammar_.stateAfter(nodes_[parent.below].state, parent.symbol);
     if (children == 0 || parent.lastChild == top) return push(parent);
+    if (isExhausted()) return kDead;
     // Comments after the last child stay outside.
     const uint32_t pushed = push(parent);
     const uint32_t last = copyOnto(pushed, top, parent.lastChild);
@@ -154,7 +163,11 @@ class ValidParser {
 
   // Gives `kept` the ways that lead to `other`.
   void merge(uint32_t kept, uint32_t other) {
-    for (; other != 0 && other != kept && !isExhausted(); other = nodes_[other].alternative) addWay(kept, other);
+    for (unmerged_ = {{kept, other}}; !unmerged_.empty();) {
+      std::tie(kept, other) = unmerged_.back();
+      unmerged_.pop_back();
+      for (; other != 0 && other != kept && !isExhausted(); other = nodes_[other].alternative) addWay(kept, other);
+    }
   }
 
   void addWay(uint32_t kept, uint32_t added) {
@@ -163,10 +176,9 @@ class ValidParser {
       ++steps_;
       ParseNode& known = nodes_[index];
       if (known.isExtra == way.isExtra && canMerge(known.below, way.below)) {
-        const uint32_t below = std::exchange(way.below, known.below);
+        unmerged_.emplace_back(known.below, std::exchange(way.below, known.below));
         way.alternative = known.alternative;
         if (way.lastChild != known.lastChild && isBetter(way, known)) known = way;
-        merge(way.below, below);
         return;
       }
       if (known.alternative != 0) continue;
@@ -231,6 +243,7 @@ class ValidParser {
   std::vector<ParseNode> nodes_;  // the first is the bottom of the stack
   std::vector<uint32_t> heads_{0};
   std::vector<uint32_t> walked_;
+  std::vector<std::pair<uint32_t, uint32_t>> unmerged_;
   uint32_t accepted_ = kDead;
 };
 

@@ -66,6 +66,17 @@ TEST(Parser, NestedConflictsDoNotMultiply) {
     EXPECT_TRUE(parseValid(Grammar::of(dialect), text));
 }
 
+// Each of the reductions moves all the comments.
+TEST(Parser, QuadraticWorkIsGivenUp) {
+  const auto parses = [](size_t count) {
+    std::string text = std::string(count, '!') + "a";
+    while (count-- > 0) text += "/**/";
+    return parseValid(Grammar::of(Dialect::JavaScript), text + ";").has_value();
+  };
+  EXPECT_TRUE(parses(10));
+  EXPECT_FALSE(parses(20'000));
+}
+
 TEST(Parser, AmbiguousTextIsGroupedAsTypeScriptGroupsIt) {
   expectSame("a.ts", "a.ts",
              {{"a - b < c", "(a - b) < c"},
@@ -76,6 +87,7 @@ TEST(Parser, AmbiguousTextIsGroupedAsTypeScriptGroupsIt) {
               {"f(req.file as Express.Multer.File)", "f(req.file as (Express.Multer.File))"},
               {"f(a as b.c.D | undefined)", "f(a as (b.c.D | undefined))"},
               {"f(a satisfies b.c.D)", "f(a)"},
+              {"f(i < n, j > -1)", "f((i < n), (j > -1))"},
               {"f(a, b.c<D, E>({}))", "f(a, b.c({}))"},
               {"await db.$queryRaw<Array<Row>>`a`", "await db.$queryRaw`a`"},
               {"f((a) => sql<number>`${a}`)", "f((a) => sql`${a}`)"}});

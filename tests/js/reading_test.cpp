@@ -75,10 +75,15 @@ TEST(Reading, GapsOfTheGrammars) {
               {"export import a = require('m')", "export const a = require('m')"},
               {"export default abstract class {}", "export default class {}"},
               {"class A { static declare a: B; abstract<T>() {} }", "class A { static a: B; 'abstract'() {} }"},
+              {"abstract class A { abstract override a: B }", "abstract class A { abstract a: B }"},
+              {"f<T>?.(a)", "f?.(a)"},
+              {"declare module 'm' { global { let a: B } }", "declare module 'm' { { let a: B } }"},
               {"export default function (): A;", "export default function () {}"}});
   expectLowered(
       {"a.ts"},
-      {{"let a: import('m').B<C>",
+      {{"@(a as B) @(c(d)) class E {}",
+        R"((Assign:declaration E (Class "E" null)) (Decorate $(a as B) E) (Decorate (Call $c $d) E))"},
+       {"let a: import('m').B<C>",
         R"((Assign:declaration a (Typed null (Type named (Member "B" (Import:typeOnly "m")) (Type named $C)))))"}});
   expectLowered({"a.js", "a.tsx"},
                 {{"<a href='?b&c=1'>Q & A {d}</a>;\nf(g & 1)", "(Unknown $d) (Call $f (Binary & $g 1))"}});

@@ -1,4 +1,4 @@
-// The floor of a cold run: reads and parses every script in some folders with plain tree-sitter, on one thread.
+// Reads and parses every script in some folders with plain tree-sitter, on one thread.
 // With --lower it runs the whole front end in place of that.
 #include <fmt/core.h>
 #include <tree_sitter/api.h>
