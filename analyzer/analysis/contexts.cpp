@@ -21,11 +21,11 @@ Contexts::Contexts(const Code& code, std::span<const Fact> facts, const Flags& f
       exiting_(findExitRegions(code)),
       inWorker_(findWorkerRegions(code, facts)) {
   spreadPhases(code);
-  ruledOut_ = flags.ruledOutBy([&](const Edge& edge) { return serves(edge) && entriesOf(edge.callee).empty(); });
-  const bool hasSeveral = servers_.follow(entries_, [&](const Edge& edge) { return serves(edge); });
+  ruledOut_ = flags.ruledOutBy([&](const Edge& edge) { return servesSoFar(edge) && entriesOf(edge.callee).empty(); });
+  const bool hasSeveral = servers_.follow(entries_, [&](const Edge& edge) { return servesSoFar(edge); });
   if (!ruledOut_.empty() || hasSeveral) spreadPhases(code);
-  for (EdgeId edge{0}; edge < graph_.size(); ++edge) isServing_.push_back(serves(graph_[edge]));
-  exposures_.spread(entries_, [&](const Edge& edge) { return serves(edge); });
+  for (EdgeId edge{0}; edge < graph_.size(); ++edge) isServing_.push_back(servesSoFar(graph_[edge]));
+  exposures_.spread(entries_, [&](const Edge& edge) { return servesSoFar(edge); });
   growTrees(exposure.quietKinds);
   if (focus_.empty()) return;
   growFocusTree();
@@ -68,7 +68,7 @@ void Contexts::follow(EdgeId id, Phase phase, std::vector<std::pair<FunctionId, 
     return;
   } else if (phase <= Phase::Once && exiting_.contains(edge.origin)) {
     phase = Phase::Shutdown;
-  } else if (phase == Phase::Serving && !serves(edge)) {
+  } else if (phase == Phase::Serving && !servesSoFar(edge)) {
     phase = Phase::Once;
   } else if (phase == Phase::StartUp && edge.reach == When::Unknown && roleOf(edge.origin) != Role::Script) {
     return;
@@ -87,7 +87,7 @@ bool Contexts::isGuessed(const Edge& edge) const {
   return edge.guessed || std::ranges::any_of(edge.pins, [&](EdgeId pin) { return graph_[pin].guessed; });
 }
 
-bool Contexts::serves(const Edge& edge) const {
+bool Contexts::servesSoFar(const Edge& edge) const {
   return edge.reach < When::Thread && !edge.once && !isInBrowserOnly(edge) && serves(edge.origin) &&
          !servers_.isCrossing(edge) && !once_.contains(edge.site) &&
          std::ranges::none_of(edge.pins, [&](EdgeId pin) { return once_.contains(graph_[pin].site); });
@@ -168,7 +168,7 @@ void Contexts::chooseEntries() {
              [&](const Entry& entry) { return isNew(entry) && phaseOf(entry.site) == Phase::StartUp; });
   activateIf(Entry::Proof::Dispatched, [&](const Entry& entry) {
     return std::ranges::any_of(graph_.into(entry.function), [&](EdgeId edge) {
-      return (program_[graph_[edge].site].flags & ir::kThroughPointer) != 0 && serves(graph_[edge]);
+      return (program_[graph_[edge].site].flags & ir::kThroughPointer) != 0 && servesSoFar(graph_[edge]);
     });
   });
   // A command-line program hands functions to libraries too.

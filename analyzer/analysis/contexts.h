@@ -63,7 +63,7 @@ class Contexts {
   [[nodiscard]] bool has(FunctionId function, Phase phase) const {
     return (phases_[function] >> static_cast<unsigned>(phase) & 1U) != 0;
   }
-  [[nodiscard]] bool serves(const Edge& edge) const;  // by the phases so far
+  [[nodiscard]] bool servesSoFar(const Edge& edge) const;  // while phases still spread
   void spreadPhases(const Code& code);
   void spread(FunctionId function, Phase phase);
   void follow(EdgeId edge, Phase phase, std::vector<std::pair<FunctionId, Phase>>& pending) const;

@@ -1,8 +1,12 @@
 // Repairs for valid syntax that the pinned grammars do not know.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <utility>
 
+#include "js/parser.h"
 #include "js/repairs.h"
 #include "js/token_editor.h"
 
@@ -89,13 +93,13 @@ void memberModifier(TokenEditor& tokens, size_t at) {
 }
 
 // The grammars take only a name, a member or one call in `@(…)`. Anything else becomes a name that no model has.
-void decoratorExpression(TokenEditor& tokens, size_t at) {
+void decoratorExpression(TokenEditor& tokens, size_t at, const std::vector<ir::Span>& errors) {
   const size_t after = tokens.afterGroup(at + 1);
   if (tokens[at + 1] != "(" || after == TokenEditor::kNowhere) return;
-  size_t next = at + 2;
-  while (tokens.isWord(next) && tokens[next + 1] == ".") next += 2;
-  if (tokens.isWord(next) && after == (tokens[next + 1] == "(" ? tokens.afterGroup(next + 1) : next + 1) + 1) return;
-  tokens.fill(at + 1, after, '_');
+  // In JSX it is text.
+  const auto error = std::ranges::lower_bound(errors, tokens.begin(at), {}, &ir::Span::end);
+  if (error != errors.end() && error->begin <= tokens.end(after - 1) && tokens[at + 2] != "{")
+    tokens.fill(at + 1, after, '_');
 }
 
 // `<in out T>`
@@ -130,7 +134,6 @@ void closeGap(TokenEditor& tokens, size_t at) {
     typeArguments(tokens, at);
     genericSignature(tokens, at);
   }
-  if (text == "@") decoratorExpression(tokens, at);
   if (tokens.is(at, Token::Kind::Template)) templateEscapes(tokens, at);
   // `a?.5:1` is a condition.
   if (tokens.spells(at, "?.") && tokens.isWord(at + 2) && tokens[at + 2][0] >= '0' && tokens[at + 2][0] <= '9')
@@ -169,28 +172,44 @@ void ampersands(std::string& text, const std::vector<ir::Span>& errors) {
 
 }  // namespace
 
-std::optional<std::string> preventMisreading(std::string_view text, Dialect dialect) {
-  const auto holdsAny = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) {
-      return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
-    });
+std::optional<std::string> joinBrokenKeywords(std::string_view text) {
+  constexpr std::string_view kBreaks[] = {"await\n", "await\r", "await //", "let\n", "let\r", "let //"};
+  const auto isInText = [&](std::string_view part) {
+    return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
   };
-  const bool isTyped = dialect != Dialect::JavaScript;
-  if (text.empty() ||
-      !(isTyped ? holdsAny({">`"}) : holdsAny({"await\n", "await\r", "await //", "let\n", "let\r", "let //"})))
-    return std::nullopt;
+  if (text.empty() || std::ranges::none_of(kBreaks, isInText)) return std::nullopt;
   TokenEditor tokens(text);
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (isTyped && tokens[at] == "<") typeArguments(tokens, at);
-    if (!isTyped && tokens.isAny(at, {"await", "let"}) && tokens[at - 1] != ".")
+    if (tokens.isAny(at, {"await", "let"}) && tokens[at - 1] != ".")
       std::fill(&tokens.edited()[tokens.end(at)], &tokens.edited()[tokens.begin(at + 1)], ' ');
+  }
+  return std::move(tokens.edited());
+}
+
+std::optional<std::string> blankTypesOfTags(std::string_view text, const Tree& tree) {
+  std::set<size_t> compared;  // where a template follows `>`
+  for (const Node& node : tree.nodes) {
+    if (!node.is(Syntax::Template)) continue;
+    const std::string_view before = text.substr(0, node.span.begin);
+    if (before.ends_with('>') && !before.ends_with("=>")) compared.insert(before.size());
+  }
+  if (compared.empty()) return std::nullopt;
+  TokenEditor tokens(text);
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const size_t end = tokens.begin(tokens.afterGroup(at));
+    if (tokens[at] != "<" || !compared.contains(end)) continue;
+    const std::string call = fmt::format("f{}()", text.substr(tokens.begin(at), end - tokens.begin(at)));
+    if (parseIfValid(Dialect::TypeScript, call)) typeArguments(tokens, at);
   }
   return std::move(tokens.edited());
 }
 
 std::string closeGrammarGaps(std::string_view text, Dialect dialect, const std::vector<ir::Span>& errors) {
   TokenEditor tokens(text);
-  for (size_t at = 0; at < tokens.size(); ++at) closeGap(tokens, at);
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    closeGap(tokens, at);
+    if (tokens[at] == "@") decoratorExpression(tokens, at, errors);
+  }
   if (dialect != Dialect::TypeScript) ampersands(tokens.edited(), errors);
   return std::move(tokens.edited());
 }

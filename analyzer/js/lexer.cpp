@@ -61,7 +61,8 @@ void Lexer::leap(TSLexer* base, bool skips) {
   const uint32_t begin = lexer.token_.begin;
   size_t length = 0;
   if (lexer.offset_ == begin && isLetter(lexer.lookahead)) {
-    length = std::ranges::find_if(rest, endsWord) - rest.begin();
+    // The JavaScript grammar has one token for `static get` and a line break.
+    if (!lexer.text_.substr(begin).starts_with("static")) length = std::ranges::find_if(rest, endsWord) - rest.begin();
   } else if (lexer.offset_ == begin + 1 && begin > lexer.started_ && lexer.text_[begin] == '/') {
     // After a skipped blank, these can begin nothing but a comment.
     if (lexer.lookahead == '*') length = std::min(rest.find("*/"), rest.size());

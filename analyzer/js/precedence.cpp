@@ -94,14 +94,14 @@ void sink(Node* node, int64_t& movesLeft) {
 }
 
 // It also reads `a - b < c` as `a - (b < c)`, and `!a < b` as `!(a < b)`, since `<` might have begun type arguments.
-// This moves an operator down to the first operand of such a comparison on its right.
-void sinkIntoComparison(Node* node, int64_t& movesLeft) {
+// This moves an operator down to the first operand of such a comparison on its right, and gives its new place.
+Node* sinkIntoComparison(Node* node, int64_t& movesLeft) {
   const int precedence = node->is(Syntax::Update) ? kPrefix : precedenceOf(*node);
-  if (precedence < precedenceOf(Op::Less) || precedence > kPrefix) return;
+  if (precedence < precedenceOf(Op::Less) || precedence > kPrefix) return node;
   while (movesLeft > 0) {
     const Node& last = node->last();
     if (!last.is(Syntax::Binary) || last.op != Op::Less || last.size == 1 || &last + last.size != node + node->size)
-      return;
+      break;
     Node* const outer = node + (&last - node);
     Node& operand = outer[1];
     operand.field = std::exchange(outer->field, std::exchange(node->field, operand.field));
@@ -111,12 +111,10 @@ void sinkIntoComparison(Node* node, int64_t& movesLeft) {
     movesLeft -= outer - node;
     node = std::rotate(node, outer, outer + 1);
   }
+  return node;
 }
 
-}  // namespace
-
-void mendPrecedence(Node* node, int64_t& movesLeft) {
-  sinkIntoComparison(node, movesLeft);
+void mendFirstOperand(Node* node, int64_t& movesLeft) {
   const int precedence = precedenceOf(*node);
   if (precedence == kNoOperator || precedence == kPrefix || node->size < 2) return;
   const bool takesOperand = node->is(Syntax::Call) || node->is(Syntax::Subscript);
@@ -126,6 +124,13 @@ void mendPrecedence(Node* node, int64_t& movesLeft) {
   } else {
     sink(node, movesLeft);
   }
+}
+
+}  // namespace
+
+void mendPrecedence(Node* node, int64_t& movesLeft) {
+  for (Node* moved = sinkIntoComparison(node, movesLeft); moved != node; --moved) mendFirstOperand(moved, movesLeft);
+  mendFirstOperand(node, movesLeft);
 }
 
 }  // namespace stallcheck::js

@@ -151,6 +151,16 @@ std::string describeSyntaxError(const Tree& tree, std::string_view text) {
                      first == last ? fmt::format("line {}", first) : fmt::format("lines {} to {}", first, last));
 }
 
+// Recovery is slow, and most gaps can be closed without knowing where the errors are.
+std::optional<Tree> readValid(Dialect dialect, std::string_view text) {
+  std::optional<Tree> tree = parseIfValid(dialect, text);
+  if (!tree) return parseIfValid(dialect, closeGrammarGaps(text, dialect, {}));
+  const std::optional<std::string> edited =
+      dialect == Dialect::JavaScript ? std::nullopt : blankTypesOfTags(text, *tree);
+  std::optional<Tree> tagged = edited ? parseIfValid(dialect, *edited) : std::nullopt;
+  return tagged ? std::move(tagged) : std::move(tree);
+}
+
 Reading mend(Attempt best, std::string_view text) {
   const Dialect dialect = best.dialect;
   std::string bothSides = best.text;
@@ -189,11 +199,9 @@ Reading read(Dialect dialect, std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     return refusal("UTF-16 text; save it as UTF-8 to have it analysed");
   if (looksBinary(text)) return refusal("binary data, not source code; the file was not analysed");
-  const std::optional<std::string> edited = preventMisreading(text, dialect);
-  const std::string_view parsed = edited ? *edited : text;
-  std::optional<Tree> tree = parseIfValid(dialect, parsed);
-  // Recovery is slow, and most gaps can be closed without knowing where the errors are.
-  if (!tree) tree = parseIfValid(dialect, closeGrammarGaps(parsed, dialect, {}));
+  const std::optional<std::string> joined = dialect == Dialect::JavaScript ? joinBrokenKeywords(text) : std::nullopt;
+  const std::string_view parsed = joined ? *joined : text;
+  std::optional<Tree> tree = readValid(dialect, parsed);
   if (!tree) tree = parse(dialect, parsed);
   if (tree && tree->errorCost == 0) return {std::move(*tree), std::nullopt};
   return mend({dialect, std::string(parsed), std::move(tree)}, text);

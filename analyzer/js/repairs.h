@@ -16,9 +16,11 @@ namespace stallcheck::js {
 // Rewrites valid syntax that the grammars lack. `errors` are those of the failed parse.
 std::string closeGrammarGaps(std::string_view text, Dialect dialect, const std::vector<ir::Span>& errors);
 
-// For gaps that give no error. The JavaScript grammar takes an `await` or a `let` at the end of a line for a name, and
-// TypeScript's takes sql<Row>`…` for two comparisons. Nothing when the text has no sign of either.
-std::optional<std::string> preventMisreading(std::string_view text, Dialect dialect);
+// The JavaScript grammar takes an `await` or a `let` at the end of a line for a name. Nothing when there is none.
+std::optional<std::string> joinBrokenKeywords(std::string_view text);
+
+// The TypeScript grammars take sql<Row>`…` for two comparisons. Nothing when the text's tree has no such place.
+std::optional<std::string> blankTypesOfTags(std::string_view text, const Tree& tree);
 
 // Blanks the annotations and type declarations that touch `errors`, or all of them when it is null.
 std::string eraseTypes(std::string_view text, const std::vector<ir::Span>* errors);

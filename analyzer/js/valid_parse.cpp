@@ -13,6 +13,9 @@ constexpr size_t kStepsPerByte = 50;
 constexpr size_t kNodesPerByte = 8;
 constexpr size_t kMaxHeads = 32;
 
+// `f<T>` means as little to us as `x satisfies T`, and so has the same Syntax.
+bool isInstantiation(Syntax type, uint32_t children) { return type == Syntax::Satisfies && children == 2; }
+
 // Each conflict forks the stack. A *head* is the top of one fork, and heads that reach the same state at the same place
 // are merged again.
 class ValidParser {
@@ -86,8 +89,7 @@ class ValidParser {
 
   // No sign follows type arguments, so `f(i < n, j > -1)` has two comparisons.
   [[nodiscard]] bool isMisreadComparison(const TSParseAction& action, TSSymbol next) const {
-    if (action.reduce.child_count != 2 || grammar_.meaning(action.reduce.symbol).type != Syntax::Satisfies)
-      return false;
+    if (!isInstantiation(grammar_.meaning(action.reduce.symbol).type, action.reduce.child_count)) return false;
     return grammar_.meaning(next).op == ir::Op::Add || grammar_.meaning(next).op == ir::Op::Subtract;
   }
 
@@ -195,7 +197,7 @@ class ValidParser {
     if (one.precedence != other.precedence) return static_cast<int16_t>(one.precedence - other.precedence) > 0;
     const auto rankOf = [&](const ParseNode& node) {
       const Syntax type = grammar_.meaning(node.symbol).type;
-      const bool isCast = (type == Syntax::As || type == Syntax::Satisfies) && node.childCount > 2;
+      const bool isCast = (type == Syntax::As || type == Syntax::Satisfies) && !isInstantiation(type, node.childCount);
       return std::tuple(!isCast, node.symbol, uint32_t{node.childCount});
     };
     std::vector<std::pair<const ParseNode*, const ParseNode*>> pairs{{&one, &other}};

@@ -31,6 +31,7 @@ TEST(Parser, ValidCodeIsReadAsTheRuntimeReadsIt) {
       "({ a = (b = () => { c }), d: [e] } = f)",
       "((a, { b }) => (c, d))(async (e) => e)",
       "for await (const x of y) do x?.[0]?.(1); while (/a[/]b/g.test(x) / 2)",
+      "class C { static get\n x() {} static statics() {} }",
       "label: { break label }",
       "let get = async + of + `a${`b${c}`} // d`",
       "x = <a b='c' {...d}>e // {f}</a>",
@@ -83,6 +84,7 @@ TEST(Parser, AmbiguousTextIsGroupedAsTypeScriptGroupsIt) {
               {"a + b * c < d + e", "(a + (b * c)) < (d + e)"},
               {"a - b < c < d", "((a - b) < c) < d"},
               {"!a < b; ++a < b; await a < b", "(!a) < b; (++a) < b; (await a) < b"},
+              {"a && b! + 1 < c", "a && ((b + 1) < c)"},
               {"a && b < c", "a && (b < c)"},
               {"f(req.file as Express.Multer.File)", "f(req.file as (Express.Multer.File))"},
               {"f(a as b.c.D | undefined)", "f(a as (b.c.D | undefined))"},
@@ -91,7 +93,16 @@ TEST(Parser, AmbiguousTextIsGroupedAsTypeScriptGroupsIt) {
               {"f(a, b.c<D, E>({}))", "f(a, b.c({}))"},
               {"await db.$queryRaw<Array<Row>>`a`", "await db.$queryRaw`a`"},
               {"f((a) => sql<number>`${a}`)", "f((a) => sql`${a}`)"}});
-  expectLowered({"a.ts"}, {{"f(`${a}<b>`)", R"((Call $f (Template $a "<b>")))"}});
+}
+
+TEST(Parser, WhatOnlyLooksLikeTypeArgumentsOrADecoratorIsKept) {
+  expectSame("a.tsx", "a.tsx",
+             {{"if (i<n && s>`a`) f()", "if (i < n && s > `a`) f()"},
+              {"g(i<f(), s>`a`)", "g(i < f(), s > `a`)"},
+              {"<p><b>Note</b>`a` is {f()}</p>;\ng()", "<p><b>Note</b> is {f()}</p>;\ng()"},
+              {"<p>it's {`\n a<b c=${f()}>`}</p>", "<p>{`\\n a<b c=${f()}>`}</p>"},
+              {"export type * from 'm'; <p>@({f()})</p>", "export * from 'm'; <p>{f()}</p>"},
+              {"<p>a & b @({f()})</p>", "<p>{f()}</p>"}});
 }
 
 }  // namespace
