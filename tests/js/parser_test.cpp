@@ -1,4 +1,5 @@
 // The parser of valid code, held to tree-sitter's runtime and to the language's rules for ambiguous text.
+#include <algorithm>
 #include <random>
 #include <sstream>
 
@@ -93,6 +94,34 @@ TEST(Parser, AmbiguousTextIsGroupedAsTypeScriptGroupsIt) {
               {"f(a, b.c<D, E>({}))", "f(a, b.c({}))"},
               {"await db.$queryRaw<Array<Row>>`a`", "await db.$queryRaw`a`"},
               {"f((a) => sql<number>`${a}`)", "f((a) => sql`${a}`)"}});
+}
+
+TEST(Parser, OperatorsGroupAsTheirPrecedenceSays) {
+  const std::pair<std::string, int> operators[] = {{"||", 1}, {"&&", 2}, {"==", 3}, {"<", 4}, {"<", 4},
+                                                   {"<", 4},  {"in", 4}, {"<<", 5}, {"-", 6}, {"*", 7}};
+  const std::string prefixes[] = {"", "", "", "!", "- ", "await "};
+  const std::string operands[] = {"a", "b", "c.x", "d()", "e!", "f<T>()"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 1000; ++round) {
+    std::string text;
+    std::vector<std::string> groups;
+    std::vector<std::pair<std::string, int>> between;
+    for (size_t left = 2 + random() % 4; left > 0; --left) {
+      const std::string& prefix = prefixes[random() % std::size(prefixes)];
+      const std::string& operand = operands[random() % std::size(operands)];
+      text += prefix + operand;
+      groups.push_back("(" + prefix + "(" + operand + "))");
+      if (left > 1) text += " " + between.emplace_back(operators[random() % std::size(operators)]).first + " ";
+    }
+    while (!between.empty()) {
+      const auto tightest = std::ranges::max_element(between, {}, &std::pair<std::string, int>::second);
+      const auto left = groups.begin() + (tightest - between.begin());
+      *left = "(" + left[0] + " " + tightest->first + " " + left[1] + ")";
+      groups.erase(left + 1);
+      between.erase(tightest);
+    }
+    ASSERT_EQ(lowered("a.ts", "g(" + text + ")"), lowered("a.ts", "g(" + groups[0] + ")")) << text;
+  }
 }
 
 TEST(Parser, WhatOnlyLooksLikeTypeArgumentsOrADecoratorIsKept) {
