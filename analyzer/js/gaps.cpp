@@ -200,6 +200,7 @@ std::optional<std::string> blankTypesOfTags(std::string_view text, const Tree& t
     if (tokens[at] != "<" || !compared.contains(end)) continue;
     const std::string call = fmt::format("f{}()", text.substr(tokens.begin(at), end - tokens.begin(at)));
     if (parseIfValid(Dialect::TypeScript, call)) typeArguments(tokens, at);
+    at = tokens.afterGroup(at);
   }
   return std::move(tokens.edited());
 }

@@ -5,6 +5,7 @@
 #include <tree_sitter/api.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "js/arena.h"
 #include "js/lexer.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "js/lexer.h"
@@ -9,6 +10,7 @@
 namespace stallcheck::js {
 namespace {
 
+constexpr size_t kSpareBytes = 1000;  // that each text counts as longer by
 constexpr size_t kStepsPerByte = 50;
 constexpr size_t kNodesPerByte = 8;
 constexpr size_t kMaxHeads = 32;
@@ -21,13 +23,13 @@ bool isInstantiation(Syntax type, uint32_t children) { return type == Syntax::Sa
 class ValidParser {
  public:
   ValidParser(const Grammar& grammar, std::string_view text)
-      : grammar_(grammar), lexer_(grammar, text), bytes_(text.size() + 1000) {
+      : grammar_(grammar), lexer_(grammar, text), bytes_(text.size() + kSpareBytes) {
     nodes_.reserve(text.size() / 2);
     nodes_.push_back({.state = 1});
   }
 
   std::optional<ParseTree> run() && {
-    while (!heads_.empty() && !isExhausted()) {
+    while (!heads_.empty()) {
       uint32_t offset = UINT32_MAX;
       for (const uint32_t head : heads_) offset = std::min(offset, nodes_[head].span.end);
       for (size_t index = 0; index < heads_.size() && !isExhausted(); ++index) {
@@ -36,6 +38,7 @@ class ValidParser {
         const uint32_t shifted = advance(head);
         heads_[index] = shifted;
       }
+      if (isExhausted()) return std::nullopt;
       if (heads_.size() > 1 || heads_[0] == kDead) mergeHeads();
     }
     if (accepted_ == kDead || isExhausted()) return std::nullopt;

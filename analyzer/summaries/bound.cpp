@@ -132,8 +132,7 @@ class Bound::Rewriter {
 };
 
 Bound Bound::substitute(FunctionId function, const Substitution& substitution) const {
-  std::optional<Bound> rewritten = Rewriter(function, substitution).rewrite(open_);
-  return rewritten ? std::move(*rewritten) : *this;
+  return Rewriter(function, substitution).rewrite(open_).value_or(*this);
 }
 
 class Bound::Evaluator {

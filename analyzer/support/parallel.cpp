@@ -21,7 +21,7 @@ namespace {
 
 // Address space only: pages are committed as they are touched.
 constexpr size_t kStackBytes = size_t{128} << 20;
-constexpr size_t kMostTurns = 256;
+constexpr size_t kMostTurns = 256;  // of one loop in the queue; a longer loop takes several indices in each
 
 thread_local bool isInPool = false;
 
