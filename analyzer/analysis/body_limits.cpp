@@ -193,10 +193,10 @@ EntryId BodyLimits::anyEntryUnder(const BodyLimit& limit) const {
   std::pair<int, bool> bestRank{-1, false};
   for (const EntryId index : contexts_.entries()) {
     const Entry& entry = code_.graph.entries()[index];
-    if (entry.kind == "timer" || find(limit.model->name, index) != &limit) continue;
+    if (entry.kind == "timer") continue;
     const std::pair rank(contexts_.exposures().beforeChecks(index).rank(),
                          entry.name.starts_with("POST") || entry.name.starts_with("PUT"));
-    if (rank > bestRank) std::tie(best, bestRank) = std::pair(index, rank);
+    if (rank > bestRank && find(limit.model->name, index) == &limit) std::tie(best, bestRank) = std::pair(index, rank);
   }
   return best;
 }

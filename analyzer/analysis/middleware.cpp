@@ -14,7 +14,8 @@ std::string_view urlIn(std::string_view name) {
 Middleware::Middleware(const Code& code, const Contexts& contexts) : code_(code) {
   for (const EntryId id : contexts.entries()) {
     const Entry& entry = code.graph.entries()[id];
-    if (entry.function != kNone && entry.name.starts_with("middleware")) mounted_.push_back(id);
+    if (entry.function != kNone && entry.name.starts_with("middleware"))
+      mounted_.emplace_back(&entry, urlIn(entry.name));
   }
 }
 
@@ -30,17 +31,17 @@ std::vector<FunctionId> Middleware::find(const Entry& entry) const {
   const auto packageOf = [&](NodeId node) -> const std::string& {
     return program.units()[program.fileOf(node)].packageFolder;
   };
-  for (const EntryId other : mounted_) {
-    const Entry& earlier = code_.graph.entries()[other];
-    if (earlier.site == entry.site) continue;
+  const auto sharesRouter = [&](const Entry& earlier) {
+    return earlier.site < entry.site && program.isCall(earlier.site) && program.isCall(entry.site) &&
+           program.samePlace(Call(program, earlier.site).receiver, Call(program, entry.site).receiver);
+  };
+  const std::string_view url = urlIn(entry.name);
+  for (const auto& [earlier, prefix] : mounted_) {
     // With no prefix, it covers only the routes that are added later to the same router.
-    const std::string_view prefix = urlIn(earlier.name);
-    const bool sharesRouter =
-        earlier.site < entry.site && program.isCall(earlier.site) && program.isCall(entry.site) &&
-        program.samePlace(Call(program, earlier.site).receiver, Call(program, entry.site).receiver);
-    if (prefix.size() <= 1 ? sharesRouter
-                           : urlIn(entry.name).starts_with(prefix) && packageOf(earlier.site) == packageOf(entry.site))
-      functions.push_back(earlier.function);
+    const bool covers = prefix.size() <= 1
+                            ? sharesRouter(*earlier)
+                            : url.starts_with(prefix) && packageOf(earlier->site) == packageOf(entry.site);
+    if (covers && earlier->site != entry.site) functions.push_back(earlier->function);
   }
   if (!program.isCall(entry.site)) return functions;
   for (const NodeId argument : Call(program, entry.site).arguments) {

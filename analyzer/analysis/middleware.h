@@ -20,7 +20,7 @@ class Middleware {
   [[nodiscard]] std::vector<FunctionId> find(const Entry& entry) const;
 
   const Code& code_;
-  std::vector<EntryId> mounted_;
+  std::vector<std::pair<const Entry*, std::string_view>> mounted_;  // each with its prefix
   std::unordered_map<EntryId, std::vector<FunctionId>> before_;
 };
 
